@@ -1,0 +1,39 @@
+PYTHON ?= python3
+# `make lab TORCH=` leaves PyTorch out; only its lessons need it.
+TORCH ?= torch==2.13.0
+BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -q -n auto --dist loadscope
+CXX_FILES = $(shell git ls-files '*.h' '*.cpp' ':!lessons' ':!notebooks')
+
+.PHONY: setup lab test lint outputs benchmarks
+
+setup: .venv/installed
+	$(BIN)/ascendc-hub doctor
+
+.venv/installed: pyproject.toml $(shell find labextension -type f)
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet $(TORCH) --editable '.[dev]'
+	touch $@
+
+lab: setup
+	$(BIN)/ascendc-hub lab $(LAB_OPTIONS)
+
+test: setup
+	$(PYTEST) --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks tests
+
+lint: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+	find ascendc_sim/src -name '*.cpp' | xargs -P 2 -n 8 $(CXX) -std=c++17 -fsyntax-only -Wall -Wextra -Werror \
+		-Iascendc_sim/src -Iascendc_sim/include
+
+outputs: setup
+	$(BIN)/ascendc-hub explain --markdown > docs/findings.md
+	$(BIN)/python -m ascendc_sim.api_table
+	$(BIN)/ascendc-hub refresh notebooks/*.ipynb
+
+benchmarks: setup
+	$(BIN)/python -m benchmarks

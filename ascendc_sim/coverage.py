@@ -1,0 +1,42 @@
+"""Tells a name or header that the simulator lacks from one that the learner misspelt."""
+
+import re
+from functools import cache
+
+from ascendc_sim.build import ROOT
+
+_ACL_CALL = re.compile(r"acl(rt|nn|mdl|op|prof)[A-Z]")
+_CANN_HEADER = re.compile(
+    r"(acl|aclnn|aclnnop|adv_api|ascendc|basic_api|c_api|exe_graph|graph|hccl|lib|platform|register|simt_api|tiling)/"
+    r"|kernel_operator_"
+    r"|(broadcast|pool)/(host|kernel)/"  # ATVC's other templates
+)
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(word for path in ROOT.glob(f"names/{name}.txt") for word in path.read_text().split())
+
+
+@cache
+def _declared() -> frozenset[str]:
+    texts = (path.read_text(encoding="utf-8") for path in (ROOT / "include").rglob("*") if path.is_file())
+    return frozenset(word for text in texts for word in re.findall(r"\w+", re.sub(r"//.*", "", text)))
+
+
+def is_declared(name: str) -> bool:
+    """Whether the name occurs in the simulator's headers."""
+    return name in _declared()
+
+
+def code_for_missing_name(name: str, *, has_suggestion: bool) -> str | None:
+    """The finding for a name that the compiler did not know, or None if the mistake is an ordinary one."""
+    if name in _declared():
+        return None
+    if name in _listed("a2") or (_ACL_CALL.match(name) and not has_suggestion):
+        return "not-simulated.name"
+    return "unsupported.name" if name in _listed("other_chips") else None
+
+
+def is_cann_header(name: str) -> bool:
+    return _CANN_HEADER.match(name) is not None

@@ -1,0 +1,204 @@
+// The cube unit: Mmad, and Fixpipe, which takes its results out of L0C.
+#pragma once
+
+#include "ascendc_sim/cube_load.h"
+#include "ascendc_sim/pipe.h"
+
+enum QuantMode_t { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8 };
+
+namespace AscendC {
+
+using ::QuantMode_t;
+
+template <TPosition pos, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<pos, TPosition::TSCM, depth, mask>;
+
+struct MmadParams {
+  MmadParams() = default;
+  ASC_API MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, uint8_t unit, bool fromBias, bool fromZero)
+      : m(rows), n(columns), k(depth), unitFlag(unit), cmatrixSource(fromBias), cmatrixInitVal(fromZero) {}
+  ASC_API MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, bool accumulates, int32_t, bool, bool, bool)
+      : m(rows), n(columns), k(depth), isBias(accumulates) {}
+
+  uint16_t m = 0, n = 0, k = 0;
+  bool isBias = false;
+  uint8_t unitFlag = 0;
+  bool cmatrixSource = false, cmatrixInitVal = true, kDirectionAlign = false;
+
+  // Older chips read these. Atlas A2 does not.
+  int32_t fmOffset = 0;
+  bool enSsparse = false, enWinogradA = false, enWinogradB = false;
+};
+
+struct FixpipeParamsV220 {
+  FixpipeParamsV220() = default;
+  ASC_API FixpipeParamsV220(uint16_t columns, uint16_t rows, uint16_t srcRows, uint32_t dstPitch, bool relu,
+                            QuantMode_t quant = NoQuant, uint64_t scale = 0, uint16_t matrices = 1,
+                            uint16_t srcMatrixStride = 0, uint16_t dstMatrixStride = 0, uint8_t unit = 0)
+      : nSize(columns),
+        mSize(rows),
+        srcStride(srcRows),
+        dstStride(dstPitch),
+        reluEn(relu),
+        quantPre(quant),
+        deqScalar(scale),
+        ndNum(matrices),
+        srcNdStride(srcMatrixStride),
+        dstNdStride(dstMatrixStride),
+        unitFlag(unit) {}
+
+  uint16_t nSize = 0, mSize = 0, srcStride = 0;
+  uint32_t dstStride = 0;
+  bool reluEn = false;
+  QuantMode_t quantPre = NoQuant;
+  uint64_t deqScalar = 0;
+  uint16_t ndNum = 1, srcNdStride = 0, dstNdStride = 0;
+  uint8_t unitFlag = 0;
+  bool isChannelSplit = false;
+};
+
+struct DataCopyCO12DstParams {
+  DataCopyCO12DstParams() = default;
+  ASC_API DataCopyCO12DstParams(uint16_t columns, uint16_t rows, uint32_t dstPitch, uint16_t srcRows, QuantMode_t quant,
+                                uint8_t relu, bool split, bool toNd)
+      : nSize(columns),
+        mSize(rows),
+        dstStride(dstPitch),
+        srcStride(srcRows),
+        quantPre(quant),
+        reluPre(relu),
+        channelSplit(split),
+        nz2ndEn(toNd) {}
+
+  uint16_t nSize = 0, mSize = 0;
+  uint32_t dstStride = 0;
+  uint16_t srcStride = 0;
+  QuantMode_t quantPre = NoQuant;
+  uint8_t reluPre = 0;
+  bool channelSplit = false, nz2ndEn = false;
+  uint8_t sid = 0, unitFlag = 0;
+};
+
+enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };
+struct FixpipeConfig {
+  CO2Layout format;
+  bool isToUB = false;
+};
+inline constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
+inline constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
+
+enum class HF32Mode { DISABLE, ENABLE };
+enum class HF32TransMode { NEAREST_EVEN, NEAREST_ZERO };
+
+// The type that the cube accumulates products of T in.
+template <typename T>
+struct GetMmDstType {
+  using Type = std::conditional_t<ascendc_sim::kIsOneOf<T, int4b_t, int8_t>, int32_t, float>;
+};
+
+}  // namespace AscendC
+
+namespace ascendc_sim {
+
+// What Fixpipe does to the results on their way out.
+struct Conversion {
+  DType to;
+  DType from;
+  bool to_nd;
+  const Local* scales;  // one for each column
+};
+
+void mmad(const Local& c, const Local& a, const Local& b, const Local* bias, DType dtype,
+          const AscendC::MmadParams& params, Site site);
+void mmad_sparse(const Local& c, const Local& a, const Local& b, const AscendC::MmadParams& params, Site site);
+void fixpipe(const Global& dst, const Local& src, Conversion how, const AscendC::FixpipeParamsV220& params, Site site);
+void fixpipe(const Local& dst, const Local& src, Conversion how, const AscendC::FixpipeParamsV220& params, Site site);
+void fixpipe(const Global& dst, const Local& src, Conversion how, const AscendC::DataCopyCO12DstParams& params,
+             Site site);
+void fixpipe(const Local& dst, const Local& src, Conversion how, const AscendC::DataCopyCO12DstParams& params,
+             Site site);
+void configure_fixpipe(const Local& scales, bool clears_unit_flags, Site site);
+
+template <typename C, typename A, typename B>
+constexpr DType mmad_type() {
+  ASC_ACCEPTS(Mmad, A, int4b_t, int8_t, half, bfloat16_t, float);
+  static_assert(std::is_same_v<A, B> && std::is_same_v<C, typename AscendC::GetMmDstType<A>::Type>,
+                "ascendc:unsupported.mmad-types");
+  return kDType<A>;
+}
+
+template <typename To, typename From>
+constexpr Conversion conversion(bool to_nd, const Local* scales) {
+  static_assert((std::is_same_v<From, float> && kIsOneOf<To, int8_t, uint8_t, half, bfloat16_t, float>) ||
+                    (std::is_same_v<From, int32_t> && kIsOneOf<To, int8_t, uint8_t, half, int32_t>),
+                "ascendc:unsupported.fixpipe-types");
+  return {kDType<To>, kDType<From>, to_nd, scales};
+}
+
+}  // namespace ascendc_sim
+
+namespace AscendC {
+
+template <typename T, typename U, typename S>
+ASC_API void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+                  const MmadParams& params, ASC_SITE) {
+  ascendc_sim::mmad(dst, fm, filter, nullptr, ascendc_sim::mmad_type<T, U, S>(), params, site);
+}
+
+template <typename T, typename U, typename S, typename V>
+ASC_API void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+                  const LocalTensor<V>& bias, const MmadParams& params, ASC_SITE) {
+  static_assert(std::is_same_v<T, V>, "ascendc:unsupported.mmad-types");
+  ascendc_sim::mmad(dst, fm, filter, &bias, ascendc_sim::mmad_type<T, U, S>(), params, site);
+}
+
+template <typename T = int32_t, typename U = int8_t>
+ASC_API void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<U>& filter,
+                            const MmadParams& params, ASC_SITE) {
+  ASC_ACCEPTS(MmadWithSparse, U, int8_t);
+  ASC_ACCEPTS(MmadWithSparse, T, int32_t);
+  ascendc_sim::mmad_sparse(dst, fm, filter, params, site);
+}
+
+#define ASC_FIXPIPE(Dst)                                                                                               \
+  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                       \
+  ASC_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& params, ASC_SITE) {      \
+    ascendc_sim::fixpipe(dst, src, ascendc_sim::conversion<T, U>(config.format != CO2Layout::NZ, nullptr), params,     \
+                         site);                                                                                        \
+  }                                                                                                                    \
+  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                       \
+  ASC_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& cbufWorkspace,       \
+                       const FixpipeParamsV220& params, ASC_SITE) {                                                    \
+    ascendc_sim::fixpipe(dst, src, ascendc_sim::conversion<T, U>(config.format != CO2Layout::NZ, &cbufWorkspace),      \
+                         params, site);                                                                                \
+  }                                                                                                                    \
+  template <typename T, typename U>                                                                                    \
+  ASC_API void DataCopy(const Dst<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& params, ASC_SITE) { \
+    ascendc_sim::fixpipe(dst, src, ascendc_sim::conversion<T, U>(params.nz2ndEn, nullptr), params, site);              \
+  }
+ASC_FIXPIPE(GlobalTensor)
+ASC_FIXPIPE(LocalTensor)
+#undef ASC_FIXPIPE
+
+void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride, ASC_SITE);
+void SetFixpipePreQuantFlag(uint64_t config, ASC_SITE);
+
+template <typename T, bool setRelu = false>
+ASC_API void SetFixPipeConfig(const LocalTensor<T>& preData, bool isUnitFlag = false, ASC_SITE) {
+  ascendc_sim::configure_fixpipe(preData, isUnitFlag, site);
+}
+
+template <typename T>
+ASC_API void SetFixPipeConfig(const LocalTensor<T>&, const LocalTensor<T>& quantPre, bool isUnitFlag = false,
+                              ASC_SITE) {
+  ascendc_sim::configure_fixpipe(quantPre, isUnitFlag, site);
+}
+
+void SetHF32Mode(HF32Mode mode, ASC_SITE);
+void SetHF32TransMode(HF32TransMode mode, ASC_SITE);
+
+// These choose the order in which one Mmad fills its fractals, which changes no result.
+ASC_API void SetMMRowMajor() {}
+ASC_API void SetMMColumnMajor() {}
+
+}  // namespace AscendC

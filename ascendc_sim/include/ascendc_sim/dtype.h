@@ -1,0 +1,57 @@
+// Element types, as the headers name them to the runtime.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "ascendc_sim/float16.h"
+
+// X(enumerator, C++ type)
+// clang-format off
+#define ASC_DTYPES(X) \
+  X(Bool, bool) X(Int8, int8_t) X(UInt8, uint8_t) X(Int16, int16_t) X(UInt16, uint16_t) X(Int32, int32_t) \
+  X(UInt32, uint32_t) X(Int64, int64_t) X(UInt64, uint64_t) X(Half, half) X(BFloat16, bfloat16_t) \
+  X(Float, float) X(Double, double)
+// clang-format on
+
+// A signed 4-bit integer. Tensors pack two into a byte, the first in the low bits.
+struct int4b_t {
+  uint8_t storage;
+};
+
+namespace AscendC {
+using ::int4b_t;
+}
+
+namespace ascendc_sim {
+
+enum class DType : uint8_t {
+#define ASC_ENUMERATOR(name, type) name,
+  ASC_DTYPES(ASC_ENUMERATOR)
+#undef ASC_ENUMERATOR
+      Other,
+  Int4,  // no arithmetic is done on it in place, so it is not among ASC_DTYPES
+};
+
+template <typename T>
+inline constexpr DType kDType = DType::Other;
+#define ASC_SPECIALISATION(name, type) \
+  template <>                          \
+  inline constexpr DType kDType<type> = DType::name;
+ASC_DTYPES(ASC_SPECIALISATION)
+ASC_SPECIALISATION(Int4, int4b_t)
+#undef ASC_SPECIALISATION
+
+// The bytes that `count` elements take are count * sizeof(T) / kPerUnit<T>.
+template <typename T>
+inline constexpr uint32_t kPerUnit = std::is_same_v<T, int4b_t> ? 2 : 1;
+
+template <typename T, typename... Accepted>
+inline constexpr bool kIsOneOf = (std::is_same_v<T, Accepted> || ...);
+
+}  // namespace ascendc_sim
+
+// Refuses a dtype as the chip does. The build words the message from this text and the compiler's note.
+#define ASC_ACCEPTS(call, T, ...)                        \
+  static_assert(::ascendc_sim::kIsOneOf<T, __VA_ARGS__>, \
+                "ascendc:unsupported.dtype call=" #call ";accepted=" #__VA_ARGS__)

@@ -1,0 +1,46 @@
+// What the device compiler provides without any #include. Every build starts with this file.
+#pragma once
+
+#include <cstdint>
+
+#include "ascendc_sim/float16.h"
+#include "ascendc_sim/launch.h"
+
+#define __NPU_ARCH__ 2201
+#define __CCE_AICORE__ 220
+
+#define __global__
+#define __aicore__
+#define __host__
+#define __host_aicore__
+#define __vector__
+#define __cube__
+#define __mix__(cubes, vectors)
+#define __schedmode__(mode)
+#define __forceinline__ inline
+#define __kfc_workspace__
+#define __gm__
+#define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+
+#define GM_ADDR uint8_t*
+
+enum pipe_t : uint8_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
+enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+extern int64_t block_idx;
+extern int64_t block_num;
+
+// Non-template, so that std::min and std::max never become ambiguous beside them.
+#define ASC_MIN_MAX(T)                                \
+  constexpr T min(T a, T b) { return b < a ? b : a; } \
+  constexpr T max(T a, T b) { return a < b ? b : a; }
+ASC_MIN_MAX(int32_t)
+ASC_MIN_MAX(uint32_t)
+ASC_MIN_MAX(int64_t)
+ASC_MIN_MAX(uint64_t)
+ASC_MIN_MAX(float)
+#undef ASC_MIN_MAX

@@ -1,0 +1,81 @@
+// What `kernel<<<...>>>(...)` and a kernel's body are rewritten to call.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <type_traits>
+
+#include "ascendc_sim/site.h"
+
+namespace ascendc_sim {
+
+// Lives for one launch expression. The kernel called inside that expression takes it up.
+class LaunchRequest {
+ public:
+  // The second launch argument is a byte count today and was a null pointer in older programs.
+  struct DynamicUb {
+    template <typename T>
+    DynamicUb(T) {}
+  };
+
+  explicit LaunchRequest(int64_t blocks, DynamicUb = 0, void* stream = nullptr, ASC_SITE);
+  LaunchRequest(const LaunchRequest&) = delete;
+  ~LaunchRequest();
+
+  // ICPU_RUN_KF has no device, no stream and nothing to wait for.
+  LaunchRequest& without_acl() {
+    uses_acl = false;
+    return *this;
+  }
+
+  // An operator's tiling key may choose other cores than its kernel's text does.
+  LaunchRequest& on_cores(int cubes, int vectors) {
+    cubes_per_block = cubes;
+    vectors_per_block = vectors;
+    return *this;
+  }
+
+  int64_t blocks;
+  void* stream;
+  Site site;
+  int cubes_per_block = 0;
+  int vectors_per_block = 0;
+  bool uses_acl = true;
+  bool taken = false;
+  LaunchRequest* outer;
+};
+
+struct KernelInfo {
+  const char* name;
+  int cubes_per_block;
+  int vectors_per_block;
+  Site site;
+};
+
+struct KernelArgument {
+  template <typename T>
+  ASC_API KernelArgument(const char* parameter, const T& value) : name(parameter) {
+    static_assert(std::is_trivially_copyable_v<T>, "ascendc:unsupported.kernel-parameter");
+    if constexpr (std::is_pointer_v<T>) pointer = (const void*)value;
+  }
+
+  const char* name;
+  const void* pointer = nullptr;
+};
+
+void run_kernel(const KernelInfo& kernel, std::initializer_list<KernelArgument> arguments, void (*run)(const void*),
+                const void* body);
+
+// Each core runs its own copy of the body, and so has its own copy of the parameters.
+template <typename Body>
+ASC_API void run_copy_of(const void* body) {
+  Body own = *static_cast<const Body*>(body);
+  own();
+}
+
+template <typename Body>
+ASC_API void enter_kernel(const KernelInfo& kernel, std::initializer_list<KernelArgument> arguments, const Body& body) {
+  run_kernel(kernel, arguments, run_copy_of<Body>, &body);
+}
+
+}  // namespace ascendc_sim

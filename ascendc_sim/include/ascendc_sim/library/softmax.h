@@ -1,0 +1,175 @@
+// SoftMax and its relatives.
+#pragma once
+
+#include "ascendc_sim/library/forms.h"
+
+namespace AscendC {
+
+struct SoftMaxShapeInfo {
+  uint32_t srcM = 0;
+  uint32_t srcK = 0;
+  uint32_t oriSrcM = 0;
+  uint32_t oriSrcK = 0;
+};
+
+struct SoftMaxParams {
+  uint32_t srcM = 0;
+  uint32_t srcK = 0;
+  uint32_t oriSrcM = 0;
+  uint32_t oriSrcK = 0;
+  uint32_t loopCnt = 1;
+  uint32_t splitMeanCnt = 8;
+  float alpha = 0.9375;
+};
+
+enum class SoftmaxMode { SOFTMAX_NORMAL = 0, SOFTMAX_OUTPUT_WITHOUT_BRC = 1 };
+
+struct SoftmaxConfig {
+  bool isCheckTiling = true;
+  uint32_t oriSrcM = 0;
+  uint32_t oriSrcK = 0;
+  SoftmaxMode mode = SoftmaxMode::SOFTMAX_NORMAL;
+};
+inline constexpr SoftmaxConfig SOFTMAX_DEFAULT_CFG = {};
+
+}  // namespace AscendC
+
+namespace ascendc_sim::library {
+
+// Everything that may tell a call its shape.
+struct SoftMaxShape {
+  AscendC::SoftMaxShapeInfo given;
+  uint32_t tiling_rows;
+  uint32_t tiling_columns;
+  bool is_basic_block = false;
+  AscendC::SoftmaxConfig config = {};
+};
+
+// What becomes of e^(x - max).
+enum class SoftMaxResult : uint8_t { Divided, Logarithm, Undivided };
+
+struct SoftMaxOperands {
+  Tensor dst, sum, max, src;
+  // From earlier columns of the same rows, with the factor by which their results must now be scaled.
+  Tensor earlier_sum = {}, earlier_max = {}, rescale = {};
+};
+
+void softmax(SoftMaxResult result, const SoftMaxOperands& operands, const SoftMaxShape& shape, const Context& context);
+void shifted_softmax(const SoftMaxOperands& operands, Tensor mean, Tensor earlier_mean,
+                     const AscendC::SoftMaxParams& parameters, const Context& context);
+void simple_softmax(const SoftMaxOperands& operands, const SoftMaxShape& shape, const Context& context);
+void softmax_gradient(Tensor dst, Tensor gradient, Tensor src, bool front, const SoftMaxShape& shape,
+                      const Context& context);
+bool adjust_softmax(Tensor result, Tensor max, bool packed, uint32_t from, float to, const SoftMaxShape& shape,
+                    const Context& context);
+
+}  // namespace ascendc_sim::library
+
+namespace AscendC {
+
+// The sums and maxima have the type of the data, or are floats.
+#define ASC_ACCEPTS_SOFTMAX(name)         \
+  ASC_ACCEPTS(name, T, half, float);      \
+  ASC_ACCEPTS(name, Statistic, T, float); \
+  ASC_ND_ONLY(name)
+
+#define ASC_SOFTMAX_CALLS(SCRATCH, scratch, library)                                                                   \
+  template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,            \
+            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename Statistic>                                     \
+  ASC_API void SoftMax(const LocalTensor<T>& dst, const LocalTensor<Statistic>& sum,                                   \
+                       const LocalTensor<Statistic>& max, const LocalTensor<T>& src,                                   \
+                       SCRATCH() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) {          \
+    ASC_ACCEPTS_SOFTMAX(SoftMax);                                                                                      \
+    library::softmax(library::SoftMaxResult::Divided, {dst, sum, max, src},                                            \
+                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftMax", scratch, site});             \
+  }                                                                                                                    \
+  template <typename T, bool isReuseSource = false, bool isBasicBlock = false,                                         \
+            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                                         \
+  ASC_API void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, SCRATCH() const SoftMaxTiling& tiling,    \
+                       const SoftMaxShapeInfo& shape = {}, ASC_SITE) {                                                 \
+    ASC_ACCEPTS(SoftMax, T, half, float);                                                                              \
+    library::softmax(library::SoftMaxResult::Divided, {dst, {}, {}, src},                                              \
+                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftMax", scratch, site});             \
+  }                                                                                                                    \
+  template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,            \
+            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename Statistic>                                     \
+  ASC_API void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<Statistic>& inSum,                           \
+                             const LocalTensor<Statistic>& inMax, const LocalTensor<T>& src,                           \
+                             SCRATCH() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) {    \
+    ASC_ACCEPTS_SOFTMAX(SimpleSoftMax);                                                                                \
+    library::simple_softmax({dst, inSum, inMax, src}, {shape, tiling.srcM, tiling.srcK, isBasicBlock, config},         \
+                            {"SimpleSoftMax", scratch, site});                                                         \
+  }                                                                                                                    \
+  template <typename T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,                  \
+            bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename Statistic>        \
+  ASC_API void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<Statistic>& expSum,                         \
+                              const LocalTensor<Statistic>& max, const LocalTensor<T>& src,                            \
+                              const LocalTensor<T>& expMax, const LocalTensor<Statistic>& inExpSum,                    \
+                              const LocalTensor<Statistic>& inMax, SCRATCH() const SoftMaxTiling& tiling,              \
+                              const SoftMaxShapeInfo& shape = {}, ASC_SITE) {                                          \
+    ASC_ACCEPTS_SOFTMAX(SoftmaxFlashV2);                                                                               \
+    library::softmax(library::SoftMaxResult::Undivided,                                                                \
+                     isUpdate ? library::SoftMaxOperands{dst, expSum, max, src, inExpSum, inMax, expMax}               \
+                              : library::SoftMaxOperands{dst, expSum, max, src},                                       \
+                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftmaxFlashV2", scratch, site});      \
+  }                                                                                                                    \
+  template <typename T, typename U, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,      \
+            bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                            \
+  ASC_API void SoftmaxFlashV3(const LocalTensor<T>& dst, const LocalTensor<U>& mean, const LocalTensor<U>& expSum,     \
+                              const LocalTensor<U>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,      \
+                              const LocalTensor<U>& inMean, const LocalTensor<U>& inExpSum,                            \
+                              const LocalTensor<U>& inMax, SCRATCH() const SoftMaxTiling&,                             \
+                              const SoftMaxParams& params, ASC_SITE) {                                                 \
+    ASC_ACCEPTS(SoftmaxFlashV3, T, half);                                                                              \
+    ASC_ACCEPTS(SoftmaxFlashV3, U, float);                                                                             \
+    library::shifted_softmax(isUpdate ? library::SoftMaxOperands{dst, expSum, max, src, inExpSum, inMax, expMax}       \
+                                      : library::SoftMaxOperands{dst, expSum, max, src},                               \
+                             mean, isUpdate ? inMean : library::Tensor(), params, {"SoftmaxFlashV3", scratch, site});  \
+  }                                                                                                                    \
+  template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>                                       \
+  ASC_API void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,           \
+                           SCRATCH() const SoftMaxTiling& tiling, bool isFront = false,                                \
+                           const SoftMaxShapeInfo& shape = {}, ASC_SITE) {                                             \
+    ASC_ACCEPTS(SoftmaxGrad, T, half, float);                                                                          \
+    ASC_ND_ONLY(SoftmaxGrad);                                                                                          \
+    library::softmax_gradient(dst, grad, src, isFront, {shape, tiling.srcM, tiling.srcK},                              \
+                              {"SoftmaxGrad", scratch, site});                                                         \
+  }                                                                                                                    \
+  template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>                                        \
+  ASC_API void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,      \
+                                SCRATCH() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) { \
+    ASC_ACCEPTS(SoftmaxGradFront, T, half, float);                                                                     \
+    ASC_ND_ONLY(SoftmaxGradFront);                                                                                     \
+    library::softmax_gradient(dst, grad, src, true, {shape, tiling.srcM, tiling.srcK, isBasicBlock},                   \
+                              {"SoftmaxGradFront", scratch, site});                                                    \
+  }
+ASC_BOTH_SCRATCH_FORMS(ASC_SOFTMAX_CALLS, ascendc_sim::library)
+
+// The logarithm is to base 10, as documented.
+template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
+ASC_API void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,
+                        const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
+                        const LogSoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) {
+  ASC_ACCEPTS(LogSoftMax, T, half, float);
+  ASC_ND_ONLY(LogSoftMax);
+  ascendc_sim::library::softmax(ascendc_sim::library::SoftMaxResult::Logarithm, {dst, sum, max, src},
+                                {shape, tiling.srcM, tiling.srcK}, {"LogSoftMax", &sharedTmpBuffer, site});
+}
+
+template <typename T1, typename T2, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
+ASC_API bool AdjustSoftMaxRes(const LocalTensor<T1>& softMaxRes, const LocalTensor<T2>& max, uint32_t from, T1 to,
+                              const SoftMaxShapeInfo& shape, ASC_SITE) {
+  ASC_ACCEPTS(AdjustSoftMaxRes, T1, half, float);
+  ASC_ACCEPTS(AdjustSoftMaxRes, T2, half, float);
+  ASC_ND_ONLY(AdjustSoftMaxRes);
+  return ascendc_sim::library::adjust_softmax(softMaxRes, max, stepSizeMode != 0, from, to, {shape, 0, 0},
+                                              {"AdjustSoftMaxRes", nullptr, site});
+}
+
+constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, uint32_t, uint32_t dataTypeSize2,
+                                                 uint32_t localWorkSpaceSize, bool = false, bool = false, bool = false,
+                                                 bool = false) {
+  return ascendc_sim::library::softmax_tiling(shape.srcM, shape.srcK, dataTypeSize2, localWorkSpaceSize);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,13 @@
+// Precompiled for the op_host folder of an operator project.
+#pragma once
+
+#define ASC_OPERATOR_HOST
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+
+#include "register/op_def_registry.h"
+#include "register/tilingdata_base.h"

@@ -1,0 +1,48 @@
+// Shifts by a scalar number of bits.
+#pragma once
+
+#include "ascendc_sim/mask.h"
+
+namespace ascendc_sim {
+
+enum class Shift : uint8_t { Left, Right, RightRounded };
+
+void shift(Shift direction, DType dtype, const Local& dst, const Local& src, int64_t bits, const Lanes& lanes,
+           Site site);
+
+}  // namespace ascendc_sim
+
+namespace AscendC {
+
+#define ASC_SHIFT(name, direction, ...)                       \
+  ASC_ACCEPTS(name, T, int16_t, uint16_t, int32_t, uint32_t); \
+  ascendc_sim::shift(direction, ascendc_sim::kDType<T>, dst, src, scalarValue, __VA_ARGS__, site)
+
+template <typename T, bool isSetMask = true>
+ASC_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, int32_t count,
+                       ASC_SITE) {
+  ASC_SHIFT(ShiftLeft, ascendc_sim::Shift::Left, {isSetMask, count});
+}
+
+template <typename T, bool isSetMask = true>
+ASC_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
+                       const ascendc_sim::Mask& mask, int32_t repeatTime, const UnaryRepeatParams& params, ASC_SITE) {
+  ASC_SHIFT(ShiftLeft, ascendc_sim::Shift::Left, ascendc_sim::lanes(isSetMask, mask, repeatTime, params));
+}
+
+template <typename T, bool isSetMask = true>
+ASC_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, int32_t count,
+                        ASC_SITE) {
+  ASC_SHIFT(ShiftRight, ascendc_sim::Shift::Right, {isSetMask, count});
+}
+
+template <typename T, bool isSetMask = true>
+ASC_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
+                        const ascendc_sim::Mask& mask, int32_t repeatTime, const UnaryRepeatParams& params,
+                        bool roundEn = false, ASC_SITE) {
+  ASC_SHIFT(ShiftRight, roundEn ? ascendc_sim::Shift::RightRounded : ascendc_sim::Shift::Right,
+            ascendc_sim::lanes(isSetMask, mask, repeatTime, params));
+}
+#undef ASC_SHIFT
+
+}  // namespace AscendC

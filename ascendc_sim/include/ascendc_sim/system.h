@@ -1,0 +1,51 @@
+// Which core is running, and small scalar helpers.
+#pragma once
+
+#include "ascendc_sim/dtype.h"
+#include "ascendc_sim/language.h"
+
+enum KernelMetaType {
+  KERNEL_TYPE_AIV_ONLY,
+  KERNEL_TYPE_AIC_ONLY,
+  KERNEL_TYPE_MIX_AIV_1_0,
+  KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1,
+  KERNEL_TYPE_MIX_AIC_1_2,
+};
+
+// The launch rewriter reads the type from the kernel's text, before any core starts.
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(KernelMetaType{type})
+
+namespace AscendC {
+
+constexpr int32_t MIX = 0;
+constexpr int32_t AIC = 1;
+constexpr int32_t AIV = 2;
+constexpr int32_t ONE_BLK_SIZE = 32;
+constexpr int32_t DEFAULT_C0_SIZE = 32;
+constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
+constexpr int32_t MAX_REPEAT_TIMES = 255;
+
+int64_t GetBlockIdx(ASC_SITE);
+int64_t GetBlockNum(ASC_SITE);
+int64_t GetSubBlockIdx(ASC_SITE);
+int64_t GetSubBlockNum(ASC_SITE);
+int64_t GetTaskRatio(ASC_SITE);
+ASC_API int64_t GetTaskRation(ASC_SITE) { return GetTaskRatio(site); }
+void InitSocState(ASC_SITE);
+
+// The scalar unit's estimated time, in ticks of the 50 MHz system counter.
+int64_t GetSystemCycle(ASC_SITE);
+
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
+constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
+constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
+constexpr float ToFloat(const bfloat16_t& value) { return ascendc_sim::widen_bfloat16(value.bits); }
+constexpr bfloat16_t ToBfloat16(const float& value) { return value; }
+
+}  // namespace AscendC
+
+extern int32_t g_coreType;
+#define ASCEND_IS_AIC (g_coreType == ::AscendC::AIC)
+#define ASCEND_IS_AIV (g_coreType == ::AscendC::AIV)

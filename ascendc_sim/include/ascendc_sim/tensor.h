@@ -1,0 +1,243 @@
+// LocalTensor and GlobalTensor: typed views whose every access goes through the runtime.
+#pragma once
+
+#include <cstddef>
+
+#include "ascendc_sim/dtype.h"
+#include "ascendc_sim/language.h"
+
+namespace AscendC {
+
+enum class TPosition : uint8_t {
+  GM,
+  A1,
+  A2,
+  B1,
+  B2,
+  C1,
+  C2,
+  CO1,
+  CO2,
+  VECIN,
+  VECOUT,
+  VECCALC,
+  LCM = VECCALC,
+  SPM,
+  SHM = SPM,
+  TSCM,
+  C2PIPE2GM,
+  C2PIPE2LOCAL,
+  MAX
+};
+using QuePosition = TPosition;
+
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+enum class CacheMode : uint8_t { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1, CACHE_MODE_PERSISTENT = 4 };
+enum CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
+enum class DataFormat : uint8_t { ND = 0, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
+
+constexpr int K_MAX_DIM = 8;
+
+struct ShapeInfo {
+  ShapeInfo() = default;
+  ShapeInfo(uint8_t dims, const uint32_t sizes[], DataFormat format = DataFormat::ND)
+      : ShapeInfo(dims, sizes, dims, sizes, format) {}
+  ShapeInfo(uint8_t dims, const uint32_t sizes[], uint8_t originalDims, const uint32_t originalSizes[],
+            DataFormat format);
+
+  uint8_t shapeDim = 0;
+  uint8_t originalShapeDim = 0;
+  uint32_t shape[K_MAX_DIM] = {};
+  uint32_t originalShape[K_MAX_DIM] = {};
+  DataFormat dataFormat = DataFormat::ND;
+};
+
+int GetShapeSize(const ShapeInfo& shapeInfo);
+
+}  // namespace AscendC
+
+namespace ascendc_sim {
+
+struct Allocation;
+
+// The untyped part of a LocalTensor.
+struct Local {
+  int64_t address_ = 0;
+  uint32_t bytes_ = 0;
+  uint32_t buffer_ = 0;  // 0: the tensor was never given memory
+};
+
+// The untyped part of a GlobalTensor.
+struct Global {
+  uint64_t address_ = 0;
+  uint64_t bytes_ = 0;
+  Allocation* allocation_ = nullptr;  // found once, so that an index gone astray still names its argument
+  bool bypasses_l2_ = false;
+};
+
+// An index that remembers its line: operators cannot take the hidden site parameter.
+struct SitedIndex {
+  ASC_API SitedIndex(int64_t index, ASC_SITE) : value(index), where(site) {}
+  int64_t value;
+  Site where;
+};
+
+// A lasting copy, so that a tensor need carry only a pointer.
+const AscendC::ShapeInfo* keep_shape(const AscendC::ShapeInfo& shape);
+void bind_global(Global& tensor, const void* pointer, uint64_t bytes);
+void declare_static(Local& tensor, AscendC::TPosition position, uint32_t address, uint64_t bytes, Site site);
+AscendC::TPosition position_of(const Local& tensor, Site site);
+int32_t& user_tag_of(const Local& tensor, Site site);
+void* pointer_to(const Local& tensor, int64_t offset, Site site);
+void read_scalar(const Local& tensor, int64_t index, void* value, uint32_t bytes, Site site);
+void read_scalar(const Global& tensor, int64_t index, void* value, uint32_t bytes, Site site);
+void write_scalar(const Local& tensor, int64_t index, const void* value, uint32_t bytes, Site site);
+void write_scalar(const Global& tensor, int64_t index, const void* value, uint32_t bytes, Site site);
+
+}  // namespace ascendc_sim
+
+namespace AscendC {
+
+template <typename T>
+using PrimT = T;
+using TTagType = int32_t;
+
+template <typename T>
+class LocalTensor : public ascendc_sim::Local {
+ public:
+  using PrimType = T;
+
+  LocalTensor() = default;
+  ASC_API explicit LocalTensor(const ascendc_sim::Local& untyped) : Local(untyped) {}
+  ASC_API LocalTensor(TPosition position, uint32_t address, uint32_t count, ASC_SITE) {
+    ascendc_sim::declare_static(*this, position, address, count * sizeof(T) / ascendc_sim::kPerUnit<T>, site);
+  }
+
+  // The expressions of operators.h, such as a + b.
+  template <typename Expression, typename = typename Expression::IsTensorExpression>
+  ASC_API void operator=(const Expression& expression) const {
+    expression.assign_to(*this);
+  }
+  ASC_API LocalTensor operator[](uint32_t offset) const {
+    LocalTensor rest = *this;
+    const uint64_t skipped = offset * sizeof(T) / ascendc_sim::kPerUnit<T>;
+    rest.address_ += skipped;
+    rest.bytes_ = skipped < bytes_ ? bytes_ - skipped : 0;
+    return rest;
+  }
+  ASC_API T& operator()(ascendc_sim::SitedIndex index) const {
+    return *static_cast<T*>(ascendc_sim::pointer_to(*this, index.value * sizeof(T), index.where));
+  }
+  ASC_API T GetValue(uint32_t index, ASC_SITE) const {
+    T value;
+    ascendc_sim::read_scalar(*this, index, &value, sizeof(T), site);
+    return value;
+  }
+  template <typename U>
+  ASC_API void SetValue(uint32_t index, U value, ASC_SITE) const {
+    const T stored = static_cast<T>(value);
+    ascendc_sim::write_scalar(*this, index, &stored, sizeof(T), site);
+  }
+  template <typename U>
+  ASC_API LocalTensor<U> ReinterpretCast() const {
+    return LocalTensor<U>(static_cast<const Local&>(*this));
+  }
+  ASC_API uint64_t GetPhyAddr(uint32_t offset = 0, ASC_SITE) const {
+    return reinterpret_cast<uint64_t>(
+        ascendc_sim::pointer_to(*this, offset * sizeof(T) / ascendc_sim::kPerUnit<T>, site));
+  }
+  ASC_API int32_t GetPosition(ASC_SITE) const { return static_cast<int32_t>(ascendc_sim::position_of(*this, site)); }
+  ASC_API uint32_t GetSize() const { return bytes_ * ascendc_sim::kPerUnit<T> / sizeof(T); }
+  ASC_API uint32_t GetLength() const { return bytes_; }
+  ASC_API void SetSize(uint32_t count) { bytes_ = count * sizeof(T) / ascendc_sim::kPerUnit<T>; }
+  ASC_API void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+  ASC_API void SetUserTag(TTagType tag, ASC_SITE) { ascendc_sim::user_tag_of(*this, site) = tag; }
+  ASC_API TTagType GetUserTag(ASC_SITE) const { return ascendc_sim::user_tag_of(*this, site); }
+  template <typename U>
+  ASC_API void SetAddrWithOffset(const LocalTensor<U>& src, uint32_t offset) {
+    static_cast<Local&>(*this) = src[offset];
+  }
+  ASC_API void SetShapeInfo(const ShapeInfo& shapeInfo) { shape_ = ascendc_sim::keep_shape(shapeInfo); }
+  ASC_API ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
+
+  const ShapeInfo* shape_ = nullptr;
+};
+
+template <typename T>
+class GlobalTensor : public ascendc_sim::Global {
+ public:
+  using PrimType = T;
+
+  GlobalTensor() = default;
+  ASC_API explicit GlobalTensor(const ascendc_sim::Global& untyped) : Global(untyped) {}
+
+  ASC_API void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
+    ascendc_sim::bind_global(*this, buffer, count * sizeof(T) / ascendc_sim::kPerUnit<T>);
+  }
+  ASC_API GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor rest = *this;
+    const uint64_t skipped = offset * sizeof(T) / ascendc_sim::kPerUnit<T>;
+    rest.address_ += skipped;
+    rest.bytes_ = skipped < bytes_ ? bytes_ - skipped : 0;
+    return rest;
+  }
+  ASC_API T& operator()(uint64_t index) const { return *GetPhyAddr(index); }
+  ASC_API T GetValue(uint64_t index, ASC_SITE) const {
+    std::remove_const_t<T> value;
+    ascendc_sim::read_scalar(*this, index, &value, sizeof(T), site);
+    return value;
+  }
+  ASC_API void SetValue(uint64_t index, T value, ASC_SITE) const {
+    ascendc_sim::write_scalar(*this, index, &value, sizeof(T), site);
+  }
+  template <typename U>
+  ASC_API GlobalTensor<U> ReinterpretCast() const {
+    return GlobalTensor<U>(static_cast<const Global&>(*this));
+  }
+  template <CacheRwMode = CacheRwMode::RW>
+  ASC_API void SetL2CacheHint(CacheMode mode) {
+    bypasses_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
+  ASC_API T* GetPhyAddr(uint64_t offset = 0) const {
+    return reinterpret_cast<T*>(address_ + offset * sizeof(T) / ascendc_sim::kPerUnit<T>);
+  }
+  ASC_API uint64_t GetSize() const { return bytes_ * ascendc_sim::kPerUnit<T> / sizeof(T); }
+  ASC_API void SetShapeInfo(const ShapeInfo& shapeInfo) { shape_ = ascendc_sim::keep_shape(shapeInfo); }
+  ASC_API ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
+
+  const ShapeInfo* shape_ = nullptr;
+};
+
+// Hands out addresses upward from 0 and never frees: the memory model of kernels without a TPipe.
+template <Hardware hard = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  ASC_API uint32_t GetCurAddr() const { return next_; }
+  template <TPosition position, typename T>
+  ASC_API LocalTensor<T> Alloc(uint32_t count, ASC_SITE) {
+    const LocalTensor<T> tensor(position, next_, count, site);
+    next_ += (tensor.GetLength() + kAlignment - 1) / kAlignment * kAlignment;
+    return tensor;
+  }
+  template <TPosition position, typename T, uint32_t count>
+  ASC_API LocalTensor<T> Alloc(ASC_SITE) {
+    return Alloc<position, T>(count, site);
+  }
+  template <typename T>
+  ASC_API LocalTensor<T> Alloc(uint32_t count, ASC_SITE) {
+    return Alloc<kPositions[static_cast<int>(hard)], T>(count, site);
+  }
+  template <typename T, uint32_t count>
+  ASC_API LocalTensor<T> Alloc(ASC_SITE) {
+    return Alloc<T>(count, site);
+  }
+
+ private:
+  static constexpr TPosition kPositions[static_cast<int>(Hardware::MAX)] = {
+      TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+      TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+  static constexpr uint32_t kAlignment = hard <= Hardware::L1 ? 32 : hard <= Hardware::L0B ? 512 : 64;
+  uint32_t next_ = 0;
+};
+
+}  // namespace AscendC

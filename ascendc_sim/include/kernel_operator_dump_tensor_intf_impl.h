@@ -1,0 +1,4 @@
+// Programs include this for DumpTensor, which the main header already has.
+#pragma once
+
+#include "kernel_operator.h"

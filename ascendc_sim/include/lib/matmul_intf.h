@@ -1,0 +1,3 @@
+#pragma once
+
+#include "lib/matmul/matmul_intf.h"

@@ -1,0 +1,8 @@
+// The host side of the high-level libraries.
+#pragma once
+
+#include "kernel_tiling/kernel_tiling.h"
+#include "securec.h"
+#include "tiling/library_tiling_api.h"
+#include "tiling/matmul/matmul_tiling.h"
+#include "tiling/platform/platform_ascendc.h"

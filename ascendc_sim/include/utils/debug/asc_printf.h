@@ -1,0 +1,3 @@
+#pragma once
+
+#include "ascendc_sim/debug.h"

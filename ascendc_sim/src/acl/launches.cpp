@@ -1,0 +1,106 @@
+// From a launch expression to a run of the machine, and the record that it leaves in the report.
+#include "acl/streams.h"
+#include "machine/events.h"
+#include "machine/settings.h"
+
+namespace ascendc_sim {
+namespace {
+
+constexpr int64_t kMostBlocks = 65535;
+
+// A program may launch without end. Every launch is checked; only so many are listed, and fewer are traced.
+constexpr uint64_t kMostListed = 10000;
+constexpr uint64_t kMostTraced = 4;
+
+thread_local LaunchRequest* innermost_request = nullptr;
+uint64_t launches = 0;
+uint64_t launches_before_this_run = 0;
+
+void send_launch(const Launch& launch) {
+  const uint64_t number = launch.serial - launches_before_this_run;
+  if (number > kMostListed) return;
+  Json record = begin_record("launch");
+  record.field("kernel", launch.kernel.name).field("blocks", launch.blocks).field("estimated_us", launch.estimated_us);
+  record.key("written").begin_array();
+  for (const Launch::Operand& operand : launch.operands) {
+    if (operand.written) record.value(reinterpret_cast<uint64_t>(operand.allocation->base));
+  }
+  send_record(record.end_array());
+  if (number > kMostTraced) return;
+
+  Json trace = begin_record("trace");
+  trace.key("origins").begin_array();
+  for (const Origin& origin : launch.origins) trace.value(origin);
+  trace.end_array();
+  emit<Topic::Lifetimes>(&Listener::describe, launch, trace);
+  send_record(trace);
+}
+
+void name_arguments(Launch& launch, std::initializer_list<KernelArgument> arguments) {
+  for (const KernelArgument& argument : arguments) {
+    Allocation* allocation = allocation_near(reinterpret_cast<uint64_t>(argument.pointer));
+    if (allocation == nullptr) continue;
+    allocation->name = allocation->launch == launch.serial ? allocation->name + "/" + argument.name : argument.name;
+    launch.operand_for(*allocation);
+  }
+}
+
+}  // namespace
+
+LaunchRequest::LaunchRequest(int64_t count, DynamicUb, void* on, Site at)
+    : blocks(count), stream(on), site(at), outer(std::exchange(innermost_request, this)) {}
+
+LaunchRequest::~LaunchRequest() {
+  innermost_request = outer;
+  if (!taken && std::uncaught_exceptions() == 0) Finding("unsupported.not-a-kernel", site);
+}
+
+void run_kernel(const KernelInfo& kernel, std::initializer_list<KernelArgument> arguments, void (*run)(const void*),
+                const void* body) {
+  LaunchRequest* request = innermost_request;
+  if (request == nullptr || std::exchange(request->taken, true)) {
+    Finding("unsupported.plain-call", Site{}).with("kernel", kernel.name);
+    abandon_run();
+  }
+  const AclCall call(kernel.name, request->site);
+  Stream* stream = request->uses_acl ? find_stream(call, request->stream) : nullptr;
+  if (request->uses_acl && stream == nullptr) return;
+  if (request->blocks < 1 || request->blocks > kMostBlocks) {
+    call.refuse("bad-parameter.blocks", ACL_ERROR_RT_PARAM_INVALID)
+        .with("blocks", request->blocks)
+        .with("most", kMostBlocks);
+    return;
+  }
+
+  Launch launch{kernel, request->blocks, request->site, call_stack(), ++launches};
+  if (request->cubes_per_block + request->vectors_per_block > 0) {
+    launch.kernel.cubes_per_block = request->cubes_per_block;
+    launch.kernel.vectors_per_block = request->vectors_per_block;
+  }
+  name_arguments(launch, arguments);
+  execute(launch, run, body);
+  std::fflush(stdout);
+  send_launch(launch);
+  send_repeat_counts();
+  if (stream == nullptr) return;
+  submit(*stream, launch.estimated_us, launch.device_error);
+  for (const Launch::Operand& operand : launch.operands) {
+    if (!operand.read && !operand.written) continue;
+    use_on_stream(call, *stream, addresses_of(operand.allocation->base, operand.allocation->bytes), operand.written);
+  }
+}
+
+}  // namespace ascendc_sim
+
+using namespace ascendc_sim;
+
+// The two calls below are not ACL. The notebook's worker makes them, where they exist, around independent runs.
+
+extern "C" void ascendc_sim_begin_run() {
+  reload_settings();
+  forget_findings();
+  recycle_device_memory();
+  launches_before_this_run = launches;
+}
+
+extern "C" void ascendc_sim_idle() { return_spare_pages(); }

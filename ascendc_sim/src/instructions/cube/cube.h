@@ -1,0 +1,144 @@
+// What the cube instructions share: fractal geometry, the core's cube registers, and checks of operands.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "ascendc_sim/cube.h"
+#include "instructions/numbers.h"
+#include "machine/events.h"
+#include "machine/instruction.h"
+
+namespace ascendc_sim {
+
+// A fractal is 16 rows of one 32-byte block each. In L0C a row is 16 four-byte sums.
+constexpr int64_t kFractalRows = 16;
+constexpr int64_t kFractalBytes = 512;
+constexpr int64_t kResultRowBytes = 64;
+constexpr int64_t kResultFractalBytes = kFractalRows * kResultRowBytes;
+
+constexpr int64_t ceil_div(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
+inline int64_t bits_of(DType dtype) { return dtype == DType::Int4 ? 4 : 8 * size_of(dtype); }
+inline int64_t c0_of(DType dtype) { return 8 * kBlockBytes / bits_of(dtype); }  // elements in a block
+inline DType sum_type_of(DType dtype) { return bits_of(dtype) <= 8 ? DType::Int32 : DType::Float; }
+
+// The mode with a single scale. Where it has a form with a scale for each column, that is the next one.
+QuantMode_t quant_mode_for(DType to, DType from);
+
+// State that stays set from one cube instruction to the next.
+struct CubeRegisters {
+  bool hf32 = false;
+  bool hf32_ties_to_zero = false;
+
+  ImageWindow image = {};  // only its size and its padding
+  uint32_t image_padding = 0;
+  uint32_t image_boundary = 0;
+  AscendC::LoadDataRepeatParam image_repeat = {};
+
+  std::optional<AscendC::FixpipeParamsV220> nz_to_nd;  // only its three "nd" fields
+  uint64_t scale = 0;
+  Local scales = {};
+
+  std::vector<uint8_t> sparse_index = {};  // a quarter of L0B
+
+  // For each fractal of L0C: whether it waits to be read, and the last unit-flag handoff that covers it.
+  struct Unit {
+    bool full = false;
+    uint32_t handoff = 0;
+  };
+  std::array<Unit, spec_of(Hardware::L0C).bytes / kResultFractalBytes> units = {};
+  uint32_t unit_handoffs = 0;
+};
+
+// State that starts afresh with each core, and that most cores never need.
+template <typename State>
+State& lazy_state_of(const Core& core) {
+  struct Entry {
+    std::pair<uint64_t, uint32_t> owner = {};
+    std::unique_ptr<State> state;
+  };
+  static std::vector<Entry> entries;
+  Entry& entry = state_of(entries, core);
+  const std::pair owner{core.launch->serial, core.id};
+  if (std::exchange(entry.owner, owner) != owner) entry.state = std::make_unique<State>();
+  return *entry.state;
+}
+
+inline CubeRegisters& cube_registers(Site site) { return lazy_state_of<CubeRegisters>(core_at(site)); }
+
+inline Local advanced(Local tensor, int64_t bytes) {
+  tensor.address_ += bytes;
+  return tensor;
+}
+inline Global advanced(Global tensor, int64_t bytes) {
+  tensor.address_ += bytes;
+  return tensor;
+}
+
+// MAX for a tensor that has no memory, which the address check reports.
+Hardware memory_of(const Core& core, const Local& tensor);
+bool require_memory(const Instruction& instruction, const char* role, const Local& tensor,
+                    std::initializer_list<Hardware> accepted);
+
+// The handshake between Mmad and Fixpipe that unitFlag asks for, over the fractals of an access to L0C.
+void await_units(const Instruction& instruction, const Access& results, uint8_t unit_flag);
+void pass_units(const Instruction& instruction, const Access& results, uint8_t unit_flag);
+
+// Ranges in the order in which they are added, with neighbours joined.
+struct RangeList : std::vector<Range> {
+  void add(int64_t begin, int64_t bytes) {
+    if (!empty() && back().end == begin) {
+      back().end += bytes;
+    } else {
+      push_back({begin, begin + bytes});
+    }
+  }
+};
+
+inline void set_cycles(Instruction& instruction, int64_t cycles) { instruction.repeats.count = cycles; }
+
+// Issues an instruction whose `pieces` call back with each stretch of bytes moved: (dst offset, src offset, bytes).
+template <typename Pieces>
+bool issue_moving(Instruction& instruction, const Access& to, const Access& from, const Pieces& pieces) {
+  const std::function<void(const Instruction::Dependency&)> dependencies = [&](const Instruction::Dependency& depends) {
+    pieces([&](int64_t dst, int64_t src, int64_t bytes) {
+      depends({to.start + dst, to.start + dst + bytes}, from, {from.start + src, from.start + src + bytes});
+    });
+  };
+  instruction.dependencies = &dependencies;
+  const bool possible = instruction.issue();
+  instruction.dependencies = nullptr;
+  return possible;
+}
+
+// The forms below are free of the parameters' narrow fields, for the Matmul library.
+
+// Sizes are in bytes. `block_pitch` is from one column of blocks to the next, and `row_pitch` within a column.
+struct NdToNz {
+  int64_t rows, row_bytes, src_pitch, block_pitch;
+  int64_t row_pitch = kBlockBytes, matrices = 1, src_matrix_pitch = 0, dst_matrix_pitch = 0;
+};
+void copy_to_nz(const Local& dst, const Global& src, uint32_t element, const NdToNz& shape, Site site);
+
+// A matrix in L1, as the offset of each 32-byte block, column of blocks after column.
+struct BlockTable {
+  static constexpr int64_t kPadding = INT64_MIN;
+  int64_t rows, columns;
+  std::vector<int64_t> offsets;
+};
+
+// Lays a matrix out for Mmad. Its rows become M or N, and its columns K, unless it is transposed.
+// In L0A, `depth_unit` is the multiple that K is padded to.
+void load_matrix(const Local& dst, const Local& src, DType dtype, const BlockTable& table, bool transposed,
+                 int64_t depth_unit, Site site);
+
+// From L1 to the bias table or to the Fixpipe buffer.
+void copy_to_table(const Local& dst, const Local& src, uint32_t element, const AscendC::DataCopyParams& blocks,
+                   Site site);
+void copy_to_table(const Local& dst, const Local& src, uint32_t element, int64_t bytes, bool widens, Site site);
+
+// As Mmad, but a single row of A is still a row of fractals.
+void mmad_fractals(const Local& c, const Local& a, const Local& b, const Local* bias, DType dtype,
+                   const AscendC::MmadParams& params, Site site);
+
+}  // namespace ascendc_sim

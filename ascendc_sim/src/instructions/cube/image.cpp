@@ -1,0 +1,100 @@
+// The form of LoadData that unrolls the windows of a convolution over an NC1HWC0 image into the rows of a matrix.
+#include "instructions/cube/cube.h"
+#include "report/report.h"
+
+namespace ascendc_sim {
+
+void load_image(const Local& dst, const Local& src, DType dtype, const ImageWindow& window, Site site) {
+  const Instruction call("LoadData", Instruction::Kind::Copy, PIPE_MTE1, site);
+  --call.core.visits[call.origin];
+  const CubeRegisters& registers = cube_registers(site);
+  const ImageWindow& image = registers.image;
+  const int64_t c0 = c0_of(dtype);
+  const int64_t filter_w = window.filterW + 256 * window.filterSizeW,
+                filter_h = window.filterH + 256 * window.filterSizeH;
+  const int64_t sizes[] = {image.l1H,         image.l1W, window.channelSize, window.kExtension,
+                           window.mExtension, filter_w,  filter_h,           registers.image_repeat.repeatTime};
+  if (std::count(std::begin(sizes), std::end(sizes), 0) != 0) return;
+  if (window.channelSize % c0 != 0 || registers.image_repeat.repeatTime > 1) {
+    Finding("not-simulated.name", call)
+        .with("name", window.channelSize % c0 != 0 ? "LoadData with a channelSize that is not whole blocks"
+                                                   : "LoadData with a repeatTime above 1");
+    return;
+  }
+  const bool transposed = window.enTranspose || memory_of(call.core, dst) == Hardware::L0B;
+  if (transposed && bits_of(dtype) < 16) {
+    Finding("bad-parameter.load-transpose", call);
+    return;
+  }
+  if (window.kStartPt % c0 != 0) {
+    Finding("bad-parameter.multiple", call)
+        .with("parameter", "kStartPt")
+        .with("value", window.kStartPt)
+        .with("unit", c0);
+    return;
+  }
+  const auto [left, right, top, bottom] = image.padList;
+  const int64_t slack_w = image.l1W + left + right - window.dilationFilterW * (filter_w - 1) - 1;
+  const int64_t slack_h = image.l1H + top + bottom - window.dilationFilterH * (filter_h - 1) - 1;
+  const int64_t columns = ceil_div(window.kExtension, c0);
+  if (!check_range(call, "strideW", window.strideW, 1, 63) || !check_range(call, "strideH", window.strideH, 1, 63) ||
+      !check_range(call, "filterW", filter_w, 1, filter_w + std::min<int64_t>(slack_w, 0)) ||
+      !check_range(call, "filterH", filter_h, 1, filter_h + std::min<int64_t>(slack_h, 0)) ||
+      !check_range(call, "the bytes loaded", window.mExtension * columns * kBlockBytes, 0,
+                   spec_of(Hardware::L0A).bytes)) {
+    return;
+  }
+
+  const int64_t out_w = slack_w / window.strideW + 1;
+  BlockTable table{window.mExtension, window.kExtension, {}};
+  for (int64_t column = window.kStartPt / c0; column < window.kStartPt / c0 + columns; ++column) {
+    const int64_t plane = column / (filter_h * filter_w), tap = column % (filter_h * filter_w);
+    for (int64_t row = window.mStartPt; row < window.mStartPt + table.rows; ++row) {
+      const int64_t y = row / out_w * window.strideH + tap / filter_w * window.dilationFilterH - top;
+      const int64_t x = row % out_w * window.strideW + tap % filter_w * window.dilationFilterW - left;
+      int64_t address = src.address_ + ((plane * image.l1H + y) * image.l1W + x) * kBlockBytes;
+      if (registers.image_boundary != 0) address %= registers.image_boundary;
+      const bool inside = y >= 0 && y < image.l1H && x >= 0 && x < image.l1W && plane < window.channelSize / c0;
+      table.offsets.push_back(inside ? address - src.address_ : BlockTable::kPadding);
+    }
+  }
+  load_matrix(dst, src, dtype, table, transposed, transposed ? kFractalRows : 1, site);
+}
+
+void load_image(const Local& dst, const Local& src, DType dtype, const AscendC::LoadData3DParamsV2Pro& params,
+                Site site) {
+  ImageWindow window;
+  window.channelSize = params.channelSize;
+  window.enTranspose = params.enTranspose;
+  window.filterSizeW = params.filterSizeW;
+  window.filterSizeH = params.filterSizeH;
+  uint64_t packed = params.extConfig;
+  for (uint16_t* field : {&window.kExtension, &window.mExtension, &window.kStartPt, &window.mStartPt})
+    *field = std::exchange(packed, packed >> 16);
+  packed = params.filterConfig;
+  for (uint8_t* field : {&window.strideW, &window.strideH, &window.filterW, &window.filterH, &window.dilationFilterW,
+                         &window.dilationFilterH}) {
+    *field = std::exchange(packed, packed >> 8);
+  }
+  load_image(dst, src, dtype, window, site);
+}
+
+void set_image_padding(const void* value, uint32_t bytes, Site site) {
+  auto* padding = reinterpret_cast<uint8_t*>(&cube_registers(site).image_padding);
+  for (uint32_t at = 0; at < sizeof(uint32_t); ++at) padding[at] = static_cast<const uint8_t*>(value)[at % bytes];
+}
+
+}  // namespace ascendc_sim
+
+namespace AscendC {
+
+using namespace ascendc_sim;
+
+void SetFmatrix(uint16_t l1H, uint16_t l1W, const uint8_t padList[4], const FmatrixMode&, Site site) {
+  cube_registers(site).image = {{padList[0], padList[1], padList[2], padList[3]}, l1H, l1W};
+}
+
+void SetLoadDataBoundary(uint32_t boundaryValue, Site site) { cube_registers(site).image_boundary = boundaryValue; }
+void SetLoadDataRepeat(const LoadDataRepeatParam& params, Site site) { cube_registers(site).image_repeat = params; }
+
+}  // namespace AscendC

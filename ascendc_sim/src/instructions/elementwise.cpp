@@ -1,0 +1,95 @@
+// The loops for the rows of elementwise.def, and Duplicate.
+#include "ascendc_sim/elementwise.h"
+
+#include "instructions/lanes.h"
+#include "instructions/numbers.h"
+
+namespace ascendc_sim {
+namespace {
+
+enum class Form { UNARY, SCALAR, BINARY };
+
+template <typename T, typename Op>
+void apply(void* destination, const void* first, const void* second, size_t count) {
+  T* dst = static_cast<T*>(destination);
+  const T* a = static_cast<const T*>(first);
+  const T* b = static_cast<const T*>(second);
+  const Wide<T> scalar = Op::kForm == Form::SCALAR ? widen(*b) : Wide<T>{};
+  if constexpr (std::is_same_v<T, Wide<T>>) {
+    for (size_t i = 0; i < count; ++i) dst[i] = Op::of(a[i], Op::kForm == Form::BINARY ? b[i] : scalar);
+  } else {
+    // float has more than twice half's precision, so rounding twice gives the correctly rounded half.
+    constexpr size_t kChunk = 256;
+    float wide_a[kChunk], wide_b[kChunk];
+    for (size_t done = 0; done < count; done += kChunk) {
+      const size_t length = std::min(kChunk, count - done);
+      widen(wide_a, a + done, length);
+      if constexpr (Op::kForm == Form::BINARY) widen(wide_b, b + done, length);
+      for (size_t i = 0; i < length; ++i) wide_a[i] = Op::of(wide_a[i], Op::kForm == Form::BINARY ? wide_b[i] : scalar);
+      narrow(dst + done, wide_a, length);
+    }
+  }
+}
+
+struct Row {
+  const char* name;
+  Form form;
+  float cycles16;
+  float cycles32;
+  LaneLoop loops[static_cast<int>(DType::Other)];
+};
+
+template <typename Op, typename... Accepted>
+constexpr Row make_row(const char* name, float cycles16, float cycles32) {
+  Row row{name, Op::kForm, cycles16, cycles32, {}};
+  ((row.loops[static_cast<int>(kDType<Accepted>)] = apply<Accepted, Op>), ...);
+  return row;
+}
+
+#define ASC_ELEMENTWISE(form, name, cycles16, cycles32, result, ...) \
+  struct name {                                                      \
+    static constexpr Form kForm = Form::form;                        \
+    template <typename T>                                            \
+    static T of(T a, [[maybe_unused]] T b) {                         \
+      return result;                                                 \
+    }                                                                \
+  };
+#include "ascendc_sim/elementwise.def"
+#undef ASC_ELEMENTWISE
+
+constexpr Row kRows[] = {
+#define ASC_ELEMENTWISE(form, name, cycles16, cycles32, result, ...) \
+  make_row<name, __VA_ARGS__>(#name, cycles16, cycles32),
+#include "ascendc_sim/elementwise.def"
+#undef ASC_ELEMENTWISE
+};
+
+template <typename T>
+void fill(void* dst, const void* value, const void*, size_t count) {
+  std::fill_n(static_cast<T*>(dst), count, *static_cast<const T*>(value));
+}
+
+}  // namespace
+
+void elementwise(Elementwise op, DType dtype, const Local& dst, const Local& a, const void* b, const Lanes& lanes,
+                 Site site) {
+  const Row& row = kRows[static_cast<int>(op)];
+  const uint32_t element = size_of(dtype);
+  const LaneLoop loop = row.loops[static_cast<int>(dtype)];
+  Instruction instruction(row.name, Instruction::Kind::Vector, PIPE_V, site);
+  instruction.cycles_per_repeat = element == 2 ? row.cycles16 : row.cycles32;
+  if (row.form == Form::BINARY) {
+    run_lanes(instruction,
+              {{"dst", dst, element}, {"src0", a, element}, {"src1", *static_cast<const Local*>(b), element}}, lanes,
+              loop, nullptr);
+  } else {
+    run_lanes(instruction, {{"dst", dst, element}, {"src", a, element}}, lanes, loop, b);
+  }
+}
+
+void duplicate(const Local& dst, const void* value, uint32_t element, const Lanes& lanes, Site site) {
+  Instruction instruction("Duplicate", Instruction::Kind::Vector, PIPE_V, site);
+  run_lanes(instruction, {{"dst", dst, element}}, lanes, element == 2 ? fill<uint16_t> : fill<uint32_t>, value);
+}
+
+}  // namespace ascendc_sim

@@ -1,0 +1,64 @@
+#include "instructions/operands.h"
+
+#include "machine/events.h"
+#include "report/report.h"
+
+namespace ascendc_sim {
+
+void require_disjoint(const Instruction& instruction, const Access& dst, const Access& source) {
+  if (dst.buffer == nullptr || source.buffer == nullptr || !dst.hull.overlaps(source.hull)) return;
+  RangeSet written;
+  dst.for_each_range([&](Range range) { written.add(range); });
+  bool shared = false;
+  source.for_each_range([&](Range range) {
+    int64_t untouched = 0;
+    written.for_each_gap(range, [&](Range gap) { untouched += gap.size(); });
+    shared |= untouched != range.size();
+  });
+  if (shared) Finding("bad-parameter.in-place", instruction).with("role", source.role).with("buffer", *dst.buffer);
+}
+
+void require_scratch(const Instruction& instruction) {
+  constexpr int64_t kScratchStart = spec_of(Hardware::UB).bytes - (8 << 10);
+  for (const Buffer& buffer : instruction.core.buffers) {
+    if (buffer.memory != Hardware::UB || buffer.state == Buffer::State::Retired || buffer.extent.end <= kScratchStart)
+      continue;
+    Finding("local-overflow.vector-scratch", instruction)
+        .with("buffer", buffer)
+        .with("total", buffer.extent.end)
+        .with("capacity", kScratchStart);
+    return;
+  }
+}
+
+bool require_multiple(const Instruction& instruction, const char* parameter, int64_t value, int64_t unit) {
+  if (value % unit == 0) return true;
+  Finding("bad-parameter.not-a-multiple", instruction)
+      .with("parameter", parameter)
+      .with("value", value)
+      .with("unit", unit);
+  return false;
+}
+
+Local tensor_at(const Core& core, uint64_t pointer) {
+  const auto address = static_cast<uint32_t>(pointer - reinterpret_cast<uint64_t>(core.bytes_of(Hardware::UB)));
+  Local tensor;
+  for (uint32_t id = 1; id < core.buffers.size(); ++id) {
+    const Buffer& buffer = core.buffers[id];
+    // Pools and static tensors may share memory. A buffer in use is the likeliest meaning.
+    if (buffer.memory == Hardware::UB && buffer.extent.covers({address, address + int64_t{1}}) &&
+        (tensor.buffer_ == 0 || buffer.state == Buffer::State::Held))
+      tensor = {address, 0, id};
+  }
+  return tensor;
+}
+
+void await_register(bool is_set, const char* call, const char* setter, Site site) {
+  Core& core = core_at(site);
+  if (!is_set) Finding("uninitialized.register", site).with("call", call).with("setter", setter);
+  const Handoff handoff{Handoff::kAutomatic, PIPE_V, PIPE_S, call, site};
+  emit<Topic::Sync>(&Listener::signal, core, handoff);
+  emit<Topic::Sync>(&Listener::wait, core, handoff);
+}
+
+}  // namespace ascendc_sim

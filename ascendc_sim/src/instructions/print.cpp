@@ -1,0 +1,145 @@
+// Kernel printf, DumpTensor and assertions, by the device's rules.
+#include <cinttypes>
+
+#include "ascendc_sim/debug.h"
+#include "instructions/numbers.h"
+#include "machine/instruction.h"
+#include "report/report.h"
+
+namespace ascendc_sim {
+namespace {
+
+constexpr uint64_t kPrintBufferBytes = 32 << 10;
+constexpr int64_t kMostDumpBytes = 30 << 10;
+
+template <typename Value>
+void append(std::string& text, const std::string& format, Value value) {
+  const size_t start = text.size();
+  text.resize(start + std::max(0, std::snprintf(nullptr, 0, format.c_str(), value)));
+  std::snprintf(text.data() + start, text.size() - start + 1, format.c_str(), value);
+}
+
+// False if the device has no such conversion for this value.
+bool convert(std::string& text, const std::string& flags, char conversion, const Printed& value) {
+  if (conversion == 'f' && value.kind == Printed::Kind::Real) {
+    append(text, flags + 'f', value.real);
+  } else if (std::strchr("diux", conversion) != nullptr && value.kind == Printed::Kind::Integer) {
+    append(text, flags + "ll" + conversion, static_cast<long long>(value.integer));
+  } else if (conversion == 's' && value.kind == Printed::Kind::Pointer) {
+    append(text, flags + 's', reinterpret_cast<const char*>(value.integer));
+  } else if (conversion == 'p' && value.kind != Printed::Kind::Real) {
+    append(text, "0x%" PRIx64, value.integer);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+std::string format_text(const char* format, std::initializer_list<Printed> values, Site site) {
+  std::string text;
+  const Printed* next = values.begin();
+  for (const char* at = format; *at != 0; ++at) {
+    if (*at != '%' || at[1] == '%') {
+      text += *at;
+      at += *at == '%';
+      continue;
+    }
+    const std::string flags(at, 1 + std::strspn(at + 1, "-+ #.0123456789"));
+    const char* last = at + flags.size() + std::strspn(at + flags.size(), "hlzj");
+    if (*last == 0) break;
+    if (next == values.end() || !convert(text, flags, *last, *next++)) {
+      Finding("print-misuse.format", site).with("conversion", std::string(at, last + 1));
+      text.append(at, last + 1);
+    }
+    at = last;
+  }
+  return text;
+}
+
+// `buffered` is what the text takes in the core's print buffer on the device.
+void send(const Instruction& instruction, const std::string& text, uint64_t buffered) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  uint64_t& used = instruction.core.printed_bytes;
+  if (used <= kPrintBufferBytes && (used += buffered) > kPrintBufferBytes) {
+    Finding("print-misuse.buffer-full", instruction).with("capacity", kPrintBufferBytes);
+  }
+}
+
+std::string element_text(const uint8_t* data, DType dtype, uint32_t index) {
+  std::string text;
+  with_type(dtype, [&](auto type) {
+    using T = typename decltype(type)::type;
+    text = std::to_string(widen(reinterpret_cast<const T*>(data)[index]));
+  });
+  return text;
+}
+
+std::string tensor_text(const uint8_t* data, DType dtype, uint32_t count, const AscendC::ShapeInfo& shape) {
+  const uint32_t total = std::min<uint32_t>(AscendC::GetShapeSize(shape), kMostDumpBytes);
+  std::string text(shape.shapeDim, '[');
+  for (uint32_t i = 0; i < total; ++i) {
+    text += i < count ? element_text(data, dtype, i) : "-";
+    size_t closed = 0;
+    for (uint32_t span = 1;
+         closed + 1 < shape.shapeDim && (i + 1) % (span *= shape.shape[shape.shapeDim - 1 - closed]) == 0;)
+      ++closed;
+    if (i + 1 < total) text += closed == 0 ? ", " : std::string(closed, ']') + ",\n" + std::string(closed, '[');
+  }
+  return text + std::string(shape.shapeDim, ']') + '\n';
+}
+
+template <typename Tensor>
+void dump_tensor(const Tensor& tensor, DType dtype, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape,
+                 Site site) {
+  static const char* const kNames[] = {"bool",     "int8",    "uint8",   "int16",   "uint16",
+                                       "int32",    "uint32",  "int64",   "uint64",  "float16",
+                                       "bfloat16", "float32", "float64", "unknown", "int4x2"};
+  Instruction instruction("DumpTensor", Instruction::Kind::Print, PIPE_S, site);
+  const int64_t bytes = int64_t{count} * size_of(dtype);
+  if (bytes > kMostDumpBytes) {
+    Finding("print-misuse.dump-size", instruction).with("bytes", bytes).with("most", kMostDumpBytes);
+    return;
+  }
+  Access& access = instruction.add("the tensor", Use::Read, tensor, bytes, size_of(dtype));
+  if (!access.is_global()) access.alignment = spec_of(access.memory).alignment;
+  if (!instruction.issue()) return;
+  std::string text = "DumpTensor: desc=" + std::to_string(label);
+  append(text, ", addr=%" PRIx64, access.start);
+  text += std::string(", data_type=") + kNames[static_cast<int>(dtype)] + ", position=" + spec_of(access.memory).name +
+          ", dump_size=" + std::to_string(count) + '\n';
+  send(instruction,
+       text + tensor_text(instruction.data(access), dtype, count,
+                          shape != nullptr ? *shape : AscendC::ShapeInfo(1, &count)),
+       bytes);
+}
+
+}  // namespace
+
+void print(const Format& format, std::initializer_list<Printed> values) {
+  const std::string text = format_text(format.text, values, format.where);
+  if (running_core == nullptr) {
+    std::fputs(text.c_str(), stdout);
+    return;
+  }
+  Instruction instruction("printf", Instruction::Kind::Print, PIPE_S, format.where);
+  instruction.issue();
+  send(instruction, text, std::strlen(format.text) + 8 * values.size());
+}
+
+void dump(const Local& tensor, DType dtype, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape,
+          Site site) {
+  dump_tensor(tensor, dtype, label, count, shape, site);
+}
+
+void dump(const Global& tensor, DType dtype, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape,
+          Site site) {
+  dump_tensor(tensor, dtype, label, count, shape, site);
+}
+
+void fail_assertion(const char* condition, const char* format, std::initializer_list<Printed> values, Site site) {
+  Finding("crash.assertion", site).with("condition", condition).with("text", format_text(format, values, site));
+  if (running_core == nullptr) abandon_run();
+  stop_core(Stop::Exception);
+}
+
+}  // namespace ascendc_sim

@@ -1,0 +1,256 @@
+// Reductions. The hardware combines neighbours in a binary tree and rounds at each level, and so does this.
+#include "ascendc_sim/reduce.h"
+
+#include "instructions/lanes.h"
+#include "instructions/numbers.h"
+#include "instructions/operands.h"
+#include "report/report.h"
+
+namespace ascendc_sim {
+namespace {
+
+using AscendC::ReduceOrder;
+using AscendC::ReduceType;
+
+constexpr int64_t kMostStride = 65535;
+constexpr float kCyclesPerTree = 7;
+
+// The source's lanes as floats, with the reduction's neutral value in the masked ones.
+class Tree {
+ public:
+  Tree(const Reduction& reduction, const Instruction& instruction, const LaneWalk& walk)
+      : type_(reduction.type), is_half_(reduction.dtype == DType::Half), repeats_(instruction.repeats) {
+    constexpr float kInfinity = std::numeric_limits<float>::infinity();
+    const float neutral = type_ == ReduceType::SUM ? 0 : type_ == ReduceType::MAX ? -kInfinity : kInfinity;
+    size_ = size_t{repeats_.count} * repeats_.lanes;
+    if (store_.size() < 2 * size_ + 64) store_.resize(2 * size_ + 64);
+    level_ = store_.data();
+    int64_t loaded = 0;
+    walk.compute([&](uint8_t* const* data, int64_t first, int64_t length) {
+      std::fill(level_ + loaded, level_ + first, neutral);
+      if (is_half_) {
+        widen(level_ + first, reinterpret_cast<const half*>(data[0]), length);
+      } else {
+        std::memcpy(level_ + first, data[0], length * sizeof(float));
+      }
+      loaded = first + length;
+    });
+    std::fill(level_ + loaded, level_ + size_, neutral);
+  }
+
+  // Goes up the tree until each value stands for `width` times as many lanes.
+  void combine(size_t width) {
+    for (; width > 1 && size_ > 1; width /= 2) {
+      const float* __restrict in = level_;
+      float* __restrict out = level_ + size_;
+      const size_t pairs = size_ / 2;
+      if (type_ == ReduceType::SUM) {
+        for (size_t i = 0; i < pairs; ++i) out[i] = in[2 * i] + in[2 * i + 1];
+        if (is_half_) round_to_half(out, pairs);
+      } else if (type_ == ReduceType::MAX) {
+        for (size_t i = 0; i < pairs; ++i) out[i] = maximum(in[2 * i], in[2 * i + 1]);
+      } else {
+        for (size_t i = 0; i < pairs; ++i) out[i] = minimum(in[2 * i], in[2 * i + 1]);
+      }
+      if (size_ % 2 == 1) out[pairs] = in[size_ - 1];
+      level_ = out;
+      size_ -= pairs;
+    }
+  }
+
+  float combine_all() {
+    combine(SIZE_MAX);
+    return level_[0];
+  }
+
+  float add_in_order() const {
+    float sum = level_[0];
+    for (size_t i = 1; i < size_; ++i) sum = is_half_ ? widen(narrow<half>(sum + level_[i])) : sum + level_[i];
+    return sum;
+  }
+
+  float operator[](size_t i) const { return level_[i]; }
+
+  // The first enabled lane, from the start of this repeat on, that holds the value.
+  uint32_t find(float value, uint32_t repeat) const {
+    const float* lanes = store_.data() + size_t{repeat} * repeats_.lanes;
+    uint32_t i = 0;
+    while (!(lanes[i] == value || (value != value && lanes[i] != lanes[i])) ||
+           !repeats_.enables(repeat + i / repeats_.lanes, i % repeats_.lanes))
+      ++i;
+    return i;
+  }
+
+  uint32_t bits_of(float value) const { return is_half_ ? half_bits(value) : bit_cast<uint32_t>(value); }
+
+ private:
+  static void round_to_half(float* values, size_t count) {
+    half rounded[256];
+    for (size_t done = 0; done < count; done += std::size(rounded)) {
+      const size_t length = std::min(std::size(rounded), count - done);
+      narrow(rounded, values + done, length);
+      widen(values + done, rounded, length);
+    }
+  }
+
+  static inline std::vector<float> store_;  // the levels, one after another
+  ReduceType type_;
+  bool is_half_;
+  const Repeats& repeats_;
+  float* level_;
+  size_t size_;
+};
+
+uint32_t result_bytes(ReduceOrder order, uint32_t element) {
+  return order == ReduceOrder::ORDER_ONLY_VALUE ? element : order == ReduceOrder::ORDER_ONLY_INDEX ? 4 : 2 * element;
+}
+
+// An index is stored as integer bits in the place of an element.
+void store(uint8_t* dst, ReduceOrder order, uint32_t element, uint64_t value, uint64_t index) {
+  const uint64_t bits = order == ReduceOrder::ORDER_ONLY_VALUE    ? value
+                        : order == ReduceOrder::ORDER_ONLY_INDEX  ? index
+                        : order == ReduceOrder::ORDER_VALUE_INDEX ? value | index << 8 * element
+                                                                  : index | value << 8 * element;
+  const uint32_t bytes = result_bytes(order, element);
+  bytes == 2 ? std::memcpy(dst, &bits, 2) : bytes == 4 ? std::memcpy(dst, &bits, 4) : std::memcpy(dst, &bits, 8);
+}
+
+bool has_index(ReduceOrder order) { return order != ReduceOrder::ORDER_ONLY_VALUE; }
+
+// The elements of sharedTmpBuffer that the documentation asks for.
+int64_t scratch_elements(const Reduction& reduction, const Lanes& lanes, const Repeats& repeats) {
+  const int64_t block = repeats.lanes / 8;
+  if (reduction.type == ReduceType::SUM) return lanes.mask == nullptr ? 0 : round_up(repeats.count, block);
+  // The documented formula counts only whole repeats.
+  int64_t results = 2 * std::max<int64_t>(1, repeats.count - (repeats.last_lanes < repeats.lanes));
+  int64_t total = round_up(results, block);
+  while (has_index(reduction.order) && results > 2) {
+    results = 2 * round_up(results, repeats.lanes) / repeats.lanes;
+    total += round_up(results, block);
+  }
+  return total;
+}
+
+}  // namespace
+
+void reduce_groups(const Reduction& reduction, ReduceGroup group, const Local& dst, const Local& src,
+                   const Lanes& lanes, ReduceStrides strides, Site site) {
+  Instruction instruction(reduction.call, Instruction::Kind::Vector, PIPE_V, site);
+  const uint32_t element = size_of(reduction.dtype);
+  const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, element);
+  if (!check_range(instruction, "dstRepStride", strides.dst_repeat, 0, kMostStride) ||
+      !check_range(instruction, "srcBlkStride", strides.src_block, 0, kMostStride) ||
+      !check_range(instruction, "srcRepStride", strides.src_repeat, 0, kMostStride) || repeats.count == 0)
+    return;
+  const bool one_cycle = group == ReduceGroup::Pair || (group == ReduceGroup::Block && element == 4);
+  instruction.cycles_per_repeat = one_cycle ? 1 : kCyclesPerTree;
+
+  const ReduceOrder order = reduction.type == ReduceType::SUM ? ReduceOrder::ORDER_ONLY_VALUE : reduction.order;
+  const uint32_t width = group == ReduceGroup::Pair ? 2 : repeats.lanes / (group == ReduceGroup::Block ? 8 : 1);
+  const int64_t bytes = result_bytes(order, element), groups = repeats.lanes / width;
+  const int shift = __builtin_ctz(width);
+  const auto result_of = [&](uint32_t repeat, uint32_t lane) {
+    const int64_t address = dst.address_ + (int64_t{repeat} * strides.dst_repeat * groups + (lane >> shift)) * bytes;
+    return Range{address, address + bytes};
+  };
+
+  Access& to = instruction.add("dst", Use::Write, dst, bytes, element);
+  to.alignment = std::min(groups * bytes, kBlockBytes);
+  LaneWalk walk(instruction);
+  const Stride stride{static_cast<uint16_t>(strides.src_block), static_cast<uint16_t>(strides.src_repeat)};
+  const Access& from = walk.add("src", Use::Read, src, element, &stride);
+  // A group with no enabled lane is left as it is.
+  static std::vector<Range> written;
+  written.clear();
+  if (repeats.count <= kAbsurdRepeats) {
+    walk.for_each_stretch(repeats.lanes, [&](uint32_t repeat, uint32_t lane, uint32_t length) {
+      append(written, {result_of(repeat, lane).begin, result_of(repeat, lane + length - 1).end});
+    });
+    to.ranges(written);
+  }
+  const bool possible = issue_with(instruction, [&](const Instruction::Dependency& depends) {
+    walk.for_each_stretch(std::min(width, repeats.lanes / 8), [&](uint32_t repeat, uint32_t lane, uint32_t length) {
+      for (Range part = result_of(repeat, lane); part.size() > 0; part.begin += element)
+        depends({part.begin, part.begin + element}, from, bytes_of_lanes(from, repeat, lane, length));
+    });
+  });
+  if (!possible) return;
+
+  Tree tree(reduction, instruction, walk);
+  tree.combine(width);
+  uint8_t* memory = instruction.core.bytes_of(to.memory);
+  walk.for_each_stretch(width, [&](uint32_t repeat, uint32_t lane, uint32_t) {
+    const float value = tree[repeat * groups + (lane >> shift)];
+    store(memory + result_of(repeat, lane).begin, order, element, tree.bits_of(value),
+          has_index(order) ? tree.find(value, repeat) : 0);
+  });
+  if (group != ReduceGroup::Repeat || reduction.type == ReduceType::SUM) return;
+  const Tree of_repeats = tree;
+  const float extreme = tree.combine_all();
+  uint32_t repeat = 0;
+  while (of_repeats[repeat] != extreme && of_repeats[repeat] == of_repeats[repeat]) ++repeat;
+  instruction.core.registers.reduced_extreme = {tree.bits_of(extreme),
+                                                repeat * repeats.lanes + tree.find(extreme, repeat)};
+}
+
+void reduce_tensor(const Reduction& reduction, const Local& dst, const Local& src, const Local& scratch,
+                   const Lanes& lanes, int32_t src_repeat_stride, Site site) {
+  Instruction instruction(reduction.call, Instruction::Kind::Vector, PIPE_V, site);
+  const uint32_t element = size_of(reduction.dtype);
+  const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, element, kAbsurdRepeats);
+  if (!check_range(instruction, "srcRepStride", src_repeat_stride, 0, kMostStride) || repeats.count == 0) return;
+  instruction.cycles_per_repeat = kCyclesPerTree;
+  instruction.steps = repeats.count == 1 ? 1 : 2;  // the repeats, then their results
+
+  Access& to = instruction.add("dst", Use::Write, dst, result_bytes(reduction.order, element), element);
+  to.alignment = to.hull.size();
+  LaneWalk walk(instruction);
+  const Stride stride{1, static_cast<uint16_t>(src_repeat_stride)};
+  const Access& from = walk.add("src", Use::Read, src, element, &stride);
+  if (has_index(reduction.order) && element == 2) check_range(instruction, "count", walk.elements(), 0, 1 << 16);
+
+  // The destination may lie inside the scratch space, and is then not part of what is left spoiled.
+  static std::vector<Range> spoiled;
+  spoiled.clear();
+  if (const int64_t bytes = scratch_elements(reduction, lanes, repeats) * element) {
+    Access& work = instruction.add("sharedTmpBuffer", Use::Write, scratch, bytes, element);
+    work.content = Access::Content::Arbitrary;
+    for (const Range side : {Range{INT64_MIN, to.hull.begin}, Range{to.hull.end, INT64_MAX}}) {
+      if (work.hull.overlaps(side)) spoiled.push_back(work.hull.clipped_to(side));
+    }
+    work.ranges(spoiled);
+  }
+  const bool possible = issue_with(instruction, [&](const Instruction::Dependency& depends) {
+    for (Range part = to.hull; part.size() > 0; part.begin += element)
+      from.for_each_range([&](Range read) { depends({part.begin, part.begin + element}, from, read); });
+  });
+  if (!possible) return;
+
+  Tree tree(reduction, instruction, walk);
+  tree.combine(repeats.lanes);
+  const bool accumulates = reduction.type == ReduceType::SUM && lanes.mask == nullptr;
+  const float value = accumulates ? tree.add_in_order() : tree.combine_all();
+  const uint32_t index = has_index(reduction.order) ? tree.find(value, 0) : 0;
+  for (const Range range : spoiled)
+    std::memset(instruction.core.bytes_of(to.memory) + range.begin, kPoison, range.size());
+  store(instruction.data(to), reduction.order, element, tree.bits_of(value), index);
+  Registers& registers = instruction.core.registers;
+  if (accumulates) registers.reduced_sum = tree.bits_of(value);
+  if (reduction.type != ReduceType::SUM) registers.reduced_extreme = {tree.bits_of(value), index};
+}
+
+void read_reduced_sum(void* sum, uint32_t bytes, Site site) {
+  const uint32_t bits =
+      read_register(core_at(site).registers.reduced_sum, "GetReduceRepeatSumSpr", "ReduceSum with a count", site);
+  std::memcpy(sum, &bits, bytes);
+}
+
+void read_reduced_extreme(void* value, void* index, uint32_t bytes, Site site) {
+  const auto [value_bits, index_bits] =
+      read_register(core_at(site).registers.reduced_extreme, "GetReduceRepeatMaxMinSpr",
+                    "ReduceRepeat, ReduceMax or ReduceMin", site);
+  std::memcpy(value, &value_bits, bytes);
+  std::memcpy(index, &index_bits, bytes);
+}
+
+}  // namespace ascendc_sim

@@ -1,0 +1,151 @@
+#include "instructions/scalar.h"
+
+#include <cstring>
+
+#include "machine/events.h"
+#include "report/report.h"
+
+namespace ascendc_sim {
+namespace {
+
+// A core that reads and goes back this often, without a store, may be waiting for another core to write.
+constexpr uint32_t kPollsBeforeYield = 1000;
+
+template <typename Tensor>
+uint8_t* access_element(const char* call, Use use, const Tensor& element, uint32_t bytes, Site site) {
+  Instruction instruction(call, Instruction::Kind::Scalar, PIPE_S, site);
+  Access& access = instruction.add("the tensor", use, element, bytes, bytes);
+  access.content = Access::Content::Given;
+  access.alignment = 1;
+  return instruction.issue() ? instruction.data(access) : nullptr;
+}
+
+template <typename Tensor>
+void read_element(Tensor tensor, int64_t index, void* value, uint32_t bytes, Site site) {
+  tensor.address_ += index * bytes;
+  if (const uint8_t* data = scalar_access("GetValue", Use::Read, tensor, bytes, site)) {
+    std::memcpy(value, data, bytes);
+  } else {
+    std::memset(value, kPoison, bytes);
+  }
+}
+
+template <typename Tensor>
+void write_element(Tensor tensor, int64_t index, const void* value, uint32_t bytes, Site site) {
+  tensor.address_ += index * bytes;
+  if (uint8_t* data = scalar_access("SetValue", Use::Write, tensor, bytes, site)) std::memcpy(data, value, bytes);
+}
+
+Buffer& buffer_of(const Local& tensor, const char* call, Site site) {
+  Core& core = core_at(site);
+  if (tensor.buffer_ == 0 || tensor.buffer_ >= core.buffers.size()) {
+    Finding("queue-misuse.no-tensor", site).with("call", call);
+    stop_core(Stop::Exception);
+  }
+  return core.buffers[tensor.buffer_];
+}
+
+}  // namespace
+
+uint8_t* scalar_access(const char* call, Use use, const Local& element, uint32_t bytes, Site site) {
+  return access_element(call, use, element, bytes, site);
+}
+
+uint8_t* scalar_access(const char* call, Use use, const Global& element, uint32_t bytes, Site site) {
+  Core& core = core_at(site);
+  const auto address = static_cast<int64_t>(element.address_);
+  const bool goes_back = address <= std::exchange(core.polled_address, address);
+  core.polls = use == Use::Read ? core.polls + goes_back : 0;
+  if (goes_back && core.polls % kPollsBeforeYield == kPollsBeforeYield - 1)
+    block_until([] { return true; }, call, site);
+  return access_element(call, use, element, bytes, site);
+}
+
+void read_scalar(const Local& tensor, int64_t index, void* value, uint32_t bytes, Site site) {
+  read_element(tensor, index, value, bytes, site);
+}
+
+void read_scalar(const Global& tensor, int64_t index, void* value, uint32_t bytes, Site site) {
+  read_element(tensor, index, value, bytes, site);
+}
+
+void write_scalar(const Local& tensor, int64_t index, const void* value, uint32_t bytes, Site site) {
+  write_element(tensor, index, value, bytes, site);
+}
+
+void write_scalar(const Global& tensor, int64_t index, const void* value, uint32_t bytes, Site site) {
+  write_element(tensor, index, value, bytes, site);
+}
+
+void flush_data_cache(const Global& tensor, bool entire, Site site) {
+  const int64_t line = tensor.address_ / kCacheLineBytes * kCacheLineBytes;
+  emit<Topic::Instructions>(&Listener::cache_flushed, core_at(site),
+                            entire ? arena() : Range{line, line + kCacheLineBytes});
+}
+
+void bind_global(Global& tensor, const void* pointer, uint64_t bytes) {
+  tensor.address_ = reinterpret_cast<uint64_t>(pointer);
+  tensor.bytes_ = bytes;
+  tensor.allocation_ = allocation_near(tensor.address_);
+}
+
+void declare_static(Local& tensor, TPosition position, uint32_t address, uint64_t bytes, Site site) {
+  Core& core = core_at(site);
+  const Hardware memory = memory_of(position);
+  if (memory == Hardware::GM) {
+    Finding("bad-parameter.position", site).with("position", name_of(position));
+    stop_core(Stop::Exception);
+  }
+  const Range extent{address, address + round_up(bytes, kBlockBytes)};
+  const auto [found, added] =
+      core.static_buffers.try_emplace({position, extent.begin, extent.end}, core.buffers.size());
+  if (added) core.add_buffer({Buffer::Owner::Static, Buffer::State::Held, position, memory, extent, site});
+  const MemorySpec& spec = spec_of(memory);
+  if (extent.end > spec.bytes) {
+    Finding("local-overflow.static", site)
+        .with("buffer", core.buffers[found->second])
+        .with("total", extent.end)
+        .with("memory", spec.name)
+        .with("capacity", spec.bytes);
+    stop_core(Stop::Exception);
+  }
+  tensor = {address, static_cast<uint32_t>(bytes), found->second};
+}
+
+TPosition position_of(const Local& tensor, Site site) { return buffer_of(tensor, "GetPosition", site).position; }
+
+int32_t& user_tag_of(const Local& tensor, Site site) { return buffer_of(tensor, "GetUserTag", site).user_tag; }
+
+void* pointer_to(const Local& tensor, int64_t offset, Site site) {
+  const Buffer& buffer = buffer_of(tensor, "GetPhyAddr", site);
+  const int64_t address = tensor.address_ + offset;
+  if (address > buffer.extent.end) {
+    Finding("local-out-of-bounds.view", site)
+        .with("buffer", buffer)
+        .with("wanted", address - buffer.extent.begin)
+        .with("has", buffer.extent.size());
+    stop_core(Stop::Exception);
+  }
+  return running_core->bytes_of(buffer.memory) + address;
+}
+
+}  // namespace ascendc_sim
+
+namespace AscendC {
+
+ShapeInfo::ShapeInfo(uint8_t dims, const uint32_t sizes[], uint8_t originalDims, const uint32_t originalSizes[],
+                     DataFormat format)
+    : shapeDim(std::min<int>(dims, K_MAX_DIM)),
+      originalShapeDim(std::min<int>(originalDims, K_MAX_DIM)),
+      dataFormat(format) {
+  std::copy_n(sizes, shapeDim, shape);
+  std::copy_n(originalSizes, originalShapeDim, originalShape);
+}
+
+int GetShapeSize(const ShapeInfo& info) {
+  int size = info.shapeDim > 0;
+  for (int i = 0; i < info.shapeDim; ++i) size *= info.shape[i];
+  return size;
+}
+
+}  // namespace AscendC

@@ -1,0 +1,88 @@
+// What the machine announces. Checks, the cost model and the trace only listen.
+#pragma once
+
+#include "machine/core.h"
+
+namespace ascendc_sim {
+
+class Instruction;
+
+// One pipe lets another go on: a flag, a queue call or a wait that the compiler inserts.
+struct Handoff {
+  // Flags come first, then the compiler's own, the cube's unit flags and the Matmul library's, then one for each buffer
+  // of the TPipe.
+  static constexpr uint32_t kAutomatic = kFlags;
+  static constexpr uint32_t kFirstOfUnits = kFlags + 1, kUnits = 32;
+  static constexpr uint32_t kFirstOfMatmul = kFirstOfUnits + kUnits, kMatmuls = 80;
+  static constexpr uint32_t kFirstOfBuffers = kFirstOfMatmul + kMatmuls;
+  static constexpr uint32_t kCount = kFirstOfBuffers + kMostPipeBuffers;
+
+  uint32_t id;
+  pipe_t from;
+  pipe_t to;
+  const char* call;
+  Site site;
+};
+
+// Cores meet on a channel: some publish what their pipes have done, and others acquire all of it.
+struct Meeting {
+  uint32_t channel;
+  bool opens;  // the first arrival: whatever the channel held belongs to an earlier meeting
+  pipe_t pipe;
+  const char* call;
+  Site site;
+};
+
+// Frequent events go only to the listeners that ask for them.
+enum class Topic { Lifetimes, Instructions, Sync, Memory, Queues, Count };
+
+class Listener {
+ public:
+  virtual ~Listener() = default;
+
+  // Lifetimes, which every listener hears.
+  virtual void launch_began(const Launch&) {}
+  virtual void core_began(const Core&) {}
+  virtual void core_ended(const Core&) {}
+  virtual void launch_ended(Launch&) {}
+  // Adds fields to the record that the views are drawn from.
+  virtual void describe(const Launch&, Json&) {}
+
+  // Instructions. An instruction is announced before it changes memory.
+  virtual void instruction(const Core&, const Instruction&) {}
+  virtual void cache_flushed(const Core&, Range /*addresses*/) {}
+
+  // Sync
+  virtual void signal(const Core&, const Handoff&) {}
+  virtual void wait(const Core&, const Handoff&) {}
+  virtual void barrier(const Core&, pipe_t, Site) {}
+  virtual void publish(const Core&, const Meeting&) {}
+  virtual void acquire(const Core&, const Meeting&) {}
+
+  // Memory: a buffer is declared, is handed out by AllocTensor, or ends with its TPipe.
+  virtual void buffer_made(const Core&, const Buffer&) {}
+  virtual void buffer_allocated(const Core&, const Buffer&) {}
+  virtual void buffer_retired(const Core&, const Buffer&, Buffer::State /*before*/) {}
+
+  // Queues: a queue call moves a buffer on.
+  virtual void buffer_changed(const Core&, const Buffer&, Buffer::State /*before*/, const char* /*call*/) {}
+};
+
+extern std::vector<Listener*> subscribers[static_cast<int>(Topic::Count)];
+
+// Fills `subscribers`, once. Defined in listeners.cpp, the one file that knows them all.
+void subscribe_listeners();
+
+template <Topic topic, typename Hook, typename... Arguments>
+[[gnu::always_inline]] inline void emit(Hook hook, Arguments&&... arguments) {
+  for (Listener* listener : subscribers[static_cast<int>(topic)]) (listener->*hook)(arguments...);
+}
+
+// A listener's state for each live core, or for each allocation of the launch.
+template <typename State, typename Owner>
+State& state_of(std::vector<State>& states, const Owner& owner) {
+  if (__builtin_expect(owner.slot >= states.size(), 0)) states.resize(owner.slot + 1);
+  return states[owner.slot];
+}
+
+}  // namespace ascendc_sim

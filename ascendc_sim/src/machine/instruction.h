@@ -1,0 +1,133 @@
+// An instruction as listeners see it: a pipe, a source line, and the address ranges that it touches.
+#pragma once
+
+#include <functional>
+
+#include "ascendc_sim/mask.h"
+#include "machine/launch.h"
+
+namespace ascendc_sim {
+
+enum class Use : uint8_t { Read, Write, Atomic };
+
+// One operand. Addresses count from the start of the on-chip memory, or of the allocation.
+struct Access {
+  // Where the bytes of a write come from: the instruction's sources, a given value, or nowhere in particular.
+  enum class Content : uint8_t { Derived, Given, Arbitrary };
+
+  const char* role;
+  Use use;
+  Content content;
+  Hardware memory;
+  bool bypasses_l2;
+  bool contained;  // inside its buffer or allocation; set by issue()
+  bool off_lane;   // of a lanewise instruction: not a source with lanes of its own, but selMask, or dst read back
+  uint32_t element;
+  uint32_t alignment;
+  Stride stride;  // of a vector operand
+  Buffer* buffer;
+  Allocation* allocation;
+  int64_t start;  // the tensor's own address
+  Range hull;
+
+  // The bytes touched, in the order of the elements: `count` rows, or `count` listed ranges.
+  uint32_t count;
+  int64_t row_bytes;
+  int64_t pitch;
+  const Range* list;
+
+  bool is_global() const { return memory == Hardware::GM; }
+  bool writes() const { return use != Use::Read; }
+
+  Access& rows(uint32_t rows, int64_t start_to_start);
+  Access& ranges(const std::vector<Range>& listed);
+
+  template <typename Visit>
+  [[gnu::always_inline]] void for_each_range(Visit visit) const {
+    // One stretch is by far the commonest case, and a loop's set-up would double its cost.
+    if (__builtin_expect(count == 1, 1)) return void(visit(hull));
+    for_each_of_many(visit);
+  }
+
+ private:
+  template <typename Visit>
+  [[gnu::noinline]] void for_each_of_many(Visit visit) const {
+    for (int64_t i = 0; i < count; ++i) {
+      visit(list != nullptr ? list[i] : Range{hull.begin + i * pitch, hull.begin + i * pitch + row_bytes});
+    }
+  }
+};
+
+// The lanes that a vector instruction computes.
+struct Repeats {
+  uint32_t count;
+  uint32_t lanes;       // in one repeat
+  uint32_t last_lanes;  // in the last one, which a count may cut short
+  uint64_t mask[2];
+
+  bool enables(uint32_t repeat, uint32_t lane) const {
+    return (mask[lane / 64] >> lane % 64 & 1) != 0 && (repeat + 1 < count || lane < last_lanes);
+  }
+};
+
+inline int64_t address_of_lane(const Access& operand, uint32_t repeat, uint32_t lane) {
+  const int64_t byte = lane * operand.element;
+  const int64_t block = int64_t{repeat} * operand.stride.repeat + byte / kBlockBytes * operand.stride.block;
+  return operand.start + block * kBlockBytes + byte % kBlockBytes;
+}
+
+class Instruction {
+ public:
+  // Print looks at memory without being part of the computation.
+  enum class Kind : uint8_t { Scalar, Copy, Vector, Cube, Print };
+
+  // Says that `written` bytes of the first access are computed from `read` bytes of another access.
+  using Dependency = std::function<void(Range written, const Access& source, Range read)>;
+
+  Instruction(const char* call, Kind what, pipe_t on, Site at)
+      : core(core_at(at)), name(call), kind(what), pipe(on), site(at), origin(core.launch->origin_of(call, at)) {
+    if (origin >= core.visits.size()) core.visits.resize(origin + 1);
+    visit = core.visits[origin]++;
+  }
+
+  // The destination, if there is one, comes first.
+  Access& add(const char* role, Use use, const Local& tensor, int64_t bytes, uint32_t element);
+  Access& add(const char* role, Use use, const Global& tensor, int64_t bytes, uint32_t element);
+
+  // Announces the instruction. False if it cannot be carried out, because it leaves the simulator's memory.
+  bool issue();
+
+  uint8_t* data(const Access& access) const {
+    return (access.is_global() ? access.allocation->base : core.bytes_of(access.memory)) + access.start;
+  }
+  const Access* begin() const { return accesses_; }
+  const Access* end() const { return accesses_ + count_; }
+
+  Core& core;
+  const char* name;
+  Kind kind;
+  pipe_t pipe;
+  Site site;
+  uint32_t origin;
+  uint32_t visit;  // how often this core came here before: in a tile loop, the tile
+  uint32_t time = 0;
+
+  // The work of a vector or cube instruction, for the cost model.
+  Repeats repeats = {};
+  float cycles_per_repeat = 1;
+  uint32_t steps = 1;     // the instructions that a composite call stands for: each has to start up
+  bool lanewise = false;  // each lane of the result comes from the same lane of the sources
+
+  // Lists what depends on what. Without it, the k-th element written depends on the k-th of each source.
+  // It is only called when a source holds never-written data.
+  const std::function<void(const Dependency&)>* dependencies = nullptr;
+
+ private:
+  Access accesses_[10];
+  uint32_t count_ = 0;
+};
+
+// Reports a parameter outside its documented range.
+bool check_range(const Instruction& instruction, const char* parameter, int64_t value, int64_t least, int64_t most);
+
+}  // namespace ascendc_sim

@@ -1,0 +1,173 @@
+#include "machine/meetings.h"
+
+#include <deque>
+#include <numeric>
+
+#include "machine/events.h"
+#include "machine/instruction.h"
+#include "report/report.h"
+
+namespace ascendc_sim {
+namespace {
+
+struct Channel {
+  size_t arrived = 0;
+  size_t unclaimed = 0;
+  Origin opened_at = {};
+};
+
+struct Series {
+  std::deque<uint32_t> open;            // channels still waiting for a sender, oldest first
+  std::map<uint32_t, size_t> arrivals;  // by core, at the open ones
+};
+
+struct Meetings {
+  std::vector<Channel> channels;
+  std::vector<uint32_t> spare;
+  std::map<std::pair<uint64_t, std::vector<uint32_t>>, Series> series;
+  std::map<std::pair<uint32_t, uint64_t>, std::deque<uint32_t>> complete;  // by receiver and flag
+  std::map<Signal, std::pair<uint32_t, size_t>> signals;                   // the channel, and the senders still to come
+} meetings;
+
+void meet_all(Core& core, const std::vector<uint32_t>& cores, Site site) {
+  pipe_barrier(PIPE_ALL, site);
+  arrive(core, kSyncAllFlag, cores, cores, PIPE_S, "SyncAll", site);
+  await_meeting(core, kSyncAllFlag, "SyncAll", site);
+}
+
+// True for the last receiver.
+bool claim(Core& core, uint32_t channel, const char* call, Site site) {
+  emit<Topic::Sync>(&Listener::acquire, core, Meeting{channel, false, PIPE_S, call, site});
+  if (--meetings.channels[channel].unclaimed != 0) return false;
+  meetings.spare.push_back(channel);
+  return true;
+}
+
+}  // namespace
+
+uint32_t open_channel(size_t receivers, Origin origin) {
+  if (meetings.spare.empty()) {
+    meetings.spare.push_back(meetings.channels.size());
+    meetings.channels.emplace_back();
+  }
+  const uint32_t channel = meetings.spare.back();
+  meetings.spare.pop_back();
+  meetings.channels[channel] = {0, receivers, origin};
+  return channel;
+}
+
+void require_all_resident(const Core& core, const char* call, Site site) {
+  const Launch& launch = *core.launch;
+  if (launch.blocks <= launch.blocks_at_once()) return;
+  Finding("deadlock.too-many-blocks", site)
+      .with("call", call)
+      .with("blocks", launch.blocks)
+      .with("cores", launch.blocks_at_once());
+  stop_core(Stop::Hang);
+}
+
+std::vector<uint32_t> cores_of_kind(const Launch& launch, Core::Kind kind, int64_t block) {
+  const int64_t per_block = launch.cores_per_block();
+  const int64_t end = (block < 0 ? launch.blocks_at_once() : block + 1) * per_block;
+  std::vector<uint32_t> ids;
+  for (int64_t id = std::max<int64_t>(block, 0) * per_block; id < end; ++id) {
+    if ((id % per_block < launch.kernel.cubes_per_block) == (kind == Core::Kind::Cube)) ids.push_back(id);
+  }
+  return ids;
+}
+
+void arrive(Core& core, uint64_t flag, const std::vector<uint32_t>& senders, const std::vector<uint32_t>& receivers,
+            pipe_t pipe, const char* call, Site site) {
+  require_all_resident(core, call, site);
+  Series& series = meetings.series[{flag, senders}];
+  const size_t turn = series.arrivals[core.id]++;
+  const bool opens = turn == series.open.size();
+  if (opens) series.open.push_back(open_channel(receivers.size(), {call, site}));
+  const uint32_t channel = series.open[turn];
+  emit<Topic::Sync>(&Listener::publish, core, Meeting{channel, opens, pipe, call, site});
+  if (++meetings.channels[channel].arrived < senders.size()) return;
+  series.open.pop_front();
+  for (auto& [sender, count] : series.arrivals) --count;
+  for (const uint32_t receiver : receivers) meetings.complete[{receiver, flag}].push_back(channel);
+}
+
+void await_meeting(Core& core, uint64_t flag, const char* call, Site site) {
+  std::deque<uint32_t>& complete = meetings.complete[{core.id, flag}];
+  if (complete.empty()) block_until([&] { return !complete.empty(); }, call, site);
+  const uint32_t channel = complete.front();
+  complete.pop_front();
+  claim(core, channel, call, site);
+}
+
+void send_signal(Core& core, Signal signal, size_t senders, size_t receivers, const char* call, Site site) {
+  const auto [entry, opens] = meetings.signals.try_emplace(signal);
+  auto& [channel, missing] = entry->second;
+  if (opens) entry->second = {open_channel(receivers, {call, site}), senders};
+  emit<Topic::Sync>(&Listener::publish, core, Meeting{channel, opens, PIPE_S, call, site});
+  --missing;
+}
+
+void await_signal(Core& core, Signal signal, const char* call, Site site) {
+  const auto is_complete = [&] {
+    const auto entry = meetings.signals.find(signal);
+    return entry != meetings.signals.end() && entry->second.second == 0;
+  };
+  if (!is_complete()) block_until(is_complete, call, site);
+  if (claim(core, meetings.signals[signal].first, call, site)) meetings.signals.erase(signal);
+}
+
+void end_meetings(const Launch& launch) {
+  for (const Channel& channel : meetings.channels) {
+    if (channel.unclaimed == 0 || launch.device_error != 0) continue;
+    Finding("flag-misuse.cross-core-left-set", channel.opened_at.site).with("call", channel.opened_at.call);
+  }
+  meetings = {};
+}
+
+void sync_all(bool vectors_only, Site site) {
+  Core& core = core_at(site);
+  const Launch& launch = *core.launch;
+  if (vectors_only) {
+    if (core.kind == Core::Kind::Vector) meet_all(core, cores_of_kind(launch, core.kind), site);
+    return;
+  }
+  if (launch.kernel.cubes_per_block == 0) {
+    Finding("deadlock.no-cube", site);
+    stop_core(Stop::Hang);
+  }
+  std::vector<uint32_t> everyone(launch.blocks_at_once() * launch.cores_per_block());
+  std::iota(everyone.begin(), everyone.end(), 0);
+  meet_all(core, everyone, site);
+}
+
+void sync_all_in_software(const Global& shared, const Local& own, int32_t used, Site site) {
+  Instruction call("SyncAll", Instruction::Kind::Scalar, PIPE_S, site);
+  Core& core = call.core;
+  if (core.kind != Core::Kind::Vector) return;
+  require_all_resident(core, call.name, site);
+  std::vector<uint32_t> cores = cores_of_kind(*core.launch, core.kind);
+  if (!check_range(call, "usedCores", used, 0, cores.size())) stop_core(Stop::Hang);
+  if (used > 0) cores.resize(used);
+  if (core.index >= static_cast<int64_t>(cores.size())) return;
+  const int64_t bytes = cores.size() * kBlockBytes;
+  const auto address = static_cast<int64_t>(shared.address_);
+  core.launch->sync_areas.add({address, address + std::max<int64_t>(bytes, core.launch->blocks * kBlockBytes)});
+  call.add("ubWorkspace", Use::Write, own, bytes, sizeof(int32_t)).content = Access::Content::Arbitrary;
+  call.add("gmWorkspace", Use::Read, shared, bytes, sizeof(int32_t));
+  call.issue();
+  meet_all(core, cores, site);
+}
+
+void cross_core_set(int mode, pipe_t pipe, uint16_t id, Site site) {
+  const Instruction call("CrossCoreSetFlag", Instruction::Kind::Scalar, PIPE_S, site);
+  Core& core = call.core;
+  check_range(call, "flagId", id, 0, 15);
+  const std::vector<uint32_t> senders = cores_of_kind(*core.launch, core.kind, mode == 0 ? -1 : core.block);
+  const Core::Kind other = core.kind == Core::Kind::Cube ? Core::Kind::Vector : Core::Kind::Cube;
+  arrive(core, id % 16, senders, mode == 2 ? cores_of_kind(*core.launch, other, core.block) : senders, pipe, call.name,
+         site);
+}
+
+void cross_core_wait(uint16_t id, Site site) { await_meeting(core_at(site), id % 16, "CrossCoreWaitFlag", site); }
+
+}  // namespace ascendc_sim

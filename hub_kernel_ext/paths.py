@@ -1,0 +1,18 @@
+"""Where the course's files are: inside the package once it is installed, beside it in a checkout."""
+
+import os
+import shutil
+import sysconfig
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+COURSE = _PACKAGE / "_course" if (_PACKAGE / "_course").is_dir() else _PACKAGE.parent
+KERNELS = COURSE / "kernels"
+LESSONS = COURSE / "lessons"
+NOTEBOOKS = COURSE / "notebooks"
+
+
+def put_command_on_path() -> None:
+    """Lets a cell or a terminal run `ascendc-hub` although its environment was never activated."""
+    if shutil.which("ascendc-hub") is None:
+        os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])

@@ -1,0 +1,55 @@
+"""NumPy's view of the arrays and tensors that learners pass."""
+
+import importlib
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def dtype_named(name: str) -> np.dtype[Any]:
+    if name == "bfloat16":
+        # It teaches NumPy the name. That takes longer than a whole build and run, so only bfloat16 pays for it.
+        importlib.import_module("ml_dtypes")
+    return np.dtype(name)
+
+
+def largest_float(dtype: np.dtype[Any]) -> float:
+    return float.fromhex("0x1.fep127") if _is_bfloat16(dtype) else float(np.finfo(dtype).max)
+
+
+def _is_bfloat16(dtype: np.dtype[Any]) -> bool:
+    return dtype.type.__name__ == "bfloat16"
+
+
+def is_tensor(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
+def as_array(value: Any) -> Array:
+    """Shares the memory of an array or a CPU tensor; copies a tensor that lives on a device."""
+    if not is_tensor(value):
+        return np.asarray(value)
+    torch, tensor = sys.modules["torch"], value.detach().cpu()
+    if tensor.dtype == torch.bfloat16:
+        return np.asarray(tensor.view(torch.int16).numpy().view(dtype_named("bfloat16")))
+    return np.asarray(tensor.resolve_conj().numpy())
+
+
+def write_back(value: Any, array: Array) -> None:
+    """Completes an update in place, where `as_array` had to copy."""
+    if is_tensor(value) and value.device.type != "cpu":
+        torch = sys.modules["torch"]
+        same_bits = torch.from_numpy(array.view(np.int16) if _is_bfloat16(array.dtype) else array)
+        value.detach().copy_(same_bits.view(value.dtype))
+
+
+def is_floating(dtype: np.dtype[Any]) -> bool:
+    return dtype.kind in "fc" or _is_bfloat16(dtype)
+
+
+def is_numeric(dtype: np.dtype[Any]) -> bool:
+    return dtype.kind in "biu" or is_floating(dtype)

@@ -1,0 +1,137 @@
+"""Compares a result with what was expected, in bounded memory, and keeps what a view needs."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from hub_kernel_ext.errors import ArgumentError
+from hub_kernel_ext.runtime.arrays import Array, as_array, is_floating, is_numeric
+
+# rtol and atol. Integers must be equal.
+_TOLERANCES = {
+    "float16": (1e-3, 1e-3),
+    "bfloat16": (8e-3, 8e-3),
+    "float32": (1e-5, 1e-6),
+    "complex64": (1e-5, 1e-6),
+    "float64": (1e-9, 1e-12),
+    "complex128": (1e-9, 1e-12),
+}
+_CHUNK = 1 << 18
+_MOST_SAMPLES, _MOST_RANGES = 6, 256
+_MAP_ROWS, _MAP_COLUMNS = 32, 128
+
+
+@dataclass
+class Comparison:
+    name: str | None
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+    rtol: float
+    atol: float
+    wrong_count: int = 0
+    largest_error: float = 0
+    samples: list[tuple[int, Any, Any]] = field(default_factory=list)
+    wrong_ranges: list[tuple[int, int]] = field(default_factory=list)
+    error_map: Array = field(default_factory=lambda: np.zeros((1, 0)))
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def passed(self) -> bool:
+        return self.wrong_count == 0
+
+    def summary(self) -> str:
+        subject = f"`{self.name}`" if self.name else "the result"
+        if self.size == 1:
+            return f"The one element of {subject} {'matches' if self.passed else 'is wrong'}."
+        if self.passed:
+            return f"All {self.size:,} elements of {subject} match."
+        verb = "is" if self.wrong_count == 1 else "are"
+        return f"{self.wrong_count:,} of {self.size:,} elements of {subject} {verb} wrong."
+
+
+def compare_arrays(name: str | None, actual: Any, expected: Any, rtol: float | None, atol: float | None) -> Comparison:
+    actual, expected = as_array(actual), as_array(expected)
+    for role, array in (("actual", actual), ("expected", expected)):
+        if not is_numeric(array.dtype):
+            raise ArgumentError(f"expect: `{role}` must hold numbers, not {array.dtype}.")
+    if expected.ndim and expected.shape != actual.shape:
+        raise ArgumentError(f"expect: `actual` has shape {actual.shape}, but `expected` has shape {expected.shape}.")
+    expected = np.broadcast_to(expected, actual.shape)
+    default_rtol, default_atol = _TOLERANCES.get(actual.dtype.name, (0, 0))
+    rtol, atol = default_rtol if rtol is None else rtol, default_atol if atol is None else atol
+    if not (rtol >= 0 and atol >= 0):
+        raise ArgumentError(f"expect: `rtol` and `atol` must be 0 or more, not {rtol} and {atol}.")
+    result = Comparison(name, actual.shape, actual.dtype, rtol, atol)
+    columns = actual.shape[-1] if actual.ndim > 1 else actual.size
+    grid = _Grid(actual.size // max(columns, 1), columns)
+    flat = [array.reshape(-1) if array.flags.c_contiguous else array.flat for array in (actual, expected)]
+    for start in range(0, actual.size, _CHUNK):
+        got, wanted = (each[start : start + _CHUNK] for each in flat)
+        wrong = _wrong_elements(result, got, wanted)
+        if start == 0:
+            first_few = [(at, got[at].item(), wanted[at].item()) for at in range(min(got.size, _MOST_SAMPLES))]
+        if wrong.size:
+            result.wrong_count += wrong.size
+            room = _MOST_SAMPLES - len(result.samples)
+            result.samples += [(start + int(at), got[at].item(), wanted[at].item()) for at in wrong[:room]]
+            _add_ranges(result.wrong_ranges, start + wrong)
+            grid.count(start + wrong)
+    if result.passed and actual.size:
+        result.samples = first_few
+    result.error_map = grid.shares()
+    return result
+
+
+def _wrong_elements(result: Comparison, got: Array, wanted: Array) -> Array:
+    with np.errstate(all="ignore"):
+        differing = np.flatnonzero(got != wanted)
+        got, wanted = got[differing], wanted[differing]
+        wide = np.complex128 if "c" in (got.dtype.kind, wanted.dtype.kind) else np.float64
+        a, b = got.astype(wide), wanted.astype(wide)
+        error = np.abs(a - b)
+        close = (error <= result.atol + result.rtol * np.abs(b)) & np.isfinite(b)
+        if is_floating(got.dtype):
+            # A reference in higher precision may be finite where the result rightly overflows.
+            same = (np.isnan(a) & np.isnan(b)) | (np.isinf(a) & (got == b.astype(got.dtype)))
+            close, error = close | same, error[~same]
+        elif result.rtol == result.atol == 0:
+            close[:] = False
+        largest = float(np.nan_to_num(error, nan=math.inf, posinf=math.inf).max(initial=0))
+    result.largest_error = max(result.largest_error, largest)
+    return np.asarray(differing[~close])
+
+
+def _add_ranges(ranges: list[tuple[int, int]], wrong: Array) -> None:
+    breaks = np.flatnonzero(np.diff(wrong) > 1)
+    begins, lasts = np.r_[wrong[0], wrong[breaks + 1]], np.r_[wrong[breaks], wrong[-1]]
+    for begin, last in zip(begins[:_MOST_RANGES].tolist(), lasts[:_MOST_RANGES].tolist(), strict=True):
+        if ranges and ranges[-1][1] == begin:
+            ranges[-1] = (ranges[-1][0], last + 1)
+        elif len(ranges) < _MOST_RANGES:
+            ranges.append((begin, last + 1))
+
+
+class _Grid:
+    """Counts wrong elements in a bounded number of cells."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self.rows, self.columns = rows, columns
+        self.counts = np.zeros((max(1, min(rows, _MAP_ROWS)), min(columns, _MAP_COLUMNS)))
+
+    def count(self, wrong: Array) -> None:
+        height, width = self.counts.shape
+        row, column = np.divmod(wrong, self.columns)
+        cells = row * height // self.rows * width + column * width // self.columns
+        self.counts += np.bincount(cells, minlength=self.counts.size).reshape(height, width)
+
+    def shares(self) -> Array:
+        if not self.counts.any():
+            return self.counts
+        extents = zip((self.rows, self.columns), self.counts.shape, strict=True)
+        heights, widths = (np.diff(-(-np.arange(cells + 1) * length // cells)) for length, cells in extents)
+        return np.asarray(self.counts / np.outer(heights, widths))

@@ -1,0 +1,158 @@
+"""The worker process: it loads a cell's library and drives it through ACL, on either back end.
+
+It runs apart from the package, on the standard library alone, so that it starts in milliseconds. Requests and
+answers are lines of JSON; array data passes through a window of shared memory.
+"""
+
+import ctypes
+import json
+import mmap
+import os
+import runpy
+import select
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from ctypes import byref, c_char_p, c_float, c_size_t, c_uint32, c_uint64, c_void_p
+from typing import Any
+
+_HOST_TO_DEVICE, _DEVICE_TO_HOST = 1, 2
+_TIMED_EVENT = 0x8
+_ALREADY_INITIALISED = 100002
+_IDLE_SECONDS = 2
+_Note = ctypes.CFUNCTYPE(None, c_char_p, c_char_p, c_uint64, c_uint64)
+_Call = ctypes.CFUNCTYPE(None, c_void_p, c_uint32, c_void_p, c_void_p)
+
+
+class AclError(Exception):
+    pass
+
+
+class Device:
+    def __init__(self, library: str, window: mmap.mmap) -> None:
+        self.library, self.mapping = library, window
+        self.window = ctypes.addressof(ctypes.c_char.from_buffer(window))
+        self.libc = ctypes.CDLL(None)
+        self.stream, self.events = c_void_p(), (c_void_p(), c_void_p())
+        self.kernels: dict[tuple[str, str], tuple[int, int]] = {}
+        self.allocations: list[int] = []
+        self.extensions: dict[str, dict[str, Any]] = {}
+
+    def call(self, name: str, *arguments: Any, allowed: int = 0) -> None:
+        self.check(name, getattr(self.acl, name)(*arguments), allowed)
+
+    def check(self, name: str, code: int, allowed: int = 0) -> None:
+        if code not in (0, allowed):
+            raise AclError({"call": name, "code": code, "detail": self.text("aclGetRecentErrMsg")})
+
+    def text(self, name: str) -> str:
+        function = getattr(self.acl, name)
+        function.restype = c_char_p
+        return bytes(function() or b"").decode(errors="replace")
+
+    def simulator_hook(self, name: str) -> None:
+        with suppress(AttributeError):
+            getattr(self.acl, f"ascendc_sim_{name}")()
+
+    def probe(self) -> str:
+        """The chip's name, without opening the device, which takes seconds."""
+        self.acl = ctypes.CDLL(self.library, ctypes.RTLD_GLOBAL)
+        self.call("aclInit", None, allowed=_ALREADY_INITIALISED)
+        count = c_uint32()
+        self.call("aclrtGetDeviceCount", byref(count))
+        return self.text("aclrtGetSocName") if count.value else ""
+
+    def open(self) -> None:
+        self.probe()
+        self.call("aclrtSetDevice", 0)
+        self.call("aclrtCreateStream", byref(self.stream))
+        for event in self.events:
+            self.call("aclrtCreateEventWithFlag", byref(event), _TIMED_EVENT)
+
+    def load(self, path: str) -> list[tuple[str, str, int, int]]:
+        notes: list[tuple[str, str, int, int]] = []
+        note = _Note(lambda what, name, first, second: notes.append((what.decode(), name.decode(), first, second)))
+        ctypes.CDLL(path).ascendc_hub_describe(note)
+        self.kernels |= {(path, name): (call, launcher) for what, name, call, launcher in notes if what == "kernel"}
+        return notes
+
+    def begin(self, sizes: list[int], settings: dict[str, str], seconds: int) -> list[int]:
+        """Starts a run with fresh device memory of these sizes."""
+        before = dict(os.environ) if settings else None
+        os.environ.update(settings)
+        self.simulator_hook("begin_run")
+        if before is not None:
+            os.environ.clear()
+            os.environ.update(before)
+        self.call("aclrtSetOpExecuteTimeOut", c_uint32(seconds))
+        for size in sizes:
+            address = c_void_p()
+            self.call("aclrtMalloc", byref(address), c_size_t(size), 0)
+            self.allocations.append(address.value or 0)
+        return self.allocations
+
+    def upload(self, address: int, size: int) -> None:
+        self.call(
+            "aclrtMemcpy", c_void_p(address), c_size_t(size), c_void_p(self.window), c_size_t(size), _HOST_TO_DEVICE
+        )
+
+    def download(self, address: int, size: int) -> None:
+        self.call(
+            "aclrtMemcpy", c_void_p(self.window), c_size_t(size), c_void_p(address), c_size_t(size), _DEVICE_TO_HOST
+        )
+
+    def launch(self, path: str, name: str, blocks: int, values: list[str]) -> dict[str, float]:
+        call, launcher = self.kernels[path, name]
+        buffers = [ctypes.create_string_buffer(bytes.fromhex(value)) for value in values]
+        pointers = (c_void_p * len(buffers))(*map(ctypes.addressof, buffers))
+        return self.timed(lambda: _Call(call)(launcher, blocks, self.stream, pointers))
+
+    def set_variables(self, variables: dict[str, str]) -> None:
+        os.environ.update(variables)
+
+    def extension(self, path: str, name: str, *arguments: Any) -> Any:
+        """Calls a function of another file, with this device as its first argument."""
+        if path not in self.extensions:
+            self.extensions[path] = runpy.run_path(path)
+        return self.extensions[path][name](self, *arguments)
+
+    def timed(self, submit: Callable[[], object]) -> dict[str, float]:
+        """Puts work on the stream and waits for it."""
+        self.acl.aclrtGetLastError(0)
+        self.call("aclrtRecordEvent", self.events[0], self.stream)
+        started = time.perf_counter()
+        submit()
+        self.call("aclrtGetLastError", 0)
+        self.call("aclrtRecordEvent", self.events[1], self.stream)
+        self.call("aclrtSynchronizeStream", self.stream)
+        seconds, milliseconds = time.perf_counter() - started, c_float()
+        self.call("aclrtEventElapsedTime", byref(milliseconds), *self.events)
+        return {"device_us": 1000 * milliseconds.value, "host_seconds": seconds}
+
+    def end(self) -> None:
+        while self.allocations:
+            self.call("aclrtFree", c_void_p(self.allocations.pop()))
+
+
+def serve(library: str, requests_fd: int, answers_fd: int, window_fd: int) -> None:
+    device = Device(library, mmap.mmap(window_fd, 0))
+    with open(requests_fd, "rb") as requests, open(answers_fd, "wb") as answers:
+        for line in requests:
+            name, arguments = json.loads(line)
+            try:
+                answer = {"result": getattr(device, name)(*arguments)}
+            except AclError as error:
+                answer = {"refusal": error.args[0]}
+            except (OSError, AttributeError) as error:
+                answer = {"unloadable": str(error)}
+            device.libc.fflush(None)
+            answers.write(json.dumps(answer).encode() + b"\n")
+            answers.flush()
+            if name == "end" and not select.select([requests], [], [], _IDLE_SECONDS)[0]:
+                device.simulator_hook("idle")
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1], *map(int, sys.argv[2:]))
+    os._exit(0)

@@ -1,0 +1,1 @@
+"""From source text to something that runs: reading, staging, compiling and caching."""

@@ -1,0 +1,86 @@
+// Host code added to a kernel cell, on either back end. The compiler, which knows every type, describes each
+// kernel's parameters to the worker and unpacks the arguments that come back.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ascendc_hub {
+namespace {
+
+using Note = void (*)(const char* what, const char* name, uint64_t first, uint64_t second);
+using Launcher = void (*)();
+
+// Defined after the learner's source, when the names of its struct fields are known.
+template <typename T>
+void describe_fields(Note note);
+
+template <typename Declared>
+void describe(Note note, const char* name, uint64_t offset) {
+  using T = std::remove_cv_t<Declared>;
+  if constexpr (std::is_pointer_v<T>) {
+    using Target = std::remove_pointer_t<T>;
+    note(std::is_const_v<Target> ? "const pointer" : "pointer", name, offset, sizeof(T));
+    describe<std::conditional_t<std::is_void_v<Target>, uint8_t, Target>>(note, name, 0);
+  } else if constexpr (std::is_array_v<T>) {
+    note("array", name, offset, sizeof(T));
+    describe<std::remove_extent_t<T>>(note, name, 0);
+  } else if constexpr (std::is_enum_v<T>) {
+    describe<std::underlying_type_t<T>>(note, name, offset);
+  } else if constexpr (std::is_same_v<T, half> || std::is_floating_point_v<T>) {
+    note("float", name, offset, sizeof(T));
+  } else if constexpr (std::is_same_v<T, bfloat16_t>) {
+    note("bfloat", name, offset, sizeof(T));
+  } else if constexpr (std::is_integral_v<T>) {
+    note(std::is_same_v<T, bool> ? "bool" : std::is_signed_v<T> ? "int" : "uint", name, offset, sizeof(T));
+  } else {
+    note("struct", name, offset, sizeof(T));
+    describe_fields<T>(note);
+    note("end", name, 0, 0);
+  }
+}
+
+template <size_t... indices>
+struct Indices {};
+
+struct Export;
+Export* latest_export = nullptr;
+
+struct Export {
+  template <typename... Parameters, size_t... indices>
+  Export(const char* kernel, void (*typed)(uint32_t, void*, Parameters...), Indices<indices...>)
+      : name(kernel), launcher(reinterpret_cast<Launcher>(typed)), earlier(latest_export) {
+    latest_export = this;
+    describe_parameters = [](Note note) { (describe<std::remove_reference_t<Parameters>>(note, "", 0), ...); };
+    call = [](Launcher untyped, uint32_t blocks, void* stream, void** values) {
+      reinterpret_cast<decltype(typed)>(untyped)(
+          blocks, stream, *static_cast<std::remove_reference_t<Parameters>*>(values[indices])...);
+    };
+  }
+
+  const char* name;
+  Launcher launcher;
+  Export* earlier;
+  void (*describe_parameters)(Note);
+  void (*call)(Launcher, uint32_t, void*, void**);
+};
+
+}  // namespace
+}  // namespace ascendc_hub
+
+extern "C" __attribute__((visibility("default"))) void ascendc_hub_describe(ascendc_hub::Note note) {
+  for (const ascendc_hub::Export* each = ascendc_hub::latest_export; each != nullptr; each = each->earlier) {
+    note("kernel", each->name, reinterpret_cast<uint64_t>(each->call), reinterpret_cast<uint64_t>(each->launcher));
+    each->describe_parameters(note);
+  }
+}
+
+// Describes the field of this name, in the structs that have one.
+#define ASCENDC_HUB_FIELD(field)                                                                               \
+  template <typename T>                                                                                        \
+  std::enable_if_t<std::is_member_object_pointer_v<decltype(&T::field)>> describe_##field##_(Note note, int) { \
+    describe<decltype(T::field)>(note, #field, __builtin_offsetof(T, field));                                  \
+  }                                                                                                            \
+  template <typename T>                                                                                        \
+  void describe_##field##_(Note, ...) {}

@@ -1,0 +1,42 @@
+"""The catalogue as Markdown, for `ascendc-hub explain` and for docs/findings.md."""
+
+from hub_kernel_ext import catalogue
+
+_INTRODUCTION = """\
+# Findings
+
+A finding names one mistake: the line, the buffer or argument, the numbers, what a device would do and the likely fix.
+An error fails the cell or the command, and a warning does not. `ascendc-hub explain KIND` prints a section of this
+page, and `ascendc-hub explain --markdown` writes all of it from `hub_kernel_ext/catalogue/`.
+[The simulator](simulator.md) says what no finding can tell you.
+
+Each example is a whole cell. Those that launch a kernel use these arrays:
+
+```python
+x, y = np.ones(256, np.float32), np.zeros(256, np.float32)
+```
+"""
+
+
+def overview(*, linked: bool = False) -> str:
+    rows = ["| Kind | Severity | Meaning |", "|---|---|---|"]
+    for kind in _errors_first():
+        entry = catalogue.entry(kind)
+        rows.append(f"| {f'[`{kind}`](#{kind})' if linked else kind} | {entry['severity']} | {entry['title']} |")
+    return "\n".join(rows) + "\n"
+
+
+def section(kind: str) -> str:
+    entry = catalogue.entry(kind)
+    magic = f"%%ascendc {entry.get('options', '')}".strip()
+    examples = (f"{label}:\n\n```cpp\n{magic}\n{entry[label.lower()]}```\n" for label in ("Wrong", "Right"))
+    heading = f"## {kind}\n\n**{entry['severity'].capitalize()}: {entry['title']}.**\n"
+    return "\n".join([heading, entry["account"], *examples])
+
+
+def manual() -> str:
+    return "\n".join([_INTRODUCTION, overview(linked=True), *map(section, _errors_first())])
+
+
+def _errors_first() -> list[str]:
+    return sorted(catalogue.kinds(), key=lambda kind: catalogue.entry(kind)["severity"] != "error")

@@ -1,0 +1,199 @@
+"""Puts a run's verdict, findings and pictures together, as HTML and as text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from hub_kernel_ext.errors import ArgumentError
+from hub_kernel_ext.views import result
+from hub_kernel_ext.views.memory import memory_pictures
+from hub_kernel_ext.views.picture import Picture
+from hub_kernel_ext.views.render import LONGEST_PROSE, render
+from hub_kernel_ext.views.tiling import tiling_picture
+from hub_kernel_ext.views.timeline import timeline_pictures
+from hub_kernel_ext.views.trace import Trace, traces_of
+from hub_kernel_ext.views.words import LONGEST_NAME, counted, excerpt, microseconds, shortened
+
+if TYPE_CHECKING:
+    from hub_kernel_ext.findings import Finding
+    from hub_kernel_ext.runtime.comparison import Comparison
+    from hub_kernel_ext.runtime.run import Run
+
+PANELS = ("result", "tiling", "memory", "timeline")
+PANEL_FOR_KIND = {"gm-out-of-bounds": "tiling", "core-race": "tiling", "local-overflow": "memory"}
+MOST_FINDINGS = 8
+MOST_COMPARISONS = 4
+MOST_KERNELS = 3
+MOST_NOTES = 40
+MOST_BARS = 2000  # in one output, which keeps it under 200 kB
+ON_DEVICE = "The tiling, memory and timeline views come from the simulator: run the cell with `--backend sim`."
+
+
+class Verdict(NamedTuple):
+    look: str
+    words: str
+
+
+class View:
+    """Something to look at: a notebook shows it when it ends a cell or is passed to `display`."""
+
+    def __init__(self, bundle: dict[str, str]) -> None:
+        self._bundle = bundle
+
+    def __repr__(self) -> str:
+        return self._bundle["text/plain"]
+
+    def _repr_html_(self) -> str:
+        return self._bundle["text/html"]
+
+
+def run_bundle(run: Run, show: Sequence[str] | None = None, core: int | None = None) -> dict[str, str]:
+    return {"text/html": run_html(run, show, core), "text/plain": run_text(run)}
+
+
+def findings_bundle(findings: Sequence[Finding]) -> dict[str, str]:
+    """For a build: its errors or its warnings."""
+    failed = any(finding.is_error for finding in findings)
+    verdict = Verdict("bad", "The build failed") if failed else Verdict("warn", "Built, with warnings")
+    shown, hidden = _first_findings(findings)
+    html = render("findings.html", verdict=verdict, findings=shown, hidden=hidden)
+    return {"text/html": html, "text/plain": "\n".join([verdict.words, *_findings_text(findings)])}
+
+
+def failure_bundle(error: Exception) -> dict[str, str]:
+    verdict = Verdict("bad", type(error).__name__)
+    html = render("failure.html", verdict=verdict, message=str(error))
+    return {"text/html": html, "text/plain": shortened(f"{verdict.words}: {error}", LONGEST_PROSE)}
+
+
+def run_html(run: Run, show: Sequence[str] | None = None, core: int | None = None) -> str:
+    """`show` names the panels that are open; by default, the one that matters most. `core` picks the timeline."""
+    findings, hidden = _first_findings(run.findings)
+    show = _telling_panels(run) if show is None else panel_names(show)
+    return render(
+        "run.html",
+        verdict=verdict_of(run),
+        facts=_facts(run),
+        summaries=[result.headline(comparison) for comparison in _first_comparisons(run)],
+        findings=findings,
+        hidden=hidden,
+        stdout=excerpt(run.stdout),
+        notes=run.notes[:MOST_NOTES],
+        panels=_panels(run, show, core),
+        show=show,
+        footnote=ON_DEVICE if run.backend == "npu" else "",
+    )
+
+
+def run_text(run: Run) -> str:
+    lines = [f"{verdict_of(run).words} ({', '.join(_facts(run))})"]
+    for comparison in _first_comparisons(run):
+        lines += result.result_text(comparison, _last_trace(run))
+    lines += _findings_text(run.findings)
+    lines += [shortened(f"{label}: {value}") for label, value in run.notes[:MOST_NOTES]]
+    return "\n".join([*lines, excerpt(run.stdout)]).rstrip("\n")
+
+
+def panel_names(show: str | Sequence[str]) -> list[str]:
+    names = [show] if isinstance(show, str) else list(show)
+    if unknown := [name for name in names if name not in PANELS]:
+        raise ArgumentError(f"There is no view called {unknown[0]!r}. The views are {', '.join(map(repr, PANELS))}.")
+    return names
+
+
+def verdict_of(run: Run) -> Verdict:
+    if errors := sum(finding.is_error for finding in run.findings):
+        return Verdict("bad", counted(errors, "error"))
+    if not all(comparison.passed for comparison in run.comparisons):
+        return Verdict("bad", "Wrong result")
+    if run.failed:
+        return Verdict("bad", f"Ended with exit status {run.exit_status}")
+    words = "Correct" if run.comparisons else "Ran"
+    if run.findings:
+        return Verdict("warn", f"{words}, with {counted(len(run.findings), 'warning')}")
+    return Verdict("good", words)
+
+
+def launch_names(run: Run) -> list[str]:
+    if len(run.launches) > 2:
+        return [f"{len(run.launches)} launches"]
+    return [f"{shortened(launch.kernel, LONGEST_NAME)}[{launch.blocks}]" for launch in run.launches]
+
+
+def _facts(run: Run) -> list[str]:
+    facts = launch_names(run)
+    facts.append(f"NPU {run.soc}" if run.backend == "npu" else f"simulated {run.soc}")
+    if run.measured_us is not None:
+        facts.append(f"measured {microseconds(run.measured_us)}")
+    elif run.estimated_us and not _has_errors(run):
+        facts.append(f"estimated {microseconds(run.estimated_us)}")
+    return facts
+
+
+def _has_errors(run: Run) -> bool:
+    return any(finding.is_error for finding in run.findings)
+
+
+def _first_findings(findings: Sequence[Finding]) -> tuple[list[Finding], int]:
+    ordered = sorted(findings, key=lambda finding: not finding.is_error)
+    return ordered[:MOST_FINDINGS], max(0, len(ordered) - MOST_FINDINGS)
+
+
+def _findings_text(findings: Sequence[Finding]) -> list[str]:
+    shown, hidden = _first_findings(findings)
+    lines = [shortened(finding.text(), 2 * LONGEST_PROSE) for finding in shown]
+    return lines + [f"And {counted(hidden, 'more finding')}."] * (hidden > 0)
+
+
+def _first_comparisons(run: Run) -> list[Comparison]:
+    return sorted(run.comparisons, key=lambda comparison: comparison.passed)[:MOST_COMPARISONS]
+
+
+def _last_trace(run: Run) -> Trace | None:
+    launch = run.launches[-1] if run.launches else None
+    return Trace(run, launch) if launch and launch.trace else None
+
+
+def _telling_panels(run: Run) -> list[str]:
+    for finding in run.findings:
+        if finding.is_error:
+            return [PANEL_FOR_KIND[finding.kind]] if finding.kind in PANEL_FOR_KIND else []
+    if not all(comparison.passed for comparison in run.comparisons):
+        return ["result"]
+    return [] if run.stdout or run.findings else ["timeline"]
+
+
+def _panels(run: Run, show: Sequence[str], core: int | None) -> dict[str, list[Picture]]:
+    panels: dict[str, list[Picture]] = {name: [] for name in PANELS}
+    traces = list({trace.launch.kernel: trace for trace in traces_of(run)}.values())[-MOST_KERNELS:]
+    last = _last_trace(run) if run.comparisons else None
+    panels["result"] = [result.result_picture(comparison, last) for comparison in _first_comparisons(run)]
+    for trace in traces:
+        tiling = tiling_picture(trace)
+        drawn = {
+            "tiling": [tiling] if tiling else [],
+            "memory": memory_pictures(trace),
+            "timeline": timeline_pictures(trace, core),
+        }
+        for name, pictures in drawn.items():
+            if pictures and len(run.launches) > 1:
+                pictures[0].caption = f"`{shortened(trace.launch.kernel, LONGEST_NAME)}`: {pictures[0].caption}"
+            panels[name] += pictures
+    return _within_budget(panels, show)
+
+
+def _within_budget(panels: dict[str, list[Picture]], show: Sequence[str]) -> dict[str, list[Picture]]:
+    """Every panel's first picture has a claim before any panel's second, and open panels before closed ones."""
+    claims = [(rank, name not in show, name) for name, pictures in panels.items() for rank in range(len(pictures))]
+    left = MOST_BARS
+    for rank, _, name in sorted(claims):
+        picture = panels[name][rank]
+        # A tooltip takes about as much room as two bars.
+        cost = sum(len(mark.bars) + 2 for track in picture.tracks for mark in track.marks)
+        if cost <= left:
+            left -= cost
+        else:
+            remark = f"Left out to keep the notebook small; `view({name!r})` draws this view first."
+            panels[name][rank] = Picture(picture.caption, remarks=[*picture.remarks, remark])
+    return {name: pictures for name, pictures in panels.items() if pictures}

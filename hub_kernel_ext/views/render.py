@@ -1,0 +1,40 @@
+"""The templates. Everything that goes into them is escaped."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+
+from hub_kernel_ext.views.words import shortened
+
+LONGEST_PROSE = 1500
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def _source(name: str) -> str:
+    """A template without its layout, which every output in every notebook would otherwise store."""
+    text = (files(__package__) / "templates" / name).read_text("utf-8")
+    if name.endswith(".css"):
+        text = re.sub(r"/\*.*?\*/|(?<=[{:;,]) | (?=[{}])", "", text, flags=re.DOTALL)
+    return re.sub(r"\n\s*", "", text)
+
+
+def _prose(text: str) -> Markup:
+    """Sets what is in backticks as code."""
+    parts = re.split(r"`([^`]+)`", shortened(text, LONGEST_PROSE))
+    return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FunctionLoader(_source), autoescape=True, undefined=StrictUndefined, auto_reload=False
+    )
+    environment.filters |= {"prose": _prose, "shortened": shortened}
+    return environment

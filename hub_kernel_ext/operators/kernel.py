@@ -1,0 +1,180 @@
+"""Builds a project's kernel for the simulator: one library for each combination of dtypes and each tiling key."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hub_kernel_ext.errors import CompileError
+from hub_kernel_ext.findings import make_finding
+from hub_kernel_ext.operators import keys
+from hub_kernel_ext.operators.definition import Definition
+from hub_kernel_ext.operators.dtypes import DTYPES, FORMATS, kernel_type
+from hub_kernel_ext.operators.host import Host
+from hub_kernel_ext.operators.tiling_data import kernel_structs, layout_of
+from hub_kernel_ext.runtime.kernel import exports_of
+from hub_kernel_ext.runtime.signature import CType
+from hub_kernel_ext.toolchain.backend import Target
+from hub_kernel_ext.toolchain.build import Build, Options
+from hub_kernel_ext.toolchain.outline import Function
+from hub_kernel_ext.toolchain.rewrite import CORES_OF_TYPE
+from hub_kernel_ext.toolchain.simulated import SimulatedBackend
+from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources
+
+_CMAKE_OPTIONS = re.compile(r"^\s*(?:add_ops_compile_options|npu_op_kernel_options)\s*\(([^)]*)\)", re.MULTILINE)
+_STRUCT_EXPORT = "struct "
+
+
+class _KernelBackend(SimulatedBackend):
+    """Puts what the project's build generates around the kernel's file."""
+
+    def __init__(self, soc: str, before: str, after: str) -> None:
+        super().__init__(soc)
+        self._before, self._after = before, after
+
+    def edits(self, file: SourceFile, sources: Sources) -> Iterable[Edit]:
+        if file is sources.main:
+            yield Edit(0, 0, f"{self._before}#line 1\n")
+            yield Edit(len(file.text), len(file.text), f"\n\n{self._after}")
+        yield from super().edits(file, sources)
+
+
+def cmake_defines(path: Path) -> list[str]:
+    """The macros that a project's CMakeLists.txt sets for its kernels."""
+    text = path.read_text(errors="replace") if path.is_file() else ""
+    return [define for options in _CMAKE_OPTIONS.findall(text) for define in re.findall(r"\s-D(\S+)", options)]
+
+
+@dataclass
+class KernelSource:
+    definition: Definition
+    host: Host
+    sources: Sources
+    options: Options
+
+    def build(self, combination: int, key: int) -> Build:
+        """Raises NoSuchKernel or CompileError."""
+        cores = CORES_OF_TYPE.get(keys.kernel_type_for(self.definition, self.sources, key) or "", "0, 0")
+        before, after = self._macros(combination, key) + self._tiling_structs(), self._entry(key, cores)
+        options = replace(self.options, backend=_KernelBackend(self.options.backend.soc, before, after))
+        build = Build(self.sources, Target.KERNELS, options)
+        build.product()
+        self._check_kernel()
+        return build
+
+    def layout(self, build: Build, key: int, struct_name: str, size: int) -> CType | None:
+        """That of the tiling data which the host sent, if the kernel or the host names its struct."""
+        classes, op_type = self.host.tiling_classes, self.definition.type
+        layouts = {
+            each["name"]: layout_of(each) for name in (f"{op_type}_{key}", op_type) if (each := classes.get(name))
+        }
+        for name, types in exports_of(build).items():
+            if name.startswith(_STRUCT_EXPORT):
+                layouts[name.removeprefix(_STRUCT_EXPORT).rpartition("::")[2]] = types[0]
+        named = layouts.get(struct_name.rpartition("::")[2])
+        return next((each for each in (named, *layouts.values()) if each and each.size == size), None)
+
+    @property
+    def _kernel(self) -> tuple[SourceFile, Function] | None:
+        kernels = ((file, kernel) for file in self.sources.files for kernel in file.outline.kernels)
+        return next((found for found in kernels if found[1].name.text == self.definition.kernel_name), None)
+
+    @property
+    def _parameter_names(self) -> list[str]:
+        return [*(tensor.name for tensor in self.definition.tensors), "workspace", "tiling"]
+
+    def _check_kernel(self) -> None:
+        """After the compiler has had its say, because broken source has no outline to trust."""
+        definition, names = self.definition, self._parameter_names
+        if self._kernel is None:
+            place = self.host.build.sources.place(definition.file, definition.line)
+            code, values = "kernel-missing", {"file": self.sources.main.name, "name": definition.kernel_name}
+        else:
+            file, kernel = self._kernel
+            place = self.sources.place(file.name, kernel.name.line)
+            if len(kernel.parameters) != len(names):
+                code = "kernel-signature"
+                values = {"has": str(len(kernel.parameters)), "passes": str(len(names)), "names": ", ".join(names)}
+            elif not self._is_callable:
+                code = "kernel-template"
+                values = {"has": str(len(kernel.template or ())), "declared": str(len(definition.template_parameters))}
+            else:
+                return
+        raise CompileError([make_finding(f"compile-error.{code}", place, **values)])
+
+    @property
+    def _is_callable(self) -> bool:
+        kernel = self._kernel and self._kernel[1]
+        if not kernel or len(kernel.parameters) != len(self._parameter_names):
+            return False
+        template = kernel.template or []
+        return sum(not each.default for each in template) <= len(self.definition.template_parameters) <= len(template)
+
+    def _macros(self, combination: int, key: int) -> str:
+        macros: dict[str, object] = {"TILING_KEY_VAR": f"{key}UL"}
+        for tensor in self.definition.tensors:
+            name = re.sub(r"\W", "_", tensor.name.upper())
+            macros[f"DTYPE_{name}"] = kernel_type(tensor.dtypes[combination])
+            macros[f"ORIG_DTYPE_{name}"] = tensor.dtypes[combination]
+            macros[f"FORMAT_{name}"] = tensor.formats[combination]
+        # What ORIG_DTYPE_X and FORMAT_X are compared with, also in an #if.
+        constants = {f"DT_{each.host}": each.number for each in DTYPES.values()}
+        constants |= {f"FORMAT_{name}": number for name, number in FORMATS.items()}
+        tested = {name for file in self.sources.files for name in re.findall(r"(?<![\w:])(?:DT|FORMAT)_\w+", file.text)}
+        macros |= {name: number for name, number in constants.items() if name in tested}
+        if default := self._default_struct:
+            macros["ASC_DEFAULT_TILING"] = default
+        defines = "".join(f"#undef {name}\n#define {name} {value}\n" for name, value in macros.items())
+        return f'#include "ascendc_sim/tiling_macros.h"\n#include "graph/types.h"\n{defines}'
+
+    def _registered_structs(self, *macros: str) -> list[str]:
+        return [call[-1] for call in keys.macro_calls(self.sources, *macros) if call]
+
+    @property
+    def _default_struct(self) -> str | None:
+        if registered := self._registered_structs("REGISTER_TILING_DEFAULT"):
+            # Several, in the branches of an #if or of a template, each serve their own scope.
+            return registered[0] if len(set(registered)) == 1 else None
+        if described := self.host.tiling_classes.get(self.definition.type):
+            return str(described["name"])
+        uses = (
+            (file, token)
+            for file in self.sources.files
+            for token in file.outline.code
+            if token.text == "GET_TILING_DATA"
+        )
+        for file, token in uses:
+            place = self.sources.place(file.name, token.line)
+            raise CompileError([make_finding("compile-error.no-tiling-struct", place, operator=self.definition.type)])
+        return None
+
+    def _tiling_structs(self) -> str:
+        if self.sources.mentions("REGISTER_TILING_DEFAULT", "REGISTER_NONE_TILING") or not self.host.tiling_classes:
+            return ""
+        structs = kernel_structs(self.host.tiling_classes.values(), self.host.build.sources)
+        return f'#include "kernel_tiling/kernel_tiling.h"\n{structs}'
+
+    def _entry(self, key: int, cores: str) -> str:
+        if self._kernel is None or not self._is_callable:
+            return ""
+        kernel = self._kernel[1]
+        callee = kernel.name.text
+        if kernel.template:
+            callee += f"<{', '.join(keys.template_arguments(self.definition, key).values())}>"
+        arguments = ", ".join(f"AscAddress{{addresses[{number}]}}" for number in range(len(kernel.parameters)))
+        # The compiler describes the registered structs. One in a template's scope cannot be named from here.
+        own_names = {each.name.text for each in kernel.template or () if each.name}
+        registered = self._registered_structs("REGISTER_TILING_DEFAULT", "REGISTER_TILING_FOR_TILINGKEY")
+        structs = [name for name in dict.fromkeys(registered) if own_names.isdisjoint(re.findall(r"\w+", name))]
+        exports = " ".join(
+            f'static ::ascendc_hub::Export asc_struct{number}("{_STRUCT_EXPORT}{name}", '
+            f"+[](uint32_t, void*, {name}) {{}}, ::ascendc_hub::Indices<0>());"
+            for number, name in enumerate(structs)
+        )
+        return (
+            f"#line {kernel.name.line}\n"
+            "struct AscAddress { uint8_t* at; template <typename T> operator T*() const { return (T*)at; } }; "
+            'extern "C" void ascendc_sim_operator_entry(uint32_t blocks, void* stream, ::ascendc_sim::Site site, '
+            f"uint8_t* const* addresses) {{ ::ascendc_sim::LaunchRequest(blocks, 0, stream, site).on_cores({cores}), "
+            f"::{callee}({arguments}); }} {exports}\n"
+        )

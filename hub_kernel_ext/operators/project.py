@@ -1,0 +1,117 @@
+"""An operator project, as its files are at one moment."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.operators.definition import Definition
+from hub_kernel_ext.operators.host import build_host
+from hub_kernel_ext.operators.kernel import KernelSource, cmake_defines
+from hub_kernel_ext.operators.keys import NoSuchKernel, likely_key
+from hub_kernel_ext.operators.package import Package, install_package, simulated_package
+from hub_kernel_ext.toolchain.build import Options
+from hub_kernel_ext.toolchain.chips import DEFAULT_SOC
+from hub_kernel_ext.toolchain.simulated import SimulatedBackend
+from hub_kernel_ext.toolchain.sources import SourceFile, shown_name
+
+HOST, KERNEL = "op_host", "op_kernel"
+_HOST_SUFFIXES = (".cpp", ".cc")
+_A2_CHIPS = ("ascend910b", "ascend910_93")
+
+# By project and operator, the dtype combination and the key of the latest call.
+latest_calls: dict[tuple[Path, str], tuple[int, int]] = {}
+
+
+def project_of(file: Path) -> Path | None:
+    return next((folder.parent for folder in file.absolute().parents if folder.name in (HOST, KERNEL)), None)
+
+
+class Project:
+    """Making one builds the host side. `cells` stand in for files, by their path in the project."""
+
+    def __init__(self, folder: Path, options: Options, cells: Mapping[str, SourceFile] | None = None) -> None:
+        self.folder, self.options, self.cells = folder.resolve(), options, cells or {}
+        if not self.folder.is_dir():
+            raise UsageError(f"{folder}: there is no such folder. `ascendc-hub op new op.json` makes a project.")
+        # The definition and the inference always come from the simulator's build, which needs no device.
+        is_simulated = options.backend.name == "sim"
+        self.simulated = Options(
+            options.backend if is_simulated else SimulatedBackend(DEFAULT_SOC), timeout=options.timeout
+        )
+        names = [name for name in self._names(HOST) if name.endswith(_HOST_SUFFIXES)]
+        if not names:
+            raise UsageError(f"{self._shown(HOST)} has no .cpp file. A project keeps its definition and tiling there.")
+        self.host = build_host(list(map(self._read, names)), self.simulated)
+        if not self.host.definitions:
+            raise UsageError(f"{', '.join(map(self._shown, names))}: no operator is defined. Is OP_ADD(...) missing?")
+        self.kernels = {definition.type: self._kernel_of(definition) for definition in self.host.definitions}
+
+    @cached_property
+    def package(self) -> Package:
+        if isinstance(self.options.backend, SimulatedBackend):
+            # A kernel is compiled during its call, whose time limit should not pay for this.
+            self.options.backend.simulator.precompiled("kernel_operator.h")
+            return simulated_package(self.host.definitions, self.simulated)
+        return install_package(self.folder, self.cells, self.host.definitions, self.options.backend)
+
+    @property
+    def remarks(self) -> list[str]:
+        return [
+            f"{each.type} is defined for {', '.join(each.chips)}. The simulator applies the rules of Atlas A2 (910B)."
+            for each in self.host.definitions
+            if self.options.backend.name == "sim"
+            and each.chips
+            and not any(chip.lower().startswith(_A2_CHIPS) for chip in each.chips)
+        ]
+
+    def build(self) -> None:
+        """Builds now what the next call most likely needs, so that a mistake in a kernel shows at once."""
+        if self.package.backend.name != "sim":
+            return
+        for op_type, kernel in self.kernels.items():
+            combination, key = latest_calls.get((self.folder, op_type), (0, None))
+            combination = min(combination, kernel.definition.combinations - 1)
+            with suppress(NoSuchKernel):
+                kernel.build(
+                    combination, likely_key(kernel.definition, kernel.sources, combination) if key is None else key
+                )
+
+    def _names(self, side: str) -> list[str]:
+        if not (self.cells or (self.folder / HOST).exists() or (self.folder / KERNEL).exists()):
+            # A flat project, whose sides differ only in having kernels.
+            files = sorted(path.name for path in self.folder.glob("[!.]*.cpp"))
+            kernels = [name for name in files if self._read(name).outline.kernels]
+            return kernels if side == KERNEL or not kernels else [name for name in files if name not in kernels]
+        on_disk = (path.relative_to(self.folder) for path in (self.folder / side).rglob("*") if path.is_file())
+        names = [path.as_posix() for path in on_disk if not any(part.startswith(".") for part in path.parts)]
+        return sorted({*names, *(name for name in self.cells if name.startswith(f"{side}/"))})
+
+    def _shown(self, name: str) -> str:
+        return shown_name(self.folder / name)
+
+    def _read(self, name: str) -> SourceFile:
+        path = self.folder / name
+        if name in self.cells:
+            return replace(self.cells[name], folder=path.parent)
+        return replace(SourceFile.of_path(path), name=self._shown(name))
+
+    def _file_defining(self, kernel: str) -> str | None:
+        """A project's CMakeLists.txt may give the kernel's file any name."""
+        files = (name for name in self._names(KERNEL) if name.endswith(".cpp"))
+        return next(
+            (name for name in files if any(each.name.text == kernel for each in self._read(name).outline.kernels)), None
+        )
+
+    def _kernel_of(self, definition: Definition) -> KernelSource:
+        wanted = f"{definition.kernel_file}.cpp"
+        found = min((name for name in self._names(KERNEL) if name.endswith(f"/{wanted}")), key=len, default=None)
+        found = found or self._file_defining(definition.kernel_name)
+        if found is None:
+            raise UsageError(
+                f"{self._shown(f'{KERNEL}/{wanted}')} is missing. It must hold the kernel of {definition.type}."
+            )
+        options = replace(self.simulated, defines=cmake_defines(self.folder / KERNEL / "CMakeLists.txt"))
+        return KernelSource(definition, self.host, options.sources_of(self._read(found)), options)

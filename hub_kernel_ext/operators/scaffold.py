@@ -1,0 +1,54 @@
+"""Makes the files of a new project, in msopgen's layout."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from hub_kernel_ext.cell_files import write_own_file
+from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.operators.definition import snake_case
+from hub_kernel_ext.operators.dtypes import BY_SPELLING
+from hub_kernel_ext.operators.op_json import OperatorDescription
+
+_FILES = {"host.jinja": "op_host/{}.cpp", "kernel.jinja": "op_kernel/{}.cpp", "tiling.jinja": "op_kernel/{}_tiling.h"}
+
+
+def _literal(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, list):
+        return f"{{{', '.join(map(_literal, value))}}}"
+    if isinstance(value, str):
+        safe = (
+            chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}"
+            for byte in value.encode(errors="replace")
+        )
+        return f'"{"".join(safe)}"'
+    return json.dumps(value) + "f" * isinstance(value, float)
+
+
+def new_project(operators: Sequence[OperatorDescription], folder: Path) -> dict[Path, bool]:
+    """Each file of the project, and whether it was written. One that exists is left as it is."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Give a folder for the project.")
+    # The output is C++, and what goes into it is checked or written as a literal.
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"literal": _literal, "host_dtype": lambda name: f"ge::DT_{BY_SPELLING[name].host}"}
+    written = {}
+    for operator in operators:
+        name = snake_case(operator.op)
+        for template, pattern in _FILES.items():
+            path = folder / pattern.format(name)
+            written[path] = not path.exists()
+            if written[path]:
+                write_own_file(path, environment.get_template(template).render(op=operator, name=name).encode())
+    return written

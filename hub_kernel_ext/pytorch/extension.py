@@ -1,0 +1,145 @@
+"""A built cell with TORCH_LIBRARY. Its code runs in the worker, so that it cannot harm the notebook."""
+
+import builtins
+import math
+import re
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from hub_kernel_ext.errors import CompileError, UsageError
+from hub_kernel_ext.findings import make_finding
+from hub_kernel_ext.limits import limits
+from hub_kernel_ext.pytorch.building import device_library_of
+from hub_kernel_ext.pytorch.parcel import Parcel
+from hub_kernel_ext.runtime.launching import recording, time_limit
+from hub_kernel_ext.runtime.run import Run, finish
+from hub_kernel_ext.runtime.worker import Worker
+from hub_kernel_ext.toolchain.build import Build
+from hub_kernel_ext.toolchain.sources import Sources
+
+_ENTRY = Path(__file__).with_name("worker_entry.py")
+_LONGEST_MESSAGE = 700
+_DEVICE_GRACE_SECONDS = 5
+# The worker holds an argument as received, on the device, and as read back.
+_COPIES_IN_WORKER = 4
+_TORCHS_OWN = {"aten", "prim", "prims", "_"}
+# These would have to run beside the autograd graph, which is the notebook's.
+_KEYS_OF_THE_NOTEBOOK = ("Autograd", "Autocast", "Functionalize", "ADInplaceOrView")
+# The stand-in device writes with this call, which the learner knows as one of torch's operators.
+_OVERTAKEN = re.compile(r"(?P<action>.+) while aclrtMemcpyAsync on a line of the library, on another stream")
+
+
+@cache
+def refusal(name: str) -> type[UsageError]:
+    """For an exception from C++: the built-in type that PyTorch would raise, shown without a traceback."""
+    kind = getattr(builtins, name, RuntimeError)
+    return type(kind.__name__, (UsageError, kind), {})
+
+
+@dataclass(eq=False)
+class Extension:
+    build: Build
+    schemas: dict[str, str] = field(default_factory=dict)  # by "namespace::name", with ".overload" if it has one
+    kernels: set[tuple[str, str]] = field(default_factory=set)  # operator and dispatch key
+
+    @property
+    def names(self) -> list[str]:
+        return sorted({*self.schemas, *(name for name, _ in self.kernels)})
+
+    def __str__(self) -> str:
+        def words(name: str) -> str:
+            return "a kernel for " * (name not in self.schemas) + f"torch.ops.{name.replace('::', '.')}"
+
+        return ", ".join(map(words, self.names)) or "the cell, which registers no operator"
+
+    def overlaps(self, other: "Extension") -> bool:
+        return bool(self.schemas.keys() & other.schemas.keys() or self.kernels & other.kernels)
+
+    def describe(self) -> None:
+        """Learns the schemas and kernels. Raises CompileError if PyTorch refuses them."""
+        _refuse_npu_as_a_key(self.build.sources)
+        found = self._registering("describe", str(self.build.product()))
+        self.schemas, self.kernels = found["schemas"], {(name, key) for name, key in found["kernels"]}
+        for namespace in _TORCHS_OWN.intersection(found["namespaces"]):
+            raise CompileError([make_finding("not-simulated.torch-namespace", name=namespace)])
+        for name, key in sorted(self.kernels):
+            if key.startswith(_KEYS_OF_THE_NOTEBOOK):
+                raise CompileError([make_finding("not-simulated.torch-key", name=name, key=key)])
+
+    def join(self, others: Sequence["Extension"]) -> None:
+        """Raises CompileError unless it can be registered beside the others."""
+        self._registering("register", self._libraries(others))
+
+    def call(self, name: str, others: Sequence["Extension"], values: object) -> tuple[Run, Any]:
+        """The run, failed or not, and the operator's result or exception."""
+        backend, seconds = self.build.options.backend, time_limit(self.build)
+        simulated = backend.name == "sim"
+        libraries, run, parcel = self._libraries(others), self._new_run(), Parcel()
+        with tempfile.TemporaryDirectory(prefix="ascendc-hub-") as folder:
+            parcel.send(values, path := Path(folder, "values"))
+            answer = None
+            with recording(self.build, run) as worker:
+                worker.memory_bytes = limits().host_bytes + _COPIES_IN_WORKER * path.stat().st_size
+                self._check(self._request(worker, "register", libraries))
+                worker.request("begin", [], {}, math.ceil(seconds))
+                patience = seconds if simulated else seconds + _DEVICE_GRACE_SECONDS
+                with self.build.options.serving() as variables:
+                    worker.request("set_variables", variables)
+                    answer = self._request(worker, "call", name, str(path), simulated, seconds=patience)
+                worker.request("end")
+            _name_the_task_queue(run)
+            if answer is None or run.failed:
+                return run, None
+            results = parcel.receive(path)[0]
+        run._host_seconds, run.measured_us = answer["host_seconds"], None if simulated else answer["device_us"]
+        return run, results[0] if results else refusal(answer["exception"])(answer["message"])
+
+    def _new_run(self) -> Run:
+        return Run(self.build.options.backend.name, self.build.options.backend.soc, self.build.sources)
+
+    def _libraries(self, others: Sequence["Extension"]) -> list[str]:
+        backend = self.build.options.backend.name
+        beside = [other for other in others if other is not self and other.build.options.backend.name == backend]
+        return [str(each.build.product()) for each in (*beside, self)]
+
+    def _request(self, worker: Worker, name: str, *arguments: object, **limit: float) -> Any:
+        folders = [str(_ENTRY.parents[2]), *(folder for folder in sys.path if Path(folder).is_absolute())]
+        device = device_library_of(self.build.options.backend)
+        return worker.request("extension", str(_ENTRY), "request", folders, device, name, *arguments, **limit)
+
+    def _registering(self, name: str, argument: object) -> dict[str, Any]:
+        run = self._new_run()
+        with recording(self.build, run) as worker:
+            worker.request("begin", [], {}, math.ceil(time_limit(self.build)))
+            found: dict[str, Any] = self._request(worker, name, argument)
+        if run.failed:
+            finish(run)
+        print(run.stdout, end="")
+        return self._check(found)
+
+    def _check(self, found: dict[str, Any]) -> dict[str, Any]:
+        if "failure" in found:
+            place = self.build.sources.place(found["file"], found["line"])
+            text = re.sub(r"\n\s*\n", "\n", found["failure"].strip())[:_LONGEST_MESSAGE]
+            raise CompileError([make_finding("compile-error.torch-registration", place, text=text)])
+        return found
+
+
+def _name_the_task_queue(run: Run) -> None:
+    for index, finding in enumerate(run.findings):
+        if finding.code == "stream-order.other-stream" and (found := _OVERTAKEN.match(finding.message)):
+            run.findings[index] = make_finding("stream-order.torch-queue", finding.place, action=found["action"])
+
+
+def _refuse_npu_as_a_key(sources: Sources) -> None:
+    """Guides show this, and the compiler's message for it does not name the right key."""
+    for file in sources.learner_files:
+        code = file.outline.code
+        for macro, key in zip(code, code[4:], strict=False):
+            if (macro.text, key.text) == ("TORCH_LIBRARY_IMPL", "NPU"):
+                raise CompileError([make_finding("compile-error.torch-npu-key", sources.place(file.name, key.line))])

@@ -1,0 +1,135 @@
+"""The cells' operators in the notebook's `torch.ops`. Each is defined here, and forwards its calls to the worker.
+
+An operator stays defined for as long as its schema does not change. So a saved handle runs the latest cell, and a
+fake kernel or a backward that was registered in Python outlives an edit.
+"""
+
+import io
+import re
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import partial
+from typing import Any
+
+import torch
+
+from hub_kernel_ext.errors import HubError, UsageError
+from hub_kernel_ext.pytorch import latest
+from hub_kernel_ext.pytorch.building import build_of
+from hub_kernel_ext.pytorch.extension import Extension, refusal
+from hub_kernel_ext.runtime.run import finish
+from hub_kernel_ext.toolchain.build import Options
+from hub_kernel_ext.toolchain.sources import Sources
+
+_NPU, _CATCH_ALL = "PrivateUse1", "CompositeImplicitAutograd"
+
+_extensions: list[Extension] = []
+_definitions: dict[str, tuple[str, torch.library.Library]] = {}
+_forwarders: dict[tuple[str, str], torch.library.Library] = {}
+
+
+class _NeverCached(dict[object, object]):
+    """torch.compile remembers which kernel serves a key, and would miss one that a later cell registers."""
+
+    def __setitem__(self, key: object, value: object) -> None:
+        pass
+
+
+def load_extension(sources: Sources, options: Options) -> Extension:
+    """Builds the cell. It replaces each earlier one that has one of its schemas or kernels."""
+    try:
+        extension = Extension(build_of(sources, options))
+        extension.describe()
+        kept = [other for other in _extensions if not other.overlaps(extension)]
+        extension.join(kept)
+        for name, schema in extension.schemas.items():
+            _define(name, schema)
+        _extensions[:] = [*kept, extension]
+    except BaseException:
+        _extensions[:] = [other for other in _extensions if not _is_named_in(other, sources)]
+        raise
+    finally:
+        _update_forwarders()
+    return extension
+
+
+def for_grading(name: str) -> Callable[..., Any]:
+    """The operator, printing nothing, and with PyTorch's own refusals as errors of ours."""
+    namespace, _, base = name.partition("::")
+
+    def call(*arguments: object, **keywords: object) -> Any:
+        try:
+            with redirect_stdout(io.StringIO()):
+                return getattr(getattr(torch.ops, namespace), base)(*arguments, **keywords)
+        except RuntimeError as error:
+            if isinstance(error, HubError):
+                raise
+            raise refusal("RuntimeError")(str(error).splitlines()[0]) from None
+
+    return call
+
+
+def _has_schema(name: str) -> bool:
+    return any(name in extension.schemas for extension in _extensions)
+
+
+def _is_named_in(extension: Extension, sources: Sources) -> bool:
+    """Broken source has no outline to trust, so any string that starts with an operator's name counts."""
+    text = "\n".join(file.text for file in sources.learner_files)
+    parts = (name.split("::") for name in extension.names)
+    return any(
+        sources.mentions(namespace) and re.search(rf'"\s*(?:{namespace}::)?{re.escape(base)}\s*["(]', text)
+        for namespace, base in parts
+    )
+
+
+def _library(name: str) -> torch.library.Library:
+    return torch.library.Library(name.partition("::")[0], "FRAGMENT")
+
+
+def _define(name: str, schema: str) -> None:
+    if name in _definitions:
+        if _definitions[name][0] == schema:
+            return
+        _definitions.pop(name)[1]._destroy()
+    library = _library(name)
+    try:
+        library.define(schema.partition("::")[2])
+    except RuntimeError:
+        raise UsageError(f"{name} is already defined outside the cells. Give it another name or namespace.") from None
+    _definitions[name] = schema, library
+
+
+def _update_forwarders() -> None:
+    # The npu forwarder is never removed. It keeps the dispatcher's entry alive, which saved handles point at.
+    wanted = {(name, _NPU) for name in _definitions}
+    for extension in _extensions:
+        for name, key in extension.kernels:
+            if name in _definitions:
+                wanted.add((name, _key_for_catch_all(name) if key == _CATCH_ALL else key))
+    for unwanted in _forwarders.keys() - wanted:
+        _forwarders.pop(unwanted)._destroy()
+    for name, key in wanted - _forwarders.keys():
+        library = _forwarders[name, key] = _library(name)
+        forward = partial(_forward, name, key)
+        library.impl(name.partition("::")[2], forward, key, allow_override=True)
+    for name in _definitions:
+        torch._library.utils.lookup_op(name)._dispatch_cache = _NeverCached()
+
+
+def _key_for_catch_all(name: str) -> str:
+    """A catch-all would be given fake tensors too, which have no data to send. Only a call without tensors needs it."""
+    return "CPU" if "Tensor" in _definitions[name][0].partition("->")[0] else "CompositeExplicitAutograd"
+
+
+def _forward(name: str, key: str, /, *arguments: object, **keywords: object) -> Any:
+    if not _has_schema(name):
+        raise UsageError(f"{name} is gone: its cell failed to build, or was replaced by one without it. Run it again.")
+    owner = max(_extensions, key=lambda each: ((name, key) in each.kernels, name in each.names))
+    run, result = owner.call(name, _extensions, (arguments, keywords))
+    latest.run = run
+    finish(run)
+    print(run.stdout, *(f"{finding.text()}\n" for finding in run.findings), sep="", end="")
+    if isinstance(result, Exception):
+        raise result
+    return result

@@ -1,0 +1,195 @@
+// The kernel: each core takes a run of tiles, and copies in, evaluates and copies out one after another.
+#pragma once
+
+#include "atvoss/evaluator.h"
+
+namespace Atvoss::Detail {
+
+constexpr uint64_t kUnifiedBufferBytes = 192 * 1024 - 256;
+constexpr uint32_t kCopies = 2;  // of each input and output, so that copying overlaps computing
+
+template <size_t count>
+struct Launch {
+  uint64_t elements;
+  uint64_t unit;  // cores share the work in multiples of this many elements
+  Slot slots[count];
+};
+
+// Where everything goes in the Unified Buffer, worked out at compile time.
+template <typename Block>
+struct Layout {
+  using Tile = typename Block::TileShape;
+  using Root = NodeOf<decltype(typename Block::Computation{}.template Compute<AscendC::LocalTensor>())>;
+  static_assert(Root::kKind == Kind::Statement, "ATVOSS: Compute() must return an assignment, such as (out = in * 2)");
+  static constexpr Needs kNeeds = Root::kNeeds;
+
+  static constexpr uint64_t RoundUp(uint64_t a, uint64_t b) { return (a + b - 1) / b * b; }
+  // Rows matter only to ReduceSum and Broadcast, which need each to start on a data block.
+  static constexpr uint64_t kElements = Tile::kRows * Tile::kColumns;
+  static constexpr uint64_t kRows = kNeeds.rows ? Tile::kRows : 1;
+  static constexpr uint64_t kColumns = kElements / kRows;
+  static constexpr uint64_t kPitch = RoundUp(kColumns, AscendC::ONE_BLK_SIZE / kNeeds.narrowest);
+  // Brcb writes eight data blocks at a time.
+  static constexpr uint64_t kScratchBytes =
+      max(kRows * kPitch * kNeeds.widest, kNeeds.rows ? RoundUp(kRows, 8) * AscendC::ONE_BLK_SIZE : 0);
+
+  static constexpr uint32_t CountTemporaries() {
+    uint32_t count = 0;
+    while (count < kMostSlots && kNeeds.temporaries >> count != 0) ++count;
+    return count;
+  }
+  static constexpr uint32_t kTemporaries = CountTemporaries();
+  static constexpr uint64_t kWorkBytes = (kTemporaries + kNeeds.scratch) * kScratchBytes;
+
+  // The bytes that placeholders 1 to N take in the input buffer, or in the output buffer.
+  template <size_t N>
+  static constexpr uint64_t BytesUpTo(bool output) {
+    if constexpr (N == 0) {
+      return 0;
+    } else if constexpr (!IsTensor<N>()) {
+      return BytesUpTo<N - 1>(output);
+    } else {
+      const bool absent = Placeholder<N>::kUsage == (output ? ParamUsage::IN : ParamUsage::OUT);
+      return BytesUpTo<N - 1>(output) + (absent ? 0 : kRows * kPitch * sizeof(typename Placeholder<N>::Element));
+    }
+  }
+
+  template <size_t N>
+  using Placeholder = typename Root::template Find<N>;
+
+  template <size_t N>
+  static constexpr bool IsTensor() {
+    if constexpr (std::is_void_v<Placeholder<N>>) {
+      return false;
+    } else {
+      return Placeholder<N>::kKind == Kind::Variable;
+    }
+  }
+};
+
+// One queue carries a tile of every input, side by side, and another a tile of every output. A queue for each
+// tensor would run out of event ids at five inputs.
+template <typename Block, size_t count>
+class TileLoop {
+  using Plan = Layout<Block>;
+  static constexpr uint64_t kInputBytes = Plan::template BytesUpTo<count>(false);
+  static constexpr uint64_t kOutputBytes = Plan::template BytesUpTo<count>(true);
+  static_assert(kOutputBytes > 0, "ATVOSS: the expression assigns to no OUT or IN_OUT placeholder");
+  static_assert(kCopies * (kInputBytes + kOutputBytes) + Plan::kWorkBytes <= kUnifiedBufferBytes,
+                "ascendc:local-overflow.atvoss-tile");
+
+ public:
+  __aicore__ inline explicit TileLoop(const Launch<count>& launch) : launch_(launch) {
+    if (kInputBytes > 0) pipe_.InitBuffer(inputs_, kCopies, kInputBytes);
+    pipe_.InitBuffer(outputs_, kCopies, kOutputBytes);
+    if (Plan::kWorkBytes > 0) {
+      pipe_.InitBuffer(work_, Plan::kWorkBytes);
+      const Local<uint8_t> work = work_.template Get<uint8_t>();
+      for (uint32_t i = 0; i < Plan::kTemporaries; ++i)
+        temporaries_[i] = {work[i * Plan::kScratchBytes], Span::Element};
+      scratch_ = work[Plan::kTemporaries * Plan::kScratchBytes];
+    }
+  }
+
+  __aicore__ inline void Run() {
+    const uint64_t end = StartOf(AscendC::GetBlockIdx() + 1);
+    for (start_ = StartOf(AscendC::GetBlockIdx()); start_ < end; start_ += Plan::kElements) {
+      const uint32_t elements = min(Plan::kElements, end - start_);
+      tile_.rows = AscendC::DivCeil(elements, Plan::kColumns);
+      tile_.columns = elements / tile_.rows;
+      tile_.pitch = Plan::kNeeds.rows ? Plan::kPitch : elements;
+      CopyIn();
+      Compute();
+      CopyOut();
+    }
+  }
+
+ private:
+  enum class Stage { Load, Bind, Store };
+
+  __aicore__ inline uint64_t StartOf(uint64_t core) const {
+    const uint64_t units = (launch_.elements + launch_.unit - 1) / launch_.unit, cores = AscendC::GetBlockNum();
+    return min(launch_.elements, (units / cores * core + min(core, units % cores)) * launch_.unit);
+  }
+
+  __aicore__ inline void CopyIn() {
+    if (kInputBytes == 0) return;
+    input_ = inputs_.template AllocTensor<uint8_t>();
+    ForEachTensor<Stage::Load>();
+    inputs_.EnQue(input_);
+  }
+
+  __aicore__ inline void Compute() {
+    if (kInputBytes > 0) input_ = inputs_.template DeQue<uint8_t>();
+    output_ = outputs_.template AllocTensor<uint8_t>();
+    ForEachTensor<Stage::Bind>();
+    Evaluator evaluator{launch_.slots, params_, temporaries_, scratch_, Plan::kScratchBytes, tile_};
+    evaluator.Run(typename Block::Computation{}.template Compute<AscendC::LocalTensor>().node);
+    outputs_.EnQue(output_);
+    if (kInputBytes > 0) inputs_.FreeTensor(input_);
+  }
+
+  __aicore__ inline void CopyOut() {
+    output_ = outputs_.template DeQue<uint8_t>();
+    ForEachTensor<Stage::Store>();
+    outputs_.FreeTensor(output_);
+  }
+
+  template <Stage stage, size_t N = 1>
+  __aicore__ inline void ForEachTensor() {
+    if constexpr (Plan::template IsTensor<N>()) {
+      using Placeholder = typename Plan::template Placeholder<N>;
+      using T = typename Placeholder::Element;
+      constexpr uint32_t kInputAt = Plan::template BytesUpTo<N - 1>(false),
+                         kOutputAt = Plan::template BytesUpTo<N - 1>(true);
+      constexpr ParamUsage kUsage = Placeholder::kUsage;
+      if constexpr (stage == Stage::Load && kUsage != ParamUsage::OUT) {
+        AscendC::DataCopyPad(input_[kInputAt].template ReinterpretCast<T>(), InGlobal<T>(N), Rows(sizeof(T), false),
+                             {});
+      } else if constexpr (stage == Stage::Bind) {
+        params_[N - 1] = {kUsage == ParamUsage::IN ? input_[kInputAt] : output_[kOutputAt], Span::Element};
+        if constexpr (kUsage == ParamUsage::IN_OUT)
+          Move(output_[kOutputAt], input_[kInputAt], CountOf(Span::Element, tile_) * sizeof(T));
+      } else if constexpr (stage == Stage::Store && kUsage != ParamUsage::IN) {
+        ascendc_assert(params_[N - 1].span <= Span::Element,
+                       "ATVOSS: an output takes a whole tile. Broadcast the result of ReduceSum first");
+        AscendC::DataCopyPad(InGlobal<T>(N), output_[kOutputAt].template ReinterpretCast<T>(), Rows(sizeof(T), true));
+      }
+    }
+    if constexpr (N < count) ForEachTensor<stage, N + 1>();
+  }
+
+  template <typename T>
+  __aicore__ inline AscendC::GlobalTensor<T> InGlobal(size_t number) const {
+    AscendC::GlobalTensor<T> tensor;
+    tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(launch_.slots[number - 1].address));
+    return tensor[start_];
+  }
+
+  // Rows are packed in global memory and one pitch apart here. Rows that touch go as one.
+  __aicore__ inline AscendC::DataCopyExtParams Rows(uint32_t elementBytes, bool outward) const {
+    if (tile_.pitch == tile_.columns)
+      return AscendC::DataCopyExtParams(1, tile_.rows * tile_.columns * elementBytes, 0, 0, 0);
+    const uint32_t gap = (tile_.pitch - tile_.columns) * elementBytes / AscendC::ONE_BLK_SIZE;
+    return AscendC::DataCopyExtParams(tile_.rows, tile_.columns * elementBytes, outward ? gap : 0, outward ? 0 : gap,
+                                      0);
+  }
+
+  const Launch<count>& launch_;
+  AscendC::TPipe pipe_;
+  AscendC::TQue<AscendC::TPosition::VECIN, 1> inputs_;
+  AscendC::TQue<AscendC::TPosition::VECOUT, 1> outputs_;
+  AscendC::TBuf<AscendC::TPosition::VECCALC> work_;
+  Local<uint8_t> input_, output_, scratch_;
+  Variable params_[count];
+  Variable temporaries_[Plan::kTemporaries + 1];  // an array cannot be empty
+  uint64_t start_;
+  Extent tile_;
+};
+
+template <typename Block, size_t count>
+__global__ __vector__ void AtvossKernel(Launch<count> launch) {
+  TileLoop<Block, count>(launch).Run();
+}
+
+}  // namespace Atvoss::Detail

@@ -1,0 +1,1 @@
+"""For an instructor: marking the notebooks of a class."""

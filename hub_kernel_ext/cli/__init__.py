@@ -1,0 +1,33 @@
+"""The `ascendc-hub` command. Each subcommand lives in a module of its own."""
+
+import sys
+
+import typer
+
+from hub_kernel_ext.cli import course, doctor, explain, export, mark, op, run
+from hub_kernel_ext.errors import CompileError, HubError, UsageError
+
+app = typer.Typer(
+    help="Learn Ascend C, on an NPU or on the built-in simulator.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(course.lab)
+app.command()(course.init)
+app.command()(run.run)
+app.add_typer(op.app, name="op")
+for command in (course.grade, course.exercise, course.progress, course.verify, course.refresh):
+    app.command()(command)
+app.command()(mark.mark)
+app.command()(export.export)
+app.command()(explain.explain)
+app.command()(doctor.doctor)
+
+
+def main() -> None:
+    try:
+        app()
+    except (HubError, OSError) as error:
+        print(f"ascendc-hub: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError | CompileError | OSError) else 1)

@@ -1,0 +1,3 @@
+from hub_kernel_ext.cli import main
+
+main()

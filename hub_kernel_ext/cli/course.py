@@ -1,0 +1,116 @@
+"""The commands of the course. Each imports what it needs, so that `run` starts quickly."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Exit, Option
+
+from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.cli.options import BackendOption
+from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.paths import put_command_on_path
+from hub_kernel_ext.toolchain.build import Options
+from hub_kernel_ext.toolchain.sources import SourceFile
+
+ExerciseArgument = Annotated[str, Argument(metavar="ID", help="As `progress` lists it.")]
+_FRONT_NOTEBOOK = "00_course.ipynb"
+
+
+def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
+    """Copy the course to a folder. After an upgrade, refresh the notebooks that you have not edited."""
+    from hub_kernel_ext.course.handout import hand_out
+
+    print(*hand_out(folder), sep="\n", flush=True)
+
+
+def lab(context: Context, folder: Annotated[Path, Option("--dir", help="The workspace.")] = Path("workspace")) -> None:
+    """Copy the course to a workspace and open it in JupyterLab, which gets any other options."""
+    init(folder)
+    choose_backend().prepare()
+    # As root, which is usual in a container, Jupyter would refuse to start.
+    options = [f"--LabApp.default_url=/lab/tree/{_FRONT_NOTEBOOK}", "--allow-root", *context.args]
+    put_command_on_path()
+    os.chdir(folder)
+    os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", *options])
+
+
+def grade(name: ExerciseArgument, file: Path, backend: BackendOption = None) -> None:
+    """Grade a file as an answer. Exit status: 0 passed, 1 not yet, 2 bad usage."""
+    from hub_kernel_ext.course import grading, passes
+    from hub_kernel_ext.course.exercise import find_exercise
+
+    exercise, source = find_exercise(name), SourceFile.of_path(file)
+    verdict = grading.grade(exercise, source, Options(choose_backend(backend)))
+    passes.save_pass(verdict, source.text)
+    print(repr(verdict))
+    raise Exit(int(not verdict.passed))
+
+
+def exercise(
+    name: ExerciseArgument,
+    hint: Annotated[int | None, Option(metavar="N", help="Print this hint.")] = None,
+    starter: Annotated[bool, Option("--starter", help="Print the starter.")] = False,
+    solution: Annotated[bool, Option("--solution", help="Print the solution, and why it works.")] = False,
+    mine: Annotated[bool, Option("--mine", help="Print your last passing answer.")] = False,
+) -> None:
+    """Print an exercise's task, a hint or a source. With a source, the words go to standard error."""
+    from hub_kernel_ext.course.exercise import find_exercise
+    from hub_kernel_ext.course.pages import exercise_help
+
+    wanted = "starter" if starter else "solution" if solution else "mine" if mine else None
+    words, source = exercise_help(find_exercise(name), hint, wanted)
+    print(words, file=sys.stdout if source is None else sys.stderr)
+    if source is not None:
+        sys.stdout.buffer.write(source.encode(errors="surrogateescape"))
+
+
+def progress() -> None:
+    """List the exercises, with those that are passed and the next one."""
+    from hub_kernel_ext.course.pages import progress_text
+    from hub_kernel_ext.course.passes import standing
+
+    print(progress_text(standing()))
+
+
+def verify(
+    names: Annotated[list[str] | None, Argument(metavar="[LESSON|ID]...", help="Default: all.")] = None,
+    backend: BackendOption = None,
+) -> None:
+    """For authors: prove that starters fail, solutions pass, wrong answers fail rightly, and cells match files."""
+    from hub_kernel_ext.course.exercise import all_exercises, all_notebooks, notebook_of
+    from hub_kernel_ext.course.verification import faults_of_exercise, faults_of_notebook
+
+    chosen = [each for each in all_exercises() if not names or {each.id, each.lesson} & set(names)]
+    if unknown := set(names or ()) - {name for each in chosen for name in (each.id, each.lesson)}:
+        raise UsageError(f"There is no lesson or exercise {min(unknown)!r}.")
+    options, count = Options(choose_backend(backend)), 0
+    for each in chosen:
+        if each.missing_packages:
+            print(f"{each.id}: skipped, since it needs {' and '.join(each.missing_packages)}")
+            continue
+        faults = list(faults_of_exercise(each, options))
+        count += len(faults)
+        print(*(f"{each.id}: {fault}" for fault in faults or ["ok"]), sep="\n", flush=True)
+    notebooks = filter(None, {notebook_of(each.lesson) for each in chosen}) if names else all_notebooks()
+    for path in sorted(notebooks):
+        for fault in faults_of_notebook(path):
+            count += 1
+            print(f"{path.name}: {fault}")
+    print(f"{len(chosen)} exercises, {count} faults.")
+    raise Exit(int(count > 0))
+
+
+def refresh(notebooks: Annotated[list[Path], Argument(metavar="NOTEBOOK...")]) -> None:
+    """For authors: copy starters and kernels into their cells, run the notebooks, and store their outputs."""
+    from hub_kernel_ext.course import notebooks as documents
+    from hub_kernel_ext.course.exercise import all_notebooks
+
+    for path in notebooks:
+        if path.resolve() not in map(Path.resolve, all_notebooks()):
+            raise UsageError(
+                f"{path} is no original of the course. Refreshing it would replace its answers with starters."
+            )
+        documents.refresh(path)
+        print(f"Refreshed {path}.", flush=True)

@@ -1,0 +1,87 @@
+"""`ascendc-hub run`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.cells import linked
+from hub_kernel_ext.cli.options import BackendOption, DefinesOption, FoldersOption, SocOption, TimeoutOption
+from hub_kernel_ext.errors import CompileError, UsageError
+from hub_kernel_ext.findings import Finding
+from hub_kernel_ext.limits import positive_number
+from hub_kernel_ext.runtime.program import run_program
+from hub_kernel_ext.runtime.run import Launch
+from hub_kernel_ext.storage import write_atomically
+from hub_kernel_ext.toolchain.backend import Target
+from hub_kernel_ext.toolchain.build import Build, Options
+from hub_kernel_ext.toolchain.sources import SourceFile
+
+_REPORT_VERSION = 1
+
+
+def run(
+    file: Annotated[Path, Argument(help="A source file with a main.")],
+    arguments: Annotated[list[str] | None, Argument(metavar="[-- ARGS]", help="For the program.")] = None,
+    others: Annotated[
+        list[Path] | None, Option("--with", metavar="FILE", help="Another source of the program, such as its kernels.")
+    ] = None,
+    report: Annotated[Path | None, Option(metavar="R.json", help="Write the findings and launches here.")] = None,
+    trace: Annotated[Path | None, Option(metavar="T.json", help="Write the timeline here, for Perfetto.")] = None,
+    profile: Annotated[bool, Option("--profile", help="On an NPU, also measure each pipe with msprof.")] = False,
+    operators: Annotated[
+        list[Path] | None, Option("--op", metavar="DIR", help="Let it call this operator project.")
+    ] = None,
+    backend: BackendOption = None,
+    soc: SocOption = None,
+    timeout: TimeoutOption = None,
+    defines: DefinesOption = None,
+    folders: FoldersOption = None,
+) -> None:
+    """Build a program and run it in the current folder.
+
+    Exit status: 0 clean; 1 an error finding or the program's own failure; 2 bad usage or a failed build.
+    """
+    for option, path in (("--report", report), ("--trace", trace)):
+        for source in (file, *(others or ())):
+            if path and path.resolve() == source.resolve():
+                raise UsageError(f"{option} would overwrite {source}.")
+    findings: list[Finding] = []
+    launches: list[Launch] = []
+    try:
+        seconds = positive_number("--timeout", timeout) if timeout else None
+        options = Options(
+            choose_backend(backend, soc), defines or (), folders or (), seconds, operators=operators or ()
+        )
+        backend = options.backend.name
+        sources = options.sources_of(SourceFile.of_paths([*others, file]) if others else SourceFile.of_path(file))
+        build = Build(sources, Target.PROGRAM, linked(sources, options))
+        result = run_program(build, arguments or (), capture=False)
+        findings, launches, status = result.findings, result.launches, int(result.failed)
+        if trace and not result.failed:
+            result.save_trace(trace)
+        if profile and not result.failed:
+            print(*(f"{label}: {times}" for label, times in result.profile().notes), sep="\n", file=sys.stderr)
+    except CompileError as error:
+        findings, status = error.findings, 2
+    finally:
+        for finding in findings:
+            print(finding.text(), end="\n\n", file=sys.stderr)
+        if report:
+            _write_report(report, backend, findings, launches)
+    raise Exit(status)
+
+
+def _write_report(path: Path, backend: str | None, findings: list[Finding], launches: list[Launch]) -> None:
+    content = {
+        "version": _REPORT_VERSION,
+        "backend": backend,
+        "findings": [finding.as_json() for finding in findings],
+        "launches": [
+            {"kernel": each.kernel, "blocks": each.blocks, "estimated_us": each.estimated_us} for each in launches
+        ],
+    }
+    write_atomically(path, json.dumps(content, indent=1).encode() + b"\n")

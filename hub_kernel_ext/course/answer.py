@@ -1,0 +1,67 @@
+"""A learner's answer, as an exercise's `reference.py` sees it."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hub_kernel_ext.cells import Built
+from hub_kernel_ext.runtime.arrays import Array
+from hub_kernel_ext.runtime.program import run_program
+from hub_kernel_ext.runtime.run import Run, finish
+
+
+class Rejected(Exception):
+    """An answer fails for a reason other than a finding or wrong values."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class Answer:
+    """The cell's kernels and operators are its attributes."""
+
+    def __init__(self, built: Built, folder: Path) -> None:
+        self._built, self._folder = built, folder
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self._built.operators:
+            return self._built.operators[name]
+        if name not in self._built.kernels:
+            raise Rejected("interface", f"The cell must define a kernel named `{name}`, as the starter does.")
+        return self._built.kernels[name]
+
+    def torch_op(self, name: str) -> Callable[..., Any]:
+        """The cell's PyTorch operator "namespace::name"."""
+        if self._built.extension is None or name not in self._built.extension.schemas:
+            raise Rejected("interface", f"The cell must declare the operator `{name}` with m.def.")
+        from hub_kernel_ext.pytorch.operators import for_grading
+
+        return for_grading(name)
+
+    def run(self, *arguments: object, files: Mapping[str, Array] | None = None) -> Run:
+        """Runs a program in a folder that holds only these arrays, as raw files."""
+        if self._built.program is None:
+            raise Rejected("interface", "The cell must be a program with a `main`, as the starter is.")
+        for old in filter(Path.is_file, self._folder.iterdir()):
+            old.unlink()
+        for name, array in (files or {}).items():
+            (self._folder / name).write_bytes(array.tobytes())
+        # An element that the answer never writes must not pass for a zero.
+        fresh = {"ASCENDC_SIM_FRESH_BYTE": "255"}
+        return finish(run_program(self._built.program, list(map(str, arguments)), folder=self._folder, variables=fresh))
+
+    def read(self, name: str, like: Array) -> Array:
+        """A raw file that the program wrote, with the dtype and shape of `like`."""
+        path = self._folder / name
+        self.require(path.is_file(), f"The program must write `{name}`.")
+        self.require(
+            path.stat().st_size == like.nbytes, f"`{name}` has {path.stat().st_size} bytes, not {like.nbytes}."
+        )
+        return np.fromfile(path, like.dtype).reshape(like.shape)
+
+    def require(self, condition: Any, otherwise: str) -> None:
+        if not condition:
+            raise Rejected("requirement", otherwise)

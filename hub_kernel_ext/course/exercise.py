@@ -1,0 +1,107 @@
+"""Finds exercises, which are folders of data."""
+
+import difflib
+import importlib.util
+import os
+import runpy
+import shlex
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from hub_kernel_ext.course.manifest import Manifest
+from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.paths import LESSONS, NOTEBOOKS
+from hub_kernel_ext.toolchain.sources import read_source
+
+MANIFEST_NAME = "exercise.toml"
+
+
+@dataclass
+class Exercise:
+    folder: Path
+
+    @property
+    def lesson(self) -> str:
+        return self.folder.parent.name
+
+    @property
+    def id(self) -> str:
+        return f"{self.lesson}/{self.folder.name}"
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        path = self.folder / MANIFEST_NAME
+        try:
+            return Manifest.model_validate(tomllib.loads(read_source(path)))
+        except tomllib.TOMLDecodeError as error:
+            raise UsageError(f"{path}: {error}") from None
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
+            raise UsageError(f"{path}: {'; '.join(faults)}") from None
+
+    @cached_property
+    def check(self) -> Callable[..., Any]:
+        path = self.folder / "reference.py"
+        found: Callable[..., Any] | None = runpy.run_path(str(path)).get("check") if path.is_file() else None
+        if found is None:
+            raise UsageError(f"{path} must define a function `check`.")
+        return found
+
+    @property
+    def missing_packages(self) -> list[str]:
+        return [name for name in self.manifest.needs if importlib.util.find_spec(name) is None]
+
+    def file(self, stem: str) -> Path | None:
+        """The starter or the solution, whatever its suffix. A course may be handed out without solutions."""
+        return min(self.folder.glob(f"{stem}.*"), default=None)
+
+    def text(self, stem: str) -> str:
+        if (path := self.file(stem)) is None:
+            raise UsageError(f"This copy of the course has no {stem} for {self.id}.")
+        return read_source(path)
+
+
+def _own_folders() -> list[Path]:
+    """An instructor's additions: lessons, with their notebooks beside them."""
+    return [Path(folder).absolute() for folder in os.environ.get("ASCENDC_HUB_LESSONS", "").split(os.pathsep) if folder]
+
+
+def all_notebooks() -> list[Path]:
+    return [path for folder in (NOTEBOOKS, *_own_folders()) for path in sorted(folder.glob("*.ipynb"))]
+
+
+def notebook_of(lesson: str) -> Path | None:
+    return next((path for path in all_notebooks() if path.stem.partition("_")[2] == lesson), None)
+
+
+def exercises_by_id() -> dict[str, Exercise]:
+    extra = _own_folders()
+    found = (Exercise(path.parent) for root in (LESSONS, *extra) for path in root.glob(f"*/*/{MANIFEST_NAME}"))
+    return {exercise.id: exercise for exercise in found}
+
+
+def all_exercises() -> list[Exercise]:
+    """In the order of the course. Lessons with no notebook come last."""
+    exercises = exercises_by_id().values()
+    notebooks = {lesson: notebook_of(lesson) for lesson in {exercise.lesson for exercise in exercises}}
+    rank = {lesson: (path is None, path.name if path else lesson) for lesson, path in notebooks.items()}
+    return sorted(exercises, key=lambda exercise: (rank[exercise.lesson], exercise.manifest.order, exercise.id))
+
+
+def find_exercise(name: str) -> Exercise:
+    exercises = exercises_by_id()
+    if name in exercises:
+        return exercises[name]
+    close = [each for each in exercises if each.endswith(f"/{name}")] or difflib.get_close_matches(name, exercises, 1)
+    advice = f"Did you mean {close[0]}?" if close else "`ascendc-hub progress` lists them."
+    raise UsageError(f"There is no exercise {name!r}. {advice}")
+
+
+def exercise_cell(exercise: Exercise, source: str) -> str:
+    return f"%%ascendc --exercise {shlex.quote(exercise.id)}\n{source.rstrip()}"

@@ -1,0 +1,63 @@
+"""Copies the course into a workspace. It never overwrites what a learner has changed."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from hub_kernel_ext.course.exercise import all_notebooks
+from hub_kernel_ext.course.notebooks import notebook_bytes, read_notebook, without_outputs
+from hub_kernel_ext.course.workspace import Record, open_record
+from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.paths import COURSE, KERNELS, NOTEBOOKS
+from hub_kernel_ext.storage import write_atomically
+
+
+def _course_files() -> Iterator[tuple[str, Path]]:
+    yield from ((path.name, path) for path in all_notebooks())
+    yield from ((path.relative_to(COURSE).as_posix(), path) for path in sorted(KERNELS.rglob("*")) if path.is_file())
+
+
+def _fingerprint(path: Path) -> str | None:
+    """Of a notebook only the text of its cells counts: running it is no edit. None if it cannot be read."""
+    try:
+        if path.suffix != ".ipynb":
+            return hashlib.sha256(path.read_bytes()).hexdigest()
+        texts = [cell.source for cell in read_notebook(path).cells if cell.source.strip()]
+    except (OSError, UsageError):
+        return None
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()
+
+
+def hand_out(workspace: Path) -> list[str]:
+    """Returns what was done, as sentences."""
+    if workspace.resolve() in (COURSE, NOTEBOOKS):
+        raise UsageError(f"{workspace} holds the course itself. Choose another folder, such as `workspace`.")
+    kept, written = [], 0
+    with open_record(workspace, "handout") as record:
+        for name, original in _course_files():
+            fresh = _fingerprint(original)
+            if record.entries.get(name, {}).get("fingerprint") == fresh and (workspace / name).exists():
+                continue
+            if _place(original, workspace, name, record):
+                written += 1
+                continue
+            beside = Path(name).with_suffix(f".new{original.suffix}").as_posix()
+            offered = f" The new version is {beside}." if _place(original, workspace, beside, record) else ""
+            kept.append(f"Kept {name}, which you have changed.{offered}")
+    done = f"Wrote {written} file{'s' * (written != 1)} to {workspace}." if written else f"{workspace} is up to date."
+    return [*record.remarks, *kept, done]
+
+
+def _place(original: Path, workspace: Path, name: str, record: Record) -> bool:
+    """False if the learner's own work stands there."""
+    target, fresh = workspace / name, _fingerprint(original)
+    if target.exists() or target.is_symlink():
+        present = _fingerprint(target)
+        if present is None or present not in (fresh, record.entries.get(name, {}).get("fingerprint")):
+            return False
+    if _fingerprint(target) != fresh:
+        is_notebook = original.suffix == ".ipynb"
+        content = notebook_bytes(without_outputs(read_notebook(original))) if is_notebook else original.read_bytes()
+        write_atomically(target, content)
+    record.entries.setdefault(name, {})["fingerprint"] = fresh
+    return True

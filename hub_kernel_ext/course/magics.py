@@ -1,0 +1,38 @@
+"""The line magics of the course. Their modules load on first use, to keep `%load_ext` quick."""
+
+from IPython.core.magic import Magics, line_magic, magics_class, no_var_expand
+from IPython.core.magic_arguments import argument, magic_arguments
+from IPython.display import display
+
+from hub_kernel_ext.magics import parse_line
+
+
+@magics_class
+class CourseMagics(Magics):
+    @magic_arguments()
+    @argument("id", help="As in the cell's --exercise.")
+    @argument("--hint", type=int, metavar="N", help="Show this hint.")
+    @argument("--starter", dest="wanted", action="store_const", const="starter", help="Get the starter back.")
+    @argument("--solution", dest="wanted", action="store_const", const="solution", help="Show why it works, too.")
+    @argument("--mine", dest="wanted", action="store_const", const="mine", help="Get your last passing answer back.")
+    @no_var_expand
+    @line_magic
+    def ascendc_exercise(self, line: str) -> None:
+        """Show an exercise's task or a hint, or put its starter, its solution or your answer in a new cell."""
+        from hub_kernel_ext.course.exercise import exercise_cell, find_exercise
+        from hub_kernel_ext.course.pages import exercise_help
+
+        given = parse_line(self.ascendc_exercise, line)
+        exercise = find_exercise(given.id)
+        words, source = exercise_help(exercise, given.hint, given.wanted)
+        display({"text/markdown": words, "text/plain": words}, raw=True)
+        if source is not None and self.shell is not None:
+            self.shell.set_next_input(exercise_cell(exercise, source), replace=False)
+
+    @line_magic
+    def ascendc_progress(self, line: str) -> None:
+        """Show which exercises are passed, and which is next."""
+        from hub_kernel_ext.course.pages import progress_bundle
+        from hub_kernel_ext.course.passes import standing
+
+        display(progress_bundle(standing()), raw=True)

@@ -1,0 +1,41 @@
+"""The course checks itself: an exercise must be solvable, unsolved as handed out, and hard to pass by mistake."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from hub_kernel_ext.course.exercise import Exercise, notebook_of
+from hub_kernel_ext.course.grading import Verdict, grade
+from hub_kernel_ext.course.notebooks import drifted_cells, exercise_id, read_notebook
+from hub_kernel_ext.toolchain.build import Options
+from hub_kernel_ext.toolchain.sources import SourceFile, read_source
+
+
+def faults_of_exercise(exercise: Exercise, options: Options) -> Iterator[str]:
+    def graded(source: str) -> Verdict:
+        return grade(exercise, SourceFile.of_cell(source), options)
+
+    manifest = exercise.manifest
+    if not any(hint.strip() for hint in manifest.hints):
+        yield "it has no hints"
+    if (starter := graded(exercise.text("starter"))).built is None:
+        yield f"the starter does not build:\n{starter!r}"
+    elif starter.passed:
+        yield "the starter passes"
+    if not (solution := graded(exercise.text("solution"))).passed:
+        yield f"the solution fails:\n{solution!r}"
+    wrong = {path.stem: path for path in sorted(exercise.folder.glob("wrong/*"))}
+    if not wrong:
+        yield "it has no wrong answer"
+    for name in sorted(wrong.keys() ^ manifest.wrong.keys()):
+        yield f"the wrong answer {name} needs both a file in wrong/ and a table in the manifest"
+    for name in sorted(wrong.keys() & manifest.wrong.keys()):
+        if (verdict := graded(read_source(wrong[name]))).reason != manifest.wrong[name].fails:
+            yield f"wrong/{name} should fail with {manifest.wrong[name].fails}, but gives:\n{verdict!r}"
+    notebook = notebook_of(exercise.lesson)
+    if notebook and exercise.id not in map(exercise_id, read_notebook(notebook).cells):
+        yield f"{notebook.name} has no cell for it"
+
+
+def faults_of_notebook(path: Path) -> Iterator[str]:
+    for first_line in drifted_cells(read_notebook(path)):
+        yield f"the cell `{first_line}` differs from its file; run `make outputs`"

@@ -1,0 +1,70 @@
+"""The learner's folder, and the versioned records that we keep in it."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.storage import set_aside, write_atomically
+
+STATE_FOLDER = ".ascendc-hub"
+DEFAULT_WORKSPACE = Path("workspace")
+_VERSION = 1
+_LOCK_SECONDS = 10
+
+
+def find_workspace() -> Path:
+    """The nearest workspace at or above the current folder, else the one that `make lab` made, else this folder."""
+    if named := os.environ.get("ASCENDC_HUB_WORKSPACE"):
+        return Path(named)
+    here = Path.cwd()
+    candidates = (here, here / DEFAULT_WORKSPACE, *here.parents)
+    return next((folder for folder in candidates if os.path.isdir(folder / STATE_FOLDER)), here)
+
+
+@dataclass
+class Record:
+    """Named entries, each a JSON object. What this release does not know of, it keeps."""
+
+    entries: dict[str, dict[str, Any]] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def open_record(workspace: Path, name: str) -> Iterator[Record]:
+    """Holds a record against other notebooks, and saves it if the block changes it."""
+    path = workspace / STATE_FOLDER / f"{name}.json"
+    try:
+        with FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+            record = Record()
+            stored = _read(path, record)
+            before = json.dumps(stored)
+            yield record
+            if json.dumps(stored) != before:
+                write_atomically(path, json.dumps(stored, indent=1).encode() + b"\n")
+    except OSError as error:
+        raise UsageError(f"Cannot use {path}: {error.strerror or error}.") from error
+
+
+def _read(path: Path, record: Record) -> dict[str, Any]:
+    empty = {"version": _VERSION, "entries": record.entries}
+    if not path.exists():
+        return empty
+    try:
+        stored = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        stored = None
+    match stored:
+        case {"version": int(version)} if version > _VERSION:
+            raise UsageError(f"{path} was written by a newer ascendc-hub. Upgrade to use it; it has not been changed.")
+        case {"version": 1, "entries": dict(entries)} if all(isinstance(each, dict) for each in entries.values()):
+            record.entries = entries
+            return dict(stored)
+    record.remarks.append(f"{path.name} was damaged. It is kept as {set_aside(path, 'damaged')}, and a new one begins.")
+    return empty

@@ -1,0 +1,137 @@
+"""Turns one launch into the files of a CANN project that needs nothing of ours."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from hub_kernel_ext.cell_files import write_own_file
+from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.runtime.arguments import Arguments, Operand, dense_bytes
+from hub_kernel_ext.runtime.arrays import is_floating
+from hub_kernel_ext.runtime.kernel import Kernel
+from hub_kernel_ext.runtime.run import Run
+from hub_kernel_ext.runtime.signature import CType
+from hub_kernel_ext.toolchain.chips import architecture_of
+from hub_kernel_ext.toolchain.glue import parameter_names
+from hub_kernel_ext.toolchain.sources import Sources
+from hub_kernel_ext.toolchain.tokens import joined, split_list, tokenize
+
+MAIN = "main.asc"
+_DEVICE_WORDS = ("const", "__gm__", "__kfc_workspace__", "__restrict__")
+
+
+@cache
+def _templates() -> Environment:
+    # These make C++, CMake and Python, not HTML.
+    loader = PackageLoader(__package__)
+    return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+
+
+def export_project(run: Run, folder: Path) -> Path:
+    """A file there that we did not write is kept under another name."""
+    files = project_files(run)
+    if not any(path.endswith(".expected.bin") for path in files):
+        raise UsageError("The project needs a check. Call `expect` on one of the launch's arrays first.")
+    for path, content in files.items():
+        if kept := write_own_file(folder / path, content):
+            print(f"{folder / path} had been edited, and is kept as {kept}.")
+    return folder
+
+
+def project_files(run: Run) -> dict[str, bytes]:
+    """By path. The check compares with what `expect` was given, never with what the kernel produced."""
+    if run._launched is None:
+        raise UsageError("Only a kernel that was launched from Python can be exported.")
+    (kernel, blocks), kept = run._launched, run._kept_inputs()
+    arguments, options = kept.arguments, kernel._build.options
+    files = _source_files(run.sources)
+    arrays = {operand.name: operand for operand in arguments.operands}
+    files |= {f"data/{name}.bin": dense_bytes(operand.array).tobytes() for name, operand in arrays.items()}
+    checks = [each for each in run.comparisons if each.name in kept.expected and each.size]
+    for check in checks:
+        expected = np.asarray(kept.expected[check.name or ""])
+        wide = np.float64 if is_floating(check.dtype) else check.dtype
+        files[f"data/{check.name}.expected.bin"] = np.broadcast_to(expected, check.shape).astype(wide).tobytes()
+    values = {
+        "kernel": kernel.name + (f"<{kernel._instance}>" if kernel._function.template else ""),
+        "namespaces": kernel._function.namespaces,
+        "defines": [define.replace("=", " ", 1) if "=" in define else f"{define} 1" for define in options.defines],
+        "aliases": list(_template_aliases(kernel)),
+        "statements": list(_statements(kernel, arguments)),
+        "names": parameter_names(kernel._function),
+        "blocks": blocks,
+        "checks": checks,
+        "outputs": {each.name: region.operands[0].name for region in arguments.regions() for each in region.operands},
+        "architecture": architecture_of(options.backend.soc),
+    }
+    for name in (MAIN, "CMakeLists.txt", "check.py", "README.md"):
+        files[name] = _templates().get_template(f"{name}.jinja").render(values).encode()
+    return files
+
+
+def _source_files(sources: Sources) -> dict[str, bytes]:
+    """The learner's files in one folder, with their includes pointed at each other."""
+    names: dict[str, str] = {}
+    for index, file in enumerate(sources.files):
+        name = "kernel.asc" if index == 0 else Path(file.name).name
+        if not file.is_library:
+            names[sources.staged_name(index)] = f"{index}_{name}" if name in (MAIN, *names.values()) else name
+    files = {}
+    for index, file in enumerate(sources.files):
+        text = file.text
+        for edit in reversed(file.edits):
+            if target := names.get(edit.text.strip('"')):
+                text = f'{text[: edit.start]}"{target}"{text[edit.end :]}'
+        if not file.is_library:
+            files[names[sources.staged_name(index)]] = f"{text.strip()}\n".encode(errors="surrogateescape")
+    return files
+
+
+def _template_aliases(kernel: Kernel) -> Iterator[str]:
+    """Lets the kernel's parameters be declared on the host as they are written."""
+    given = split_list(tokenize(kernel._instance)[0])
+    for at, parameter in enumerate(kernel._function.template or ()):
+        value = joined(given[at] if at < len(given) else parameter.default)
+        if parameter.name and value:
+            is_type = parameter.tokens[0].text in ("typename", "class")
+            yield f"{'using' if is_type else '[[maybe_unused]] constexpr auto'} {parameter.name.text} = {value};"
+
+
+def _statements(kernel: Kernel, arguments: Arguments) -> Iterator[str]:
+    pointers: dict[str, str] = {}
+    for region in arguments.regions():
+        (first, _), *others = region.parts()
+        if any(offset or operand.array.nbytes != first.array.nbytes for operand, offset in others):
+            raise UsageError(f"`{first.name}` partly overlaps another array, which an exported project cannot repeat.")
+        pointers |= dict.fromkeys((operand.name for operand in region.operands), _load(first))
+    declared = zip(parameter_names(kernel._function), kernel._function.parameters, strict=True)
+    for (name, parameter), ctype, packed in zip(declared, kernel._types, arguments.values, strict=True):
+        spelling = [token for token in parameter.tokens if token.text not in _DEVICE_WORDS and token != parameter.name]
+        yield f"{joined(spelling)} {name}{{}};"
+        yield from _assignments(name, ctype, bytes(packed), pointers)
+
+
+def _load(operand: Operand) -> str:
+    return f'host::load("{operand.name}", {operand.array.nbytes})'
+
+
+def _assignments(path: str, ctype: CType, packed: bytes, pointers: dict[str, str]) -> Iterator[str]:
+    if ctype.dtype is not None:
+        number = np.frombuffer(packed, ctype.dtype, 1)[0].item()
+        spellings = {"inf": "INFINITY", "-inf": "-INFINITY", "nan": "NAN", "True": "true", "False": "false"}
+        suffix = "ull" if ctype.dtype == np.uint64 else ""
+        yield f"host::set({path}, {spellings.get(repr(number), f'{number!r}{suffix}')});"
+    elif ctype.kind == "pointer":
+        yield from [f"host::set({path}, {pointers[path]});"] if path in pointers else []
+    elif ctype.element is not None:
+        for index, start in enumerate(range(0, ctype.size, ctype.element.size)):
+            yield from _assignments(f"{path}[{index}]", ctype.element, packed[start:], pointers)
+    elif ctype.fields:
+        for each in ctype.fields:
+            yield from _assignments(f"{path}.{each.name}", each, packed[each.offset :], pointers)
+    else:
+        escaped = "".join(f"\\x{byte:02x}" for byte in packed[: ctype.size])
+        yield f'std::memcpy(&{path}, "{escaped}", {ctype.size});'

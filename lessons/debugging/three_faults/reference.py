@@ -1,0 +1,7 @@
+import numpy as np
+
+
+def check(answer, rng, length, blocks):
+    x = rng.normal(size=length).astype(np.float32)
+    z = np.full_like(x, np.nan)
+    answer.halve_and_shift[blocks](x, z, length).expect(z, (x.astype(np.float64) + 1) / 2)

@@ -1,0 +1,70 @@
+"""A JupyterLab on loopback, and Chromium to drive it."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+from lab_page import Lab
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_SECONDS = 240  # the first cell may have to build the simulator
+QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "notebook-extension/tracker": {"windowingMode": "none"},
+}
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The address, the token and the folder of a JupyterLab that shares no settings with the user's own."""
+    home = tmp_path_factory.mktemp("lab")
+    (folder := home / "course").mkdir()
+    for plugin, settings in SETTINGS.items():
+        path = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(settings))
+    own = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "JUPYTER_RUNTIME_DIR": "runtime"}
+    own |= {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "layouts", "IPYTHONDIR": "ipython"}
+    token = secrets.token_hex()
+    environment = os.environ | {name: str(home / part) for name, part in own.items()} | {"JUPYTER_TOKEN": token}
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
+    options += ["--LabApp.extension_manager=readonly", "--ServerApp.jpserver_extensions=jupyter_lsp=False"]
+    with open(home / "log", "w") as log:
+        command = [sys.executable, "-m", "jupyterlab", *options]
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
+    try:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        # The file that opens the browser is written after the one that holds the address.
+        while not list(home.glob("runtime/jpserver-*-open.html")):
+            assert process.poll() is None and time.monotonic() < deadline, (home / "log").read_text()
+            time.sleep(0.1)
+        (record,) = home.glob("runtime/jpserver-*.json")
+        yield json.loads(record.read_text())["url"], token, folder
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        # CI must not pass without these tests; a learner's `make test` may.
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need chromium on PATH.")
+    expect.set_options(timeout=1000 * PATIENCE_SECONDS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+
+
+@pytest.fixture
+def lab(browser, server):
+    context = browser.new_context(viewport={"width": 1200, "height": 1000})
+    context.set_default_timeout(1000 * PATIENCE_SECONDS)
+    yield Lab(context.new_page(), *server)
+    context.close()

@@ -1,0 +1,49 @@
+import os
+import signal
+
+import pytest
+import stand_in
+
+from hub_kernel_ext import HubError
+from hub_kernel_ext.backends import choose_backend
+
+# Tests of the simulator stay on it, also on a machine with an NPU.
+os.environ["ASCENDC_HUB_BACKEND"] = "sim"
+# A shell ignores interrupts in a background job, and the tests that send one would then wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def installed_toolkit(tmp_path_factory):
+    return stand_in.install(tmp_path_factory.mktemp("Ascend toolkit"))
+
+
+@pytest.fixture
+def toolkit(installed_toolkit, monkeypatch):
+    """The home of a stand-in for CANN, which `--backend npu` finds."""
+    for name in ("ASCEND_TOOLKIT_HOME", "ASCEND_INSTALL_PATH", "ASCEND_OPP_PATH", "ASCEND_RT_VISIBLE_DEVICES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("ASCEND_HOME_PATH", str(installed_toolkit))
+    return installed_toolkit
+
+
+@pytest.fixture(params=["stand-in", pytest.param("hardware", marks=pytest.mark.npu)])
+def npu(request):
+    """Runs a test against the stand-in toolkit, and again on a real device where there is one."""
+
+    if request.param == "stand-in":
+        request.getfixturevalue("toolkit")
+        return
+    try:
+        choose_backend("npu")
+    except HubError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    """An empty current folder, with no progress saved in or above it."""
+    (tmp_path / ".ascendc-hub").mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ASCENDC_HUB_WORKSPACE", raising=False)
+    return tmp_path

@@ -1,0 +1,50 @@
+"""The course checks itself. nbval runs the notebooks."""
+
+import subprocess
+import sys
+
+import nbformat
+import papermill
+import pytest
+from helpers import ROOT, command
+
+LESSONS = sorted(path.name for path in (ROOT / "lessons").iterdir() if path.is_dir())
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_verify(lesson):
+    result = command("verify", lesson, cwd=ROOT / "notebooks")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS[1:], ids=lambda path: path.stem)
+def test_a_lesson_has_its_parts_and_nbval_skips_none_of_them(path):
+    cells = nbformat.read(path, 4).cells
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    assert code[0].metadata.tags == ["parameters"]
+    assert "After this lesson" in cells[0].source
+    assert any("## Recap" in cell.source for cell in cells[-2:])
+    assert sum("--exercise " in cell.source.partition("\n")[0] for cell in code) >= 2
+    assert all(cell.execution_count for cell in code)
+    assert not any("nbval" in f"{cell.source}{cell.metadata}".lower() for cell in code)
+
+
+def test_a_lesson_runs_with_other_parameters(tmp_path):
+    parameters = {"backend": "sim", "cores": 3}
+    ran = papermill.execute_notebook(NOTEBOOKS[1], None, parameters, cwd=tmp_path, progress_bar=False)
+    texts = "".join(
+        output.get("data", {}).get("text/plain", "") for cell in ran.cells for output in cell.get("outputs", [])
+    )
+    assert "Hello from core 2" in texts
+    assert "Hello from core 3" not in texts
+
+
+def test_a_changed_result_fails_nbval(tmp_path):
+    notebook = nbformat.read(NOTEBOOKS[1], 4)
+    notebook.cells = notebook.cells[:5]
+    notebook.cells[-1].source = notebook.cells[-1].source.replace("GetBlockIdx()", "GetBlockIdx() + 1")
+    nbformat.write(notebook, tmp_path / "changed.ipynb")
+    options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", ROOT / "tests/nbval.cfg"]
+    result = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=tmp_path, capture_output=True, text=True)
+    assert "1 failed, 2 passed" in result.stdout

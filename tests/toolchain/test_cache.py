@@ -1,0 +1,116 @@
+"""The cache, seen through how often the compiler runs."""
+
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import psutil
+import pytest
+import stand_in
+from helpers import build, cell, command
+
+from hub_kernel_ext import HubError
+from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.toolchain.cache import cache_folder
+
+PROGRAM = '#include <cstdio>\n#include "value.h"\nint main() { printf("%d", VALUE + EXTRA); }\n'
+RUN = [sys.executable, "-m", "hub_kernel_ext.cli", "run", "p.asc", "-DEXTRA=0"]
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """An empty cache over the shared one, so that the simulator is not built again."""
+
+    choose_backend().prepare()
+    monkeypatch.setenv("ASCENDC_HUB_PREBUILT", str(cache_folder()))
+    monkeypatch.setenv("ASCENDC_HUB_CACHE", str(tmp_path / "my cache"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "p.asc").write_text(PROGRAM)
+    (tmp_path / "value.h").write_text("#define VALUE 1\n")
+    return tmp_path / "my cache"
+
+
+def products(cache):
+    return {path: path.stat().st_mtime_ns for path in cache.glob("*/product")}
+
+
+def test_only_a_change_that_matters_runs_the_compiler(cache, tmp_path):
+    assert cell(PROGRAM, "-DEXTRA=0").stdout == "1"
+    first = products(cache)
+    assert cell(PROGRAM, "-DEXTRA=0 --timeout 9").stdout == "1"
+    assert products(cache) == first
+    (tmp_path / "value.h").write_text("#define VALUE 2\n")
+    assert cell(PROGRAM, "-DEXTRA=0").stdout == "2"
+    assert cell(PROGRAM, "-DEXTRA=5").stdout == "7"
+    assert len(products(cache)) == 3
+
+
+def test_a_file_that_a_macro_includes_is_never_stale(cache, tmp_path):
+    source = '#define FILE_NAME "value.h"\n#include FILE_NAME\n#include <cstdio>\nint main() { printf("%d", VALUE); }'
+    for value in "12":
+        (tmp_path / "value.h").write_text(f"#define VALUE {value}\n")
+        assert cell(source).stdout == value
+
+
+def test_several_processes_share_one_build(cache, toolkit):
+    before = len(stand_in.calls(toolkit, "bisheng"))
+    runs = [subprocess.Popen([*RUN, "--backend", "npu"], stdout=subprocess.PIPE) for _ in range(3)]
+    assert [run.communicate()[0] for run in runs] == [b"1"] * 3
+    assert len(stand_in.calls(toolkit, "bisheng")) == before + 1
+
+
+@pytest.mark.parametrize("victim", ["compiler", "everything"])
+def test_a_killed_build_leaves_nothing_that_the_next_one_trusts(cache, tmp_path, victim):
+    # The compiler waits for ever to read a pipe.
+    os.mkfifo(tmp_path / "pipe.h")
+    (tmp_path / "value.h").write_text(f'#if __has_include("{tmp_path}/pipe.h")\n#endif\n#define VALUE 1\n')
+    with subprocess.Popen(RUN, stderr=subprocess.PIPE, text=True) as run:
+        while not (compilers := psutil.Process(run.pid).children()):
+            assert run.poll() is None
+            time.sleep(0.02)
+        (compilers[0] if victim == "compiler" else run).kill()
+        assert ("compiler was killed" in run.communicate()[1]) == (victim == "compiler")
+    (tmp_path / "pipe.h").unlink()
+    assert command(*RUN[3:]).stdout == "1"
+
+
+def test_the_cache_is_bounded_and_a_dropped_kernel_is_built_again(cache, monkeypatch):
+    monkeypatch.setenv("ASCENDC_HUB_CACHE_BYTES", "1000")
+    source = "__global__ __vector__ void store(__gm__ int32_t* x) { x[0] = VALUE; }"
+    oldest = build(source, "-DVALUE=1").store
+    for value in (2, 3, 4):
+        for path in cache.glob("*/*"):
+            os.utime(path, (0, 0))
+        build(source, f"-DVALUE={value}")
+        assert len(products(cache)) == 1
+    x = np.zeros(1, np.int32)
+    oldest[1](x)
+    assert x[0] == 1
+
+
+def test_a_cache_that_cannot_be_written_is_named(cache):
+    cache.write_text("a file is in the way")
+    with pytest.raises(HubError, match="ASCENDC_HUB_CACHE"):
+        cell(PROGRAM, "-DEXTRA=0")
+
+
+def test_a_build_past_its_time_is_stopped(cache, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASCENDC_HUB_BUILD_SECONDS", "0.3")
+    os.mkfifo(tmp_path / "pipe.h")
+    with pytest.raises(HubError, match="timeout"):
+        cell(f'#include "{tmp_path}/pipe.h"\nint main() {{}}')
+
+
+def test_a_full_disk_is_named_and_the_next_run_works(cache):
+    cache.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200k", "tmpfs", cache], capture_output=True).returncode:
+        pytest.skip("mounting a small disk needs root")
+    try:
+        with pytest.raises(HubError, match="No space left on device"):
+            for extra in range(40):
+                cell(PROGRAM, f"-DEXTRA={extra}")
+        assert cell(PROGRAM, f"-DEXTRA={extra}").stdout == str(extra + 1)
+    finally:
+        subprocess.run(["umount", "--lazy", cache], check=True)

@@ -29,6 +29,10 @@ def limits() -> Limits:
     return Limits(**chosen)
 
 
+def timeout_option(text: str | None) -> float | None:
+    return positive_number("--timeout", text) if text else None
+
+
 def positive_number(name: str, text: str | float) -> float:
     try:
         value = float(text)

@@ -18,7 +18,7 @@ from hub_kernel_ext.cell_files import write_cell_file
 from hub_kernel_ext.cells import build_cell
 from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.expecting import expecting
-from hub_kernel_ext.limits import positive_number
+from hub_kernel_ext.limits import timeout_option
 from hub_kernel_ext.runtime.kernel import Kernel
 from hub_kernel_ext.runtime.program import run_program
 from hub_kernel_ext.runtime.run import Run, finish
@@ -80,7 +80,7 @@ class AscendcMagics(Magics):
         return self._evaluate(given.run) if given.run else result
 
     def _options(self, given: argparse.Namespace) -> Options:
-        timeout = positive_number("--timeout", given.timeout) if given.timeout else None
+        timeout = timeout_option(given.timeout)
         return Options(
             choose_backend(given.backend, given.soc),
             given.defines,
@@ -175,9 +175,7 @@ class AscendcMagics(Magics):
         from hub_kernel_ext.operators.function import operators_of, usage
         from hub_kernel_ext.operators.project import Project
 
-        options = Options(
-            choose_backend(backend, soc), timeout=positive_number("--timeout", timeout) if timeout else None
-        )
+        options = Options(choose_backend(backend, soc), timeout=timeout_option(timeout))
         project = Project(folder, options)
         # With --run, the call builds just the kernel that it needs.
         if not given.run:

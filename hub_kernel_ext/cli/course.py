@@ -9,6 +9,7 @@ from typer import Argument, Context, Exit, Option
 
 from hub_kernel_ext.backends import choose_backend
 from hub_kernel_ext.cli.options import BackendOption
+from hub_kernel_ext.course.workspace import DEFAULT_WORKSPACE
 from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.paths import put_command_on_path
 from hub_kernel_ext.toolchain.build import Options
@@ -25,7 +26,7 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
     print(*hand_out(folder), sep="\n", flush=True)
 
 
-def lab(context: Context, folder: Annotated[Path, Option("--dir", help="The workspace.")] = Path("workspace")) -> None:
+def lab(context: Context, folder: Annotated[Path, Option("--dir", help="The workspace.")] = DEFAULT_WORKSPACE) -> None:
     """Copy the course to a workspace and open it in JupyterLab, which gets any other options."""
     init(folder)
     choose_backend().prepare()

@@ -12,7 +12,7 @@ from hub_kernel_ext.cells import linked
 from hub_kernel_ext.cli.options import BackendOption, DefinesOption, FoldersOption, SocOption, TimeoutOption
 from hub_kernel_ext.errors import CompileError, UsageError
 from hub_kernel_ext.findings import Finding
-from hub_kernel_ext.limits import positive_number
+from hub_kernel_ext.limits import timeout_option
 from hub_kernel_ext.runtime.program import run_program
 from hub_kernel_ext.runtime.run import Launch
 from hub_kernel_ext.storage import write_atomically
@@ -52,7 +52,7 @@ def run(
     findings: list[Finding] = []
     launches: list[Launch] = []
     try:
-        seconds = positive_number("--timeout", timeout) if timeout else None
+        seconds = timeout_option(timeout)
         options = Options(
             choose_backend(backend, soc), defines or (), folders or (), seconds, operators=operators or ()
         )

@@ -1,6 +1,7 @@
 """Copies the course into a workspace. It never overwrites what a learner has changed."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,24 +39,24 @@ def hand_out(workspace: Path) -> list[str]:
             fresh = _fingerprint(original)
             if record.entries.get(name, {}).get("fingerprint") == fresh and (workspace / name).exists():
                 continue
-            if _place(original, workspace, name, record):
+            if _place(original, fresh, workspace, name, record):
                 written += 1
                 continue
             beside = Path(name).with_suffix(f".new{original.suffix}").as_posix()
-            offered = f" The new version is {beside}." if _place(original, workspace, beside, record) else ""
+            offered = f" The new version is {beside}." if _place(original, fresh, workspace, beside, record) else ""
             kept.append(f"Kept {name}, which you have changed.{offered}")
     done = f"Wrote {written} file{'s' * (written != 1)} to {workspace}." if written else f"{workspace} is up to date."
     return [*record.remarks, *kept, done]
 
 
-def _place(original: Path, workspace: Path, name: str, record: Record) -> bool:
-    """False if the learner's own work stands there."""
-    target, fresh = workspace / name, _fingerprint(original)
-    if target.exists() or target.is_symlink():
-        present = _fingerprint(target)
-        if present is None or present not in (fresh, record.entries.get(name, {}).get("fingerprint")):
-            return False
-    if _fingerprint(target) != fresh:
+def _place(original: Path, fresh: str | None, workspace: Path, name: str, record: Record) -> bool:
+    """False if the learner's own work stands there. `fresh` is the original's fingerprint."""
+    target = workspace / name
+    present = _fingerprint(target)
+    is_ours = present is not None and present in (fresh, record.entries.get(name, {}).get("fingerprint"))
+    if os.path.lexists(target) and not is_ours:
+        return False
+    if present != fresh:
         is_notebook = original.suffix == ".ipynb"
         content = notebook_bytes(without_outputs(read_notebook(original))) if is_notebook else original.read_bytes()
         write_atomically(target, content)

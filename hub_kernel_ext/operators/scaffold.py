@@ -12,6 +12,7 @@ from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.operators.definition import snake_case
 from hub_kernel_ext.operators.dtypes import BY_SPELLING
 from hub_kernel_ext.operators.op_json import OperatorDescription
+from hub_kernel_ext.toolchain.sources import string_literal
 
 _FILES = {"host.jinja": "op_host/{}.cpp", "kernel.jinja": "op_kernel/{}.cpp", "tiling.jinja": "op_kernel/{}_tiling.h"}
 
@@ -22,11 +23,7 @@ def _literal(value: Any) -> str:
     if isinstance(value, list):
         return f"{{{', '.join(map(_literal, value))}}}"
     if isinstance(value, str):
-        safe = (
-            chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}"
-            for byte in value.encode(errors="replace")
-        )
-        return f'"{"".join(safe)}"'
+        return string_literal(value.encode(errors="replace"))
     return json.dumps(value) + "f" * isinstance(value, float)
 
 

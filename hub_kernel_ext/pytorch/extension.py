@@ -16,7 +16,7 @@ from hub_kernel_ext.findings import make_finding
 from hub_kernel_ext.limits import limits
 from hub_kernel_ext.pytorch.building import device_library_of
 from hub_kernel_ext.pytorch.parcel import Parcel
-from hub_kernel_ext.runtime.launching import recording, time_limit
+from hub_kernel_ext.runtime.launching import patience, recording, time_limit
 from hub_kernel_ext.runtime.run import Run, finish
 from hub_kernel_ext.runtime.worker import Worker
 from hub_kernel_ext.toolchain.build import Build
@@ -24,7 +24,6 @@ from hub_kernel_ext.toolchain.sources import Sources
 
 _ENTRY = Path(__file__).with_name("worker_entry.py")
 _LONGEST_MESSAGE = 700
-_DEVICE_GRACE_SECONDS = 5
 # The worker holds an argument as received, on the device, and as read back.
 _COPIES_IN_WORKER = 4
 _TORCHS_OWN = {"aten", "prim", "prims", "_"}
@@ -87,10 +86,9 @@ class Extension:
                 worker.memory_bytes = limits().host_bytes + _COPIES_IN_WORKER * path.stat().st_size
                 self._check(self._request(worker, "register", libraries))
                 worker.request("begin", [], {}, math.ceil(seconds))
-                patience = seconds if simulated else seconds + _DEVICE_GRACE_SECONDS
                 with self.build.options.serving() as variables:
                     worker.request("set_variables", variables)
-                    answer = self._request(worker, "call", name, str(path), simulated, seconds=patience)
+                    answer = self._request(worker, "call", name, str(path), simulated, seconds=patience(self.build))
                 worker.request("end")
             _name_the_task_queue(run)
             if answer is None or run.failed:

@@ -29,6 +29,11 @@ def time_limit(build: Build) -> float:
     return build.options.timeout or limits().run_seconds
 
 
+def patience(build: Build) -> float:
+    """How long to wait for the worker's answer to a call."""
+    return time_limit(build) + (0 if build.options.backend.name == "sim" else _DEVICE_GRACE_SECONDS)
+
+
 @contextmanager
 def recording(build: Build, run: Run) -> Iterator[Worker]:
     """The worker, with whatever happens to it inside the block recorded in the run."""
@@ -70,7 +75,7 @@ def run_on_device(build: Build, arguments: Arguments, call: Call, settings: dict
                 if not (operand.is_blank and is_simulated):
                     worker.upload(address + offset, dense_bytes(operand.array))
                 operand.holder[operand.offset : operand.offset + 8] = (address + offset).to_bytes(8, "little")
-        times = call(worker, arguments.values, seconds if is_simulated else seconds + _DEVICE_GRACE_SECONDS)
+        times = call(worker, arguments.values, patience(build))
         run._host_seconds = times["host_seconds"]
         if is_simulated:
             read_report(worker.child, run, seconds)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hub_kernel_ext.limits import limits
 from hub_kernel_ext.process import Child, Ending
+from hub_kernel_ext.runtime.launching import time_limit
 from hub_kernel_ext.runtime.report import device_errors_in, explain_ending, read_report
 from hub_kernel_ext.runtime.run import Run
 from hub_kernel_ext.toolchain.build import Build
@@ -19,7 +20,7 @@ def run_program(
     variables: Mapping[str, str] | None = None,
 ) -> Run:
     """Returns the run, failed or not."""
-    backend, seconds = build.options.backend, build.options.timeout or limits().run_seconds
+    backend, seconds = build.options.backend, time_limit(build)
     # Many programs for devices count on fresh memory being zero. They get their usual result, and the finding.
     environment = {"ASCENDC_SIM_FRESH_BYTE": "0", **backend.environment(), **(variables or {})}
     with build.options.serving() as more:

@@ -152,14 +152,12 @@ def _finding(message: _Message, place: Place | None, simulated: bool) -> Finding
         name = unknown[1] or unknown[2]
         if code := coverage.code_for_missing_name(name, has_suggestion="did you mean" in message.text):
             return make_finding(code, place, name=name)
-    if (
-        simulated
-        and (header := _MISSING_HEADER.match(message.text))
-        and coverage.is_cann_header(header[1] or header[2])
-    ):
-        return make_finding("not-simulated.header", place, name=header[1] or header[2])
-    if (header := _MISSING_HEADER.match(message.text)) and (name := header[1] or header[2]).startswith("aclnn_"):
-        return make_finding("compile-error.operator-header", place, name=name)
+    if header := _MISSING_HEADER.match(message.text):
+        name = header[1] or header[2]
+        if simulated and coverage.is_cann_header(name):
+            return make_finding("not-simulated.header", place, name=name)
+        if name.startswith("aclnn_"):
+            return make_finding("compile-error.operator-header", place, name=name)
     text = message.text
     if "no matching" in text:
         reasons = [found[0] for note in message.notes if (found := _WHY_NO_MATCH.search(note))]

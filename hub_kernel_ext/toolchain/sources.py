@@ -26,6 +26,12 @@ def _to_bytes(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
+def string_literal(content: bytes) -> str:
+    """In C++, with its quotes."""
+    safe = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}" for byte in content)
+    return f'"{"".join(safe)}"'
+
+
 def read_source(path: Path) -> str:
     try:
         status = path.stat()
@@ -87,10 +93,7 @@ class SourceFile:
 
     def staged(self, edits: Iterable[Edit]) -> bytes:
         self.applied = sorted([*self.edits, *edits], key=lambda edit: edit[:2])
-        name = "".join(
-            chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}" for byte in _to_bytes(self.name)
-        )
-        pieces, position = [f'#line 1 "{name}"\n'], 0
+        pieces, position = [f"#line 1 {string_literal(_to_bytes(self.name))}\n"], 0
         for edit in self.applied:
             pieces += [self.text[position : edit.start], edit.text]
             position = edit.end

@@ -88,8 +88,9 @@ def run_html(run: Run, show: Sequence[str] | None = None, core: int | None = Non
 
 def run_text(run: Run) -> str:
     lines = [f"{verdict_of(run).words} ({', '.join(_facts(run))})"]
+    last = _last_trace(run)
     for comparison in _first_comparisons(run):
-        lines += result.result_text(comparison, _last_trace(run))
+        lines += result.result_text(comparison, last)
     lines += _findings_text(run.findings)
     lines += [shortened(f"{label}: {value}") for label, value in run.notes[:MOST_NOTES]]
     return "\n".join([*lines, excerpt(run.stdout)]).rstrip("\n")

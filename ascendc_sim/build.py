@@ -60,12 +60,17 @@ class Simulator:
 
     @cached_property
     def cell_flags(self) -> tuple[str, ...]:
-        """Unoptimised for a quick build, with line tables, and with a hook on each access through a pointer."""
+        """Unoptimised for a quick build, with line tables, and with hooks on accesses, indices and missing returns."""
         hooks = ("instrumentation-with-call-threshold=0", "stack=0", "globals=0")
         if self.is_clang:
-            own = ["-Xclang", "-fno-pch-timestamp", *(part for hook in hooks for part in ("-mllvm", f"-asan-{hook}"))]
+            every_access = (*hooks, "opt-same-temp=0")
+            own = [part for hook in every_access for part in ("-mllvm", f"-asan-{hook}")]
+            own += ["-Xclang", "-fno-pch-timestamp"]
+            own += ["-fsanitize=array-bounds,return", "-fno-sanitize-link-runtime"]
         else:
             own = [f"--param=asan-{hook}" for hook in hooks]
+            # Past the driver, which would link a runtime that may not be installed.
+            own += [f"-Wp,-fsanitize={check}" for check in ("bounds-strict", "return")]
         return (*_COMMON_FLAGS, "-O0", "-g1", "-gdwarf-4", "-fsanitize=kernel-address", *own)
 
     def include(self) -> Path:

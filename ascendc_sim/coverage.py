@@ -6,6 +6,7 @@ from functools import cache
 from ascendc_sim.build import ROOT
 
 _ACL_CALL = re.compile(r"acl(rt|nn|mdl|op|prof)[A-Z]")
+_ASCENDC = re.compile(r"^namespace AscendC \{(.*?)^\}  // namespace AscendC", re.MULTILINE | re.DOTALL)
 _CANN_HEADER = re.compile(
     r"(acl|aclnn|aclnnop|adv_api|ascendc|basic_api|c_api|exe_graph|graph|hccl|lib|platform|register|simt_api|tiling)/"
     r"|kernel_operator_"
@@ -19,9 +20,19 @@ def _listed(name: str) -> frozenset[str]:
 
 
 @cache
+def _headers() -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in (ROOT / "include").rglob("*") if path.is_file()]
+
+
+@cache
 def _declared() -> frozenset[str]:
-    texts = (path.read_text(encoding="utf-8") for path in (ROOT / "include").rglob("*") if path.is_file())
-    return frozenset(word for text in texts for word in re.findall(r"\w+", re.sub(r"//.*", "", text)))
+    return frozenset(word for text in _headers() for word in re.findall(r"\w+", re.sub(r"//.*", "", text)))
+
+
+def is_in_ascendc(name: str) -> bool:
+    """Whether the namespace AscendC has a type or a function of this name."""
+    declares = re.compile(rf"^(?:(?:enum )?class|struct|using|ASC_API .*) {re.escape(name)}\b", re.MULTILINE)
+    return any(declares.search(body) for text in _headers() for body in _ASCENDC.findall(text))
 
 
 def is_declared(name: str) -> bool:

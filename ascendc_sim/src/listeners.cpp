@@ -34,6 +34,7 @@ void subscribe_listeners() {
   subscribe(make_unused_data_check(), {Topic::Instructions});
   subscribe(make_cost_model(), {Topic::Instructions, Topic::Sync});
   subscribe(make_footprints(), {Topic::Instructions});
+  subscribe(make_activity(), {Topic::Instructions, Topic::Sync});
   subscribe(make_buffer_map(), {});
   subscribe(make_steps(), {});
 }

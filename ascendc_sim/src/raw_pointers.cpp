@@ -6,13 +6,14 @@
 #include <cstring>
 
 #include "acl/streams.h"
+#include "checks/variables.h"
 #include "instructions/scalar.h"
 
 namespace ascendc_sim {
 namespace {
 
-// Addresses that need no look, as one range that may wrap around: the running core's stack, or on the host
-// everything but device memory.
+// Addresses that are not the device's memories, as one range that may wrap around: the running core's stack, or on
+// the host everything but global memory.
 uint64_t quiet_begin = 0;
 uint64_t quiet_size = 0;
 
@@ -38,32 +39,44 @@ Range segment_of(int64_t address) {
   return latest = found;
 }
 
-bool touch_on_chip(Core& core, int64_t address, uint32_t bytes, Use use, Site site) {
+// The on-chip memory that holds an address, or GM.
+Hardware memory_at(const Core& core, int64_t address) {
   for (int memory = 1; memory < kMemories; ++memory) {
     const int64_t offset = address - reinterpret_cast<int64_t>(core.memory[memory]);
-    if (offset < 0 || offset >= kMemorySpecs[memory].bytes) continue;
-    for (uint32_t id = core.buffers.size(); --id > 0;) {
-      const Buffer& buffer = core.buffers[id];
-      if (static_cast<int>(buffer.memory) != memory || !buffer.extent.covers({offset, offset + 1})) continue;
-      scalar_access("a pointer", use, Local{offset, bytes, id}, bytes, site);
-      return true;
-    }
-    Finding("local-out-of-bounds.pointer", site).with("address", offset).with("memory", kMemorySpecs[memory].name);
-    return true;
+    if (offset >= 0 && offset < kMemorySpecs[memory].bytes) return static_cast<Hardware>(memory);
   }
-  return false;
+  return Hardware::GM;
+}
+
+void touch_on_chip(Core& core, Hardware memory, int64_t address, uint32_t bytes, Use use, Site site) {
+  const int64_t offset = address - reinterpret_cast<int64_t>(core.bytes_of(memory));
+  for (uint32_t id = core.buffers.size(); --id > 0;) {
+    const Buffer& buffer = core.buffers[id];
+    if (buffer.memory != memory || !buffer.extent.covers({offset, offset + 1})) continue;
+    scalar_access("a pointer", use, Local{offset, bytes, id}, bytes, site);
+    return;
+  }
+  Finding("local-out-of-bounds.pointer", site).with("address", offset).with("memory", spec_of(memory).name);
+}
+
+void touch_on_device(Core& core, Allocation* allocation, Range addresses, Use use, Site site) {
+  const auto bytes = static_cast<uint32_t>(addresses.size());
+  const Hardware memory = allocation != nullptr ? Hardware::GM : memory_at(core, addresses.begin);
+  if (memory != Hardware::GM) return touch_on_chip(core, memory, addresses.begin, bytes, use, site);
+  const Global element{static_cast<uint64_t>(addresses.begin), bytes, allocation};
+  if (scalar_access("a pointer", use, element, bytes, site) == nullptr) stop_core(Stop::Exception);
 }
 
 void touch_in_kernel(Core& core, int64_t address, uint32_t bytes, Use use, Site site) {
   Allocation* allocation = allocation_near(address);
-  if (allocation == nullptr) {
-    if (stack_of(core).covers({address, address + 1}) || touch_on_chip(core, address, bytes, use, site)) return;
+  if (allocation == nullptr && memory_at(core, address) == Hardware::GM) {
+    if (stack_of(core).covers({address, address + 1})) return;
     if (overflowed_stack(core, reinterpret_cast<void*>(address)) || segment_of(address).size() > 0) return;
   }
-  if (scalar_access("a pointer", use, Global{static_cast<uint64_t>(address), bytes, allocation}, bytes, site) ==
-      nullptr) {
-    stop_core(Stop::Exception);
-  }
+  const Range addresses{address, address + bytes};
+  core.hidden_stores.begin_access(addresses);
+  touch_on_device(core, allocation, addresses, use, site);
+  core.hidden_stores.end_access(addresses, use == Use::Read, site);
 }
 
 void touch_on_host(int64_t address, int64_t bytes, Use use, Site site) {
@@ -81,12 +94,21 @@ void touch_on_host(int64_t address, int64_t bytes, Use use, Site site) {
 
 inline void touch(const void* pointer, size_t bytes, Use use, Site site) {
   const auto address = reinterpret_cast<uint64_t>(pointer);
-  if (__builtin_expect(address - quiet_begin < quiet_size, 1) || bytes == 0) return;
+  if (bytes == 0) return;
+  if (__builtin_expect(address - quiet_begin < quiet_size, 1)) {
+    if (running_core != nullptr && (bytes > 8 || *static_cast<const uint8_t*>(pointer) == kUnsetByte))
+      touch_variable(*running_core, addresses_of(pointer, bytes), use, site);
+    return;
+  }
   running_core != nullptr ? touch_in_kernel(*running_core, address, bytes, use, site)
                           : touch_on_host(address, bytes, use, site);
 }
 
 }  // namespace
+
+void announce_store(Range addresses, Site site) {
+  touch_on_device(*running_core, allocation_near(addresses.begin), addresses, Use::Write, site);
+}
 
 void update_watched_addresses() {
   const Range range = running_core != nullptr ? stack_of(*running_core) : Range{arena().end, arena().begin};

@@ -1,7 +1,7 @@
 """What a back end is: a way to compile, and an ACL library to run on. All else is shared."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from pathlib import Path
 
@@ -27,6 +27,10 @@ class Backend(ABC):
     def edits(self, file: SourceFile, sources: Sources) -> Iterable[Edit]:
         """What this compiler needs changed in a source file."""
         return ()
+
+    def optional_edits(self, sources: Sources) -> Mapping[str, Sequence[Edit]]:
+        """By file name: changes that add checks. They are left out if the source does not compile with them."""
+        return {}
 
     def spell_launch(self, kernel: str, configuration: str, arguments: str) -> str:
         return f"{kernel}<<<{configuration}>>>({arguments})"

@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import re
 import shutil
 import time
 from collections.abc import Callable
@@ -14,9 +15,13 @@ from platformdirs import user_cache_path
 
 from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.limits import limits
+from hub_kernel_ext.toolchain.cache_contents import is_intact, list_contents
 
 # Written last, with the entry's size. An entry without it is what a killed build left behind.
 _COMPLETE = "complete"
+_REPAIRED = "repaired"
+# The folder may be shared with files that are not ours.
+_OUR_LOCK = re.compile(r"[a-z-]+-[0-9a-f]{24}\.lock")
 _MOST_ENTRIES = 2000
 _LARGE_BYTES = 4 << 20
 # Another process may be between finding an entry and opening it.
@@ -35,7 +40,7 @@ def cache_folder() -> Path:
 def store(key: str, fill: Callable[[Path], None]) -> Path:
     """The entry for `key`. If there is none, `fill` makes it, in one process at a time."""
     prebuilt = os.environ.get("ASCENDC_HUB_PREBUILT")
-    if prebuilt and Path(prebuilt, key, _COMPLETE).exists():
+    if prebuilt and Path(prebuilt, key, _COMPLETE).exists() and is_intact(Path(prebuilt, key)):
         return Path(prebuilt, key).absolute()
     entry = cache_folder() / key
     if _touch(entry):
@@ -46,7 +51,7 @@ def store(key: str, fill: Callable[[Path], None]) -> Path:
     except OSError as error:
         advice = "Make room there, or set ASCENDC_HUB_CACHE to another folder."
         if error.errno in DISK_FULL:
-            for lock in entry.parent.glob("build-*.lock"):
+            for lock in _locks(entry.parent, "build-"):
                 _drop(lock, _last_use_and_size(lock)[0])
             advice = f"Old builds have been dropped, so try again. If it recurs: {advice}"
         raise UsageError(f"The build cache in {entry.parent} cannot be written: {error.strerror}. {advice}") from error
@@ -56,20 +61,33 @@ def store(key: str, fill: Callable[[Path], None]) -> Path:
     return entry
 
 
+def last_repair() -> int:
+    """Changes when a damaged entry is rebuilt. A process that had loaded the damaged file must not go on."""
+    with suppress(OSError):
+        return (cache_folder() / _REPAIRED).stat().st_mtime_ns
+    return 0
+
+
 def _touch(entry: Path) -> bool:
     with suppress(OSError):
         os.utime(entry / _COMPLETE)
-        return True
+        return is_intact(entry)
     return False
 
 
+def _locks(folder: Path, prefix: str = "") -> list[Path]:
+    return [lock for lock in folder.glob(f"{prefix}*.lock") if _OUR_LOCK.fullmatch(lock.name)]
+
+
 def _make(entry: Path, fill: Callable[[Path], None]) -> int:
+    if (entry / _COMPLETE).exists():
+        (entry.parent / _REPAIRED).touch()
     # In place, not renamed: debug information and precompiled headers hold their own paths.
     shutil.rmtree(entry, ignore_errors=True)
     entry.mkdir()
     try:
         fill(entry)
-        size = sum(path.stat().st_size for path in entry.rglob("*") if path.is_file())
+        size = list_contents(entry)
         (entry / "size").write_text(str(size))
         (entry / "size").rename(entry / _COMPLETE)
     except BaseException:
@@ -88,7 +106,7 @@ def _last_use_and_size(lock: Path) -> tuple[float, int, Path]:
 def _trim(folder: Path) -> None:
     """Removes what killed builds left, and the entries least recently used."""
     total, most = 0, limits().cache_bytes
-    for count, (used, size, lock) in enumerate(sorted(map(_last_use_and_size, folder.glob("*.lock")), reverse=True)):
+    for count, (used, size, lock) in enumerate(sorted(map(_last_use_and_size, _locks(folder)), reverse=True)):
         total += size
         if size < 0 or ((total > most or count >= _MOST_ENTRIES) and time.time() - used > _GRACE_SECONDS):
             _drop(lock, used)

@@ -21,6 +21,10 @@ _UNKNOWN_NAME = re.compile(
     r"'(?:AscendC::)?(\w+)' (?:is not a member|was not declared|has not been declared|in namespace|does not name)"
     r"|(?:member named|template named|type named|undeclared identifier|unknown type name|no arguments to) '(\w+)'"
 )
+_UNQUALIFIED_NAME = re.compile(
+    r"\A'(\w+)' (?:was not declared|has not been declared|does not name|is not a template)"
+    r"|(?:no template named|undeclared identifier|unknown type name|no arguments to) '(\w+)'(?! in )"
+)
 _MISSING_HEADER = re.compile(r"(.+): No such file or directory|'(.+)' file not found")
 _UNDEFINED_SYMBOL = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]+)")
 _LARGE_FRAME = re.compile(r"frame size (?:of |\()(\d+)")
@@ -98,7 +102,8 @@ def errors_in(output: str, sources: Sources, *, simulated: bool) -> list[Finding
             if not place and not findings and message.places[0][0] == glue.HEADER_NAME:
                 return [_unfinished(sources)]
             if place or not findings:
-                findings.setdefault(place and (place.file, place.line), _finding(message, place, simulated))
+                finding = _missing_namespace(message, place, sources) or _finding(message, place, simulated)
+                findings.setdefault(place and (place.file, place.line), finding)
     if findings:
         # What follows from a gap in the simulator is no mistake of the learner's.
         return [each for each in findings.values() if each.kind == "not-simulated"] or list(findings.values())
@@ -108,6 +113,16 @@ def errors_in(output: str, sources: Sources, *, simulated: bool) -> list[Finding
         place = next((sources.place(file.name, token.line) for file, token in reversed(list(uses))), None)
         return [make_finding("compile-error.link", place, symbol=symbol[1])]
     return [make_finding("compile-error.message", text=output.strip()[-_LONGEST_MESSAGE:] or "the compiler failed")]
+
+
+def _missing_namespace(message: _Message, place: Place | None, sources: Sources) -> Finding | None:
+    if not (place and (unknown := _UNQUALIFIED_NAME.search(message.text))):
+        return None
+    name = unknown[1] or unknown[2]
+    is_suggested = any(f"'AscendC::{name}'" in text for text in (message.text, *message.notes))
+    # A compiler does not always look in other namespaces.
+    is_plausible = "kernel_operator.h" in sources.outside_includes and coverage.is_in_ascendc(name)
+    return make_finding("compile-error.namespace", place, name=name) if is_suggested or is_plausible else None
 
 
 def _unfinished(sources: Sources) -> Finding:

@@ -81,6 +81,10 @@ def outline_of(text: str) -> Outline:
             found = _INCLUDED.match(text, directive[2].start)
             name, end = (found[1] or found[2], found.end()) if found else (None, directive[-1].end)
             outline.includes.append(Include(name, bool(found and found[1]), directive[2].start, end))
+    for directive in directives:
+        for word, operand in zip(directive, directive[2:], strict=False):
+            if word.text == "__has_include" and (found := _INCLUDED.match(text, operand.start)):
+                outline.includes.append(Include(found[1] or found[2], bool(found[1]), *found.span()))
     _Reader(outline).read()
     outline.functions.sort(key=lambda function: function.name.start)
     return outline

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ascendc_sim.build import Simulator
 from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.limits import limits
 from hub_kernel_ext.progress import show_progress
-from hub_kernel_ext.toolchain import rewrite, template_libraries
+from hub_kernel_ext.toolchain import rewrite, template_libraries, variables
 from hub_kernel_ext.toolchain.backend import Backend, Target
 from hub_kernel_ext.toolchain.cache import store
 from hub_kernel_ext.toolchain.chips import SIMULATED_CHIPS, simulated_soc
@@ -60,6 +60,10 @@ class SimulatedBackend(Backend):
 
     def edits(self, file: SourceFile, sources: Sources) -> Iterable[Edit]:
         return rewrite.simulator_edits(file.text, rewrite.deduced_cores(sources))
+
+    def optional_edits(self, sources: Sources) -> Mapping[str, Sequence[Edit]]:
+        types = variables.Types.of(sources)
+        return {file.name: variables.watching_edits(file.text, types) for file in sources.learner_files}
 
     def spell_launch(self, kernel: str, configuration: str, arguments: str) -> str:
         return rewrite.launch_expression(kernel, configuration, arguments)

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.findings import CELL, Place
 from hub_kernel_ext.limits import limits
+from hub_kernel_ext.paths import working_folder
 from hub_kernel_ext.toolchain.outline import Outline, outline_of
 
 _MOST_QUOTED_CHARACTERS = 240
@@ -45,7 +47,7 @@ def read_source(path: Path) -> str:
 
 
 def shown_name(path: Path) -> str:
-    return os.path.relpath(path.resolve())
+    return os.path.relpath(path.resolve(), working_folder())
 
 
 def _check_size(size: int, what: str) -> None:
@@ -63,11 +65,11 @@ class SourceFile:
     applied: list[Edit] = field(default_factory=list)
 
     @classmethod
-    def of_cell(cls, body: str, folder: Path | None = None) -> "SourceFile":
-        """The body of a cell, whose magic is line 1."""
+    def of_cell(cls, body: str, folder: Path | None = None, magic_line: int = 1) -> "SourceFile":
+        """The body of a cell, which begins below its magic."""
         _check_size(len(body.encode(errors="replace")), "The cell")
         text = body.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        return cls(CELL, "\n" + text, folder or Path.cwd())
+        return cls(CELL, "\n" * magic_line + text, folder or working_folder())
 
     @classmethod
     def of_path(cls, path: Path) -> "SourceFile":
@@ -81,7 +83,7 @@ class SourceFile:
             read_source(path)
             if set(str(path)) & set('"\\\n'):
                 raise UsageError(f"{path} has a quote, a backslash or a line break in its name.")
-        return cls("the program", "".join(f'#include "{path}"\n' for path in distinct), Path.cwd())
+        return cls("the program", "".join(f'#include "{path}"\n' for path in distinct), working_folder())
 
     @cached_property
     def outline(self) -> Outline:
@@ -138,6 +140,14 @@ class Sources:
         """Lets findings name the files of libraries that were built apart."""
         for other in others:
             self._by_name = other._by_name | self._by_name
+
+    def edited_file(self) -> str | None:
+        """An included file of the learner's that has changed since it was read."""
+        for path, index in self._indices.items():
+            with suppress(UsageError):
+                if not self.files[index].is_library and read_source(path) != self.files[index].text:
+                    return self.files[index].name
+        return None
 
     def includes_from(self, *prefixes: str) -> bool:
         return any(name and name.startswith(prefixes) for name in self.outside_includes)

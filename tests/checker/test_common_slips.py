@@ -28,3 +28,25 @@ __aicore__ void step(TPipe& pipe, TQue<TPosition::VECIN, 1>& queue,
     first = caught.value.findings[0]
     assert (first.kind, first.line) == ("compile-error", 6)
     assert advice in first.fix
+
+
+@pytest.mark.parametrize(
+    ("slip", "name"),
+    [
+        ("__aicore__ int core() { return GetBlockIdx(); }", "GetBlockIdx"),
+        ("struct Op { TPipe pipe; };", "TPipe"),
+        ("struct Op { GlobalTensor<float> x; };", "GlobalTensor"),
+        ("struct Op { AscendC::TQue<TPosition::VECIN, 1> in; };", "TPosition"),
+        ("__aicore__ void wait() { PipeBarrier<PIPE_ALL>(); }", "PipeBarrier"),
+    ],
+)
+def test_a_name_without_its_namespace_is_told_where_it_lives(slip, name):
+    with pytest.raises(CompileError) as caught:
+        build(f'#include "kernel_operator.h"\n{slip}')
+    assert f"Write `AscendC::{name}`" in caught.value.findings[0].fix
+
+
+def test_a_name_of_the_learners_own_is_not_sent_to_the_namespace():
+    with pytest.raises(CompileError) as caught:
+        build('#include "kernel_operator.h"\nstruct Op { Plan plan; };')
+    assert "AscendC" not in caught.value.findings[0].text()

@@ -1,6 +1,7 @@
 """The cache, seen through how often the compiler runs."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -9,7 +10,7 @@ import numpy as np
 import psutil
 import pytest
 import stand_in
-from helpers import build, cell, command
+from helpers import ROOT, build, cell, command
 
 from hub_kernel_ext import HubError
 from hub_kernel_ext.backends import choose_backend
@@ -114,3 +115,55 @@ def test_a_full_disk_is_named_and_the_next_run_works(cache):
         assert cell(PROGRAM, f"-DEXTRA={extra}").stdout == str(extra + 1)
     finally:
         subprocess.run(["umount", "--lazy", cache], check=True)
+
+
+def test_trimming_leaves_alone_what_is_not_the_caches(cache, monkeypatch):
+    monkeypatch.setenv("ASCENDC_HUB_CACHE_BYTES", "1000")
+    others = [cache / name for name in ("uv.lock", "thesis.lock", "thesis/one.tex", "build-2.lock", "build-2/complete")]
+    for path in others:
+        path.parent.mkdir(exist_ok=True, parents=True)
+        path.write_text("1")
+    for extra in range(3):
+        for path in cache.glob("*/*"):
+            os.utime(path, (0, 0))
+        cell(PROGRAM, f"-DEXTRA={extra}")
+    assert len(products(cache)) == 1
+    assert [path.read_text() for path in others] == ["1"] * len(others)
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:5000], lambda data: b"", lambda data: bytes(len(data))])
+def test_a_damaged_product_is_built_again(cache, damage):
+    store = build("__global__ __vector__ void store(__gm__ int32_t* x) { x[0] += 7; }").store
+    x = np.zeros(1, np.int32)
+    for _ in range(2):
+        assert cell(PROGRAM, "-DEXTRA=0").stdout == "1"
+        store[1](x)
+        for path in products(cache):
+            path.write_bytes(damage(path.read_bytes()))
+    assert x[0] == 14
+
+
+@pytest.mark.parametrize(("operand", "line"), [('"extra.h"', ""), ("<extra.h>", "-I .")])
+def test_a_header_that_is_only_asked_about_counts_as_an_input(cache, tmp_path, operand, line):
+    source = f"#if __has_include({operand})\n#define EXTRA 10\n#else\n#define EXTRA 0\n#endif\n{PROGRAM}"
+    assert cell(source, line).stdout == "1"
+    (tmp_path / "extra.h").touch()
+    assert cell(source, line).stdout == "11"
+
+
+@pytest.mark.parametrize("variable", ["CPATH", "CPLUS_INCLUDE_PATH"])
+def test_a_header_on_the_compilers_own_path_is_never_stale(cache, tmp_path, monkeypatch, variable):
+    (tmp_path / "far").mkdir()
+    monkeypatch.setenv(variable, str(tmp_path / "far"))
+    for extra in (1, 2):
+        (tmp_path / "far/extra.h").write_text(f"#define EXTRA {extra}\n")
+        assert cell(f"#include <extra.h>\n{PROGRAM}").stdout == str(1 + extra)
+
+
+def test_a_release_with_a_new_rule_builds_again(cache, tmp_path):
+    shutil.copytree(ROOT / "hub_kernel_ext", tmp_path / "hub_kernel_ext")
+    assert command(*RUN[3:]).stdout == "1"
+    with open(tmp_path / "hub_kernel_ext/toolchain/device_rules.py", "a") as rules:
+        rules.write("\n# A new rule.\n")
+    assert command(*RUN[3:]).stdout == "1"
+    assert len(products(cache)) == 2

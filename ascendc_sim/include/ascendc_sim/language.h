@@ -5,6 +5,7 @@
 
 #include "ascendc_sim/float16.h"
 #include "ascendc_sim/launch.h"
+#include "ascendc_sim/variables.h"
 
 #define __NPU_ARCH__ 2201
 #define __CCE_AICORE__ 220

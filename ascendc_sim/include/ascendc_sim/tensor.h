@@ -60,11 +60,12 @@ namespace ascendc_sim {
 
 struct Allocation;
 
-// The untyped part of a LocalTensor.
+// The part of a LocalTensor that is no template.
 struct Local {
   int64_t address_ = 0;
   uint32_t bytes_ = 0;
-  uint32_t buffer_ = 0;  // 0: the tensor was never given memory
+  uint32_t buffer_ = 0;         // 0: the tensor was never given memory
+  DType dtype_ = DType::Other;  // only so that the stepper can show its values
 };
 
 // The untyped part of a GlobalTensor.
@@ -107,9 +108,9 @@ class LocalTensor : public ascendc_sim::Local {
  public:
   using PrimType = T;
 
-  LocalTensor() = default;
-  ASC_API explicit LocalTensor(const ascendc_sim::Local& untyped) : Local(untyped) {}
-  ASC_API LocalTensor(TPosition position, uint32_t address, uint32_t count, ASC_SITE) {
+  ASC_API constexpr LocalTensor() : Local{0, 0, 0, ascendc_sim::kDType<T>} {}
+  ASC_API explicit LocalTensor(const ascendc_sim::Local& untyped) : Local(untyped) { dtype_ = ascendc_sim::kDType<T>; }
+  ASC_API LocalTensor(TPosition position, uint32_t address, uint32_t count, ASC_SITE) : LocalTensor() {
     ascendc_sim::declare_static(*this, position, address, count * sizeof(T) / ascendc_sim::kPerUnit<T>, site);
   }
 
@@ -156,6 +157,7 @@ class LocalTensor : public ascendc_sim::Local {
   template <typename U>
   ASC_API void SetAddrWithOffset(const LocalTensor<U>& src, uint32_t offset) {
     static_cast<Local&>(*this) = src[offset];
+    dtype_ = ascendc_sim::kDType<T>;
   }
   ASC_API void SetShapeInfo(const ShapeInfo& shapeInfo) { shape_ = ascendc_sim::keep_shape(shapeInfo); }
   ASC_API ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }

@@ -16,11 +16,18 @@ thread_local LaunchRequest* innermost_request = nullptr;
 uint64_t launches = 0;
 uint64_t launches_before_this_run = 0;
 
+void flip_outputs(const Launch& launch) {
+  for (const Launch::Operand& operand : launch.operands) {
+    if (operand.written) *operand.allocation->base ^= 1;
+  }
+}
+
 void send_launch(const Launch& launch) {
   const uint64_t number = launch.serial - launches_before_this_run;
   if (number > kMostListed) return;
   Json record = begin_record("launch");
   record.field("kernel", launch.kernel.name).field("blocks", launch.blocks).field("estimated_us", launch.estimated_us);
+  emit<Topic::Lifetimes>(&Listener::summarise, launch, record);
   record.key("written").begin_array();
   for (const Launch::Operand& operand : launch.operands) {
     if (operand.written) record.value(reinterpret_cast<uint64_t>(operand.allocation->base));
@@ -81,6 +88,7 @@ void run_kernel(const KernelInfo& kernel, std::initializer_list<KernelArgument> 
   execute(launch, run, body);
   std::fflush(stdout);
   send_launch(launch);
+  if (settings().flips_bits) flip_outputs(launch);
   send_repeat_counts();
   if (stream == nullptr) return;
   submit(*stream, launch.estimated_us, launch.device_error);

@@ -144,8 +144,10 @@ aclError copy_memory(const AclCall& call, void* dst, size_t capacity, const void
     if (to.allocation == nullptr) warn_of_unwritten(call, from);
     from.allocation->fill_unwritten(from.offsets());
   }
-  if (to.allocation != nullptr) to.allocation->written.add(to.offsets());
+  if (to.allocation != nullptr) to.allocation->note_write(to.offsets());
   std::memmove(dst, src, bytes);
+  bytes_copied_since_watch() += bytes;
+  if (settings().flips_bits && actual == ACL_MEMCPY_HOST_TO_DEVICE) *static_cast<uint8_t*>(dst) ^= 1;
   return ACL_SUCCESS;
 }
 
@@ -156,7 +158,7 @@ aclError fill_memory(const AclCall& call, void* dst, size_t capacity, int32_t va
   ASC_RETURN_IF_FAILED(to.check(call, "writes"));
   if (stream != nullptr) submit(*stream, 0);
   to.use(call, stream, true);
-  if (to.allocation != nullptr) to.allocation->written.add(to.offsets());
+  if (to.allocation != nullptr) to.allocation->note_write(to.offsets());
   std::memset(dst, value, bytes);
   return ACL_SUCCESS;
 }

@@ -183,7 +183,7 @@ void copy_elements(Side& from, Side& to, const Dims& shape, size_t axis = 0) {
     } else {
       store_number(to.at, to.dtype, load_number(from.at, from.dtype));
     }
-    return to.allocation.written.add(to.offsets(count));
+    return to.allocation.note_write(to.offsets(count));
   }
   uint8_t *const source = from.at, *const target = to.at;
   for (int64_t i = 0; i < shape[axis]; ++i) {

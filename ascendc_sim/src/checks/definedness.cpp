@@ -109,6 +109,15 @@ class DefinednessCheck : public Listener {
     return found;
   }
 
+  // Nothing at all has been put in this buffer, which is no output queue's: the copy was probably meant to fill it.
+  static bool is_blank(const Shadow& shadow, const Access& access) {
+    if (access.is_global() || access.buffer->position == TPosition::VECOUT) return false;
+    int64_t undefined = 0;
+    for_each_undefined(shadow, access, access.buffer->extent, [&](Range range) { undefined += range.size(); });
+    return undefined == access.buffer->extent.size() &&
+           (access.buffer->position == TPosition::VECIN || access.buffer->writers == 0);
+  }
+
   static Source source_of(const Shadow& shadow, const Core& core, const Access& access) {
     if (access.is_global()) return {0, access.allocation};
     const auto id = static_cast<uint32_t>(access.buffer - core.buffers.data());
@@ -163,7 +172,8 @@ class DefinednessCheck : public Listener {
       }
       return;
     }
-    with_source(Finding("uninitialized.stored", instruction), core, source)
+    with_source(Finding(is_blank(shadow, tainted) ? "uninitialized.swapped-copy" : "uninitialized.stored", instruction),
+                core, source)
         .with("tensor", *dst.allocation)
         .with("first", spread_[0].begin / dst.element)
         .with("last", (spread_[0].end - 1) / dst.element);

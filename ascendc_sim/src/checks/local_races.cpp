@@ -117,7 +117,7 @@ class LocalRaceCheck : public Listener {
 
   [[gnu::always_inline]] void check(Segments::Segment& part, const Instruction& instruction,
                                     const Access& access) const {
-    compare(part.write, true, instruction, access);
+    compare(part.write, true, instruction, access, part.readers == 0);
     if (access.writes()) {
       for (uint32_t pipes = part.readers; pipes != 0; pipes &= pipes - 1)
         compare(part.reads[__builtin_ctz(pipes)], false, instruction, access);
@@ -127,18 +127,26 @@ class LocalRaceCheck : public Listener {
     }
   }
 
-  void compare(const Stamp& earlier, bool wrote, const Instruction& instruction, const Access& access) const {
+  void compare(const Stamp& earlier, bool wrote, const Instruction& instruction, const Access& access,
+               bool unread = false) const {
     if (order_.finished_here(earlier.pipe, earlier.time, instruction.core, instruction.pipe)) return;
-    if (earlier.time != instruction.time) report(instruction, access, earlier, wrote);
+    if (earlier.time != instruction.time) report(instruction, access, earlier, wrote, unread);
+  }
+
+  // A load over a result that nothing has used is a store with its arguments swapped. A fill is meant to be covered.
+  static bool buries_a_result(const Instruction& instruction, const Stamp& unread) {
+    return instruction.pipe == PIPE_MTE2 && unread.pipe == PIPE_V &&
+           std::string_view(instruction.core.launch->origins[unread.origin].call) != "Duplicate";
   }
 
   __attribute__((noinline)) static void report(const Instruction& instruction, const Access& access,
-                                               const Stamp& earlier, bool wrote) {
+                                               const Stamp& earlier, bool wrote, bool unread) {
     // A tensor used outside its turn in the queue has a finding of its own.
     if (access.buffer->state != Buffer::State::Held) return;
-    const char* code = earlier.pipe == instruction.pipe ? "missing-sync.same-pipe"
-                       : access.writes()                ? "missing-sync.overwrite"
-                                                        : "missing-sync.early-read";
+    const char* code = earlier.pipe == instruction.pipe                  ? "missing-sync.same-pipe"
+                       : unread && buries_a_result(instruction, earlier) ? "missing-sync.swapped-copy"
+                       : access.writes()                                 ? "missing-sync.overwrite"
+                                                                         : "missing-sync.early-read";
     describe_pair(Finding(code, instruction, earlier.pipe), instruction, access, earlier, wrote)
         .with("what", *access.buffer);
   }

@@ -83,12 +83,14 @@ void elementwise(Elementwise op, DType dtype, const Local& dst, const Local& a, 
               {{"dst", dst, element}, {"src0", a, element}, {"src1", *static_cast<const Local*>(b), element}}, lanes,
               loop, nullptr);
   } else {
+    if (b != nullptr) read_argument(b, element, site);
     run_lanes(instruction, {{"dst", dst, element}, {"src", a, element}}, lanes, loop, b);
   }
 }
 
 void duplicate(const Local& dst, const void* value, uint32_t element, const Lanes& lanes, Site site) {
   Instruction instruction("Duplicate", Instruction::Kind::Vector, PIPE_V, site);
+  read_argument(value, element, site);
   run_lanes(instruction, {{"dst", dst, element}}, lanes, element == 2 ? fill<uint16_t> : fill<uint32_t>, value);
 }
 

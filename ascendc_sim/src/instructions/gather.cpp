@@ -1,5 +1,6 @@
 #include "ascendc_sim/gather.h"
 
+#include "ascendc_sim/variables.h"
 #include "instructions/lanes.h"
 #include "instructions/numbers.h"
 #include "instructions/operands.h"
@@ -82,6 +83,7 @@ void copy_lanes(const Local& dst, const Local& src, uint32_t element, const Lane
 
 void create_indices(const Local& dst, DType dtype, const void* first, const Lanes& lanes, Site site) {
   Instruction instruction("CreateVecIndex", Instruction::Kind::Vector, PIPE_V, site);
+  read_argument(first, size_of(dtype), site);
   instruction.repeats = select_lanes(instruction, lanes, size_of(dtype));
   if (instruction.repeats.count == 0) return;
   instruction.lanewise = true;

@@ -109,7 +109,7 @@ void declare_static(Local& tensor, TPosition position, uint32_t address, uint64_
         .with("capacity", spec.bytes);
     stop_core(Stop::Exception);
   }
-  tensor = {address, static_cast<uint32_t>(bytes), found->second};
+  tensor = {address, static_cast<uint32_t>(bytes), found->second, tensor.dtype_};
 }
 
 TPosition position_of(const Local& tensor, Site site) { return buffer_of(tensor, "GetPosition", site).position; }
@@ -117,7 +117,8 @@ TPosition position_of(const Local& tensor, Site site) { return buffer_of(tensor,
 int32_t& user_tag_of(const Local& tensor, Site site) { return buffer_of(tensor, "GetUserTag", site).user_tag; }
 
 void* pointer_to(const Local& tensor, int64_t offset, Site site) {
-  const Buffer& buffer = buffer_of(tensor, "GetPhyAddr", site);
+  Buffer& buffer = buffer_of(tensor, "GetPhyAddr", site);
+  buffer.pointed_as = tensor.dtype_;
   const int64_t address = tensor.address_ + offset;
   if (address > buffer.extent.end) {
     Finding("local-out-of-bounds.view", site)

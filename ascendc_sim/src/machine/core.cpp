@@ -81,6 +81,10 @@ int64_t GetSubBlockNum(Site site) {
   return core.kind == ascendc_sim::Core::Kind::Vector ? core.launch->kernel.vectors_per_block : 1;
 }
 
-void InitSocState(Site site) { core_at(site).registers = {}; }
+void InitSocState(Site site) {
+  ascendc_sim::Core& core = core_at(site);
+  core.registers = {};
+  core.is_initialised = true;
+}
 
 }  // namespace AscendC

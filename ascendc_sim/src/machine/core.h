@@ -11,6 +11,7 @@
 
 #include "ascendc_sim/copy.h"
 #include "ascendc_sim/pipe.h"
+#include "machine/hidden_stores.h"
 #include "machine/range_set.h"
 #include "report/json.h"
 
@@ -75,6 +76,8 @@ struct Buffer {
   uint8_t writers = 0;
   uint8_t readers = 0;
 
+  DType pointed_as = DType::Other;  // by the tensor that last gave out a pointer into it
+
   int32_t user_tag = 0;
 };
 
@@ -131,6 +134,14 @@ struct Registers {
   std::optional<std::array<uint16_t, 4>> merged = {};
 };
 
+// A local variable of device code that is in scope.
+struct Variable {
+  const char* name;
+  Site declared_at;
+  Range extent;
+  std::vector<bool> stored;  // by byte
+};
+
 struct Launch;
 
 struct Core {
@@ -152,10 +163,13 @@ struct Core {
   std::vector<Buffer> buffers = {Buffer{}};  // id 0 is "none"
   std::vector<Queue> queues = {Queue{}};
   std::map<std::tuple<TPosition, int64_t, int64_t>, uint32_t> static_buffers = {};
+  std::vector<Variable> variables = {};
+  HiddenStores hidden_stores = {};
   PipeState pipe = {};
   std::bitset<kFlags> flags = {};
   std::vector<Site> flag_sites = {};  // empty until the first SetFlag
   Registers registers = {};
+  bool is_initialised = false;  // by InitSocState or a TPipe
   uint64_t printed_bytes = 0;
   int64_t polled_address = 0;
   uint32_t polls = 0;
@@ -168,8 +182,10 @@ extern thread_local __attribute__((tls_model("initial-exec"))) Core* running_cor
 
 [[noreturn]] void refuse_outside_kernel(Site site);
 
+// Every call of the API begins here.
 inline Core& core_at(Site site) {
   if (running_core == nullptr) refuse_outside_kernel(site);
+  if (__builtin_expect(running_core->hidden_stores.may_exist(), 0)) running_core->hidden_stores.announce_and_forget();
   return *running_core;
 }
 

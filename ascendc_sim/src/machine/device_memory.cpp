@@ -48,6 +48,7 @@ struct Arena {
   uint64_t base, size, next, opened;
   uint64_t in_use = 0;
   uint64_t made = 0;
+  uint64_t copied = 0;
   bool keeps_pages = false;
   std::map<uint64_t, Allocation> blocks;
 };
@@ -110,6 +111,13 @@ uint64_t bytes_in_use() { return the_arena().in_use; }
 Range arena() {
   return {static_cast<int64_t>(the_arena().base), static_cast<int64_t>(the_arena().base + the_arena().size)};
 }
+
+void watch_changes() {
+  for (auto& [address, allocation] : the_arena().blocks) allocation.changed.emplace();
+  the_arena().copied = 0;
+}
+
+uint64_t& bytes_copied_since_watch() { return the_arena().copied; }
 
 void recycle_device_memory() {
   Arena& memory = the_arena();

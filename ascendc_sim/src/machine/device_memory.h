@@ -1,6 +1,7 @@
 // Global memory: allocations in one reserved arena, so that any address can be told from a host address.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "ascendc_sim/site.h"
@@ -25,10 +26,16 @@ struct Allocation {
   Site freed_at = {};
   std::string name = {};  // the kernel parameter that it was last passed as
   RangeSet written = {};
+  std::optional<RangeSet> changed = {};  // since watch_changes
 
   // Its place in the current launch's list of allocations.
   uint64_t launch = 0;
   uint32_t slot = 0;
+
+  void note_write(Range range) {
+    written.add(range);
+    if (changed) changed->add(range);
+  }
 
   // Filled when it is first read, so that an allocation costs nothing until then.
   void fill_unwritten(Range range);
@@ -46,6 +53,10 @@ Allocation* allocation_near(uint64_t address);
 const std::map<uint64_t, Allocation>& allocations();
 uint64_t bytes_in_use();
 Range arena();
+
+// From now on, the allocations that exist keep what is written to them, and ACL's copies are counted.
+void watch_changes();
+uint64_t& bytes_copied_since_watch();
 
 // For a process that runs one independent launch after another: forgets the freed allocations and reuses
 // their pages, which saves faulting them in again.

@@ -45,6 +45,8 @@ class Listener {
   virtual void core_began(const Core&) {}
   virtual void core_ended(const Core&) {}
   virtual void launch_ended(Launch&) {}
+  // Adds fields to the short record that every launch leaves.
+  virtual void summarise(const Launch&, Json&) {}
   // Adds fields to the record that the views are drawn from.
   virtual void describe(const Launch&, Json&) {}
 

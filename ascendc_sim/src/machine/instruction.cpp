@@ -14,7 +14,7 @@ constexpr int64_t kPrefetchBytes = 1024;
 Access& make_contiguous(Access& access, const char* role, Use use, int64_t start, int64_t bytes, uint32_t element) {
   constexpr auto kDerived = Access::Content::Derived;
   return *new (&access)
-      Access{role,    use,     kDerived, Hardware::GM,           false, false, false, element, 1, {1, 8},
+      Access{role,    use,     kDerived, Hardware::GM,           false, false, false, DType::Other, element, 1, {1, 8},
              nullptr, nullptr, start,    {start, start + bytes}, 1,     bytes, bytes, nullptr};
 }
 
@@ -73,6 +73,8 @@ void note_global_access(Launch& launch, const Access& access) {
   const uint8_t* next = allocation.base + access.hull.begin + step;
   for (const uint8_t* end = next + std::min(access.row_bytes, kPrefetchBytes); next < end; next += 64)
     __builtin_prefetch(next);
+  if (access.writes() && allocation.changed)
+    access.for_each_range([&](Range range) { allocation.changed->add(range.clipped_to({0, allocation.bytes})); });
   if (allocation.written.covers(access.hull)) return;
   access.for_each_range([&](Range range) {
     if (access.use != Use::Write) allocation.fill_unwritten(range);
@@ -106,6 +108,7 @@ Access& Instruction::add(const char* role, Use use, const Local& tensor, int64_t
   const bool has_buffer = tensor.buffer_ != 0 && tensor.buffer_ < core.buffers.size();
   access.buffer = has_buffer ? &core.buffers[tensor.buffer_] : nullptr;
   access.memory = has_buffer ? access.buffer->memory : Hardware::UB;
+  access.dtype = tensor.dtype_;
   access.alignment = pipe == PIPE_S ? 1 : spec_of(access.memory).alignment;
   return access;
 }

@@ -22,6 +22,7 @@ struct Access {
   bool bypasses_l2;
   bool contained;  // inside its buffer or allocation; set by issue()
   bool off_lane;   // of a lanewise instruction: not a source with lanes of its own, but selMask, or dst read back
+  DType dtype;     // of an on-chip operand
   uint32_t element;
   uint32_t alignment;
   Stride stride;  // of a vector operand

@@ -58,7 +58,8 @@ const void* kernel_body;
 
 void run_core() {
   run_body(kernel_body);
-  const Core& core = *running_core;
+  Core& core = *running_core;
+  core.hidden_stores.announce_and_forget();
   check_flags_consumed(core);
   if (core.registers.atomic != Atomic::None) Finding("flag-misuse.atomic-left-on", core.registers.atomic_set_at);
 }
@@ -186,7 +187,9 @@ void block_until(const std::function<bool()>& ready, const char* call, Site site
   Fibre& fibre = *fibres[running_core->slot];
   fibre.ready = &ready;
   fibre.waits_at = {call, site};
+  fibre.core->hidden_stores.announce();
   swapcontext(&fibre.context, &scheduler_context);
+  fibre.core->hidden_stores.take_values();
 }
 
 void stop_core(Stop how) {

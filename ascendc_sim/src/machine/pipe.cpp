@@ -192,7 +192,7 @@ void view_buffer(const BufferHandle& handle, Local& tensor, uint32_t offset, int
         .with("wanted", offset + bytes)
         .with("has", buffer.extent.size());
   }
-  tensor = {buffer.extent.begin + offset, static_cast<uint32_t>(bytes), handle.buffer_};
+  tensor = {buffer.extent.begin + offset, static_cast<uint32_t>(bytes), handle.buffer_, tensor.dtype_};
 }
 
 }  // namespace ascendc_sim
@@ -215,6 +215,7 @@ void TPipe::Init(Site site) {
     stop_core(Stop::Hang);
   }
   state = {this, site};
+  core_at(site).is_initialised = true;
 }
 
 void TPipe::Reset(Site site) { retire_buffers(core_at(site), site); }

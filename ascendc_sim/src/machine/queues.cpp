@@ -70,7 +70,7 @@ inline Buffer& held_buffer(Core& core, const Queue& queue, const Local& tensor, 
     emit<Topic::Sync>(&Listener::wait, core, Handoff{buffer.handoff, buffer.signal_from, buffer.signal_to, call, site});
   }
   change(core, buffer, State::Held, call, site);
-  tensor = {buffer.extent.begin, static_cast<uint32_t>(buffer.extent.size()), id};
+  tensor = {buffer.extent.begin, static_cast<uint32_t>(buffer.extent.size()), id, tensor.dtype_};
 }
 
 }  // namespace

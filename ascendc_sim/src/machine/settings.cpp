@@ -19,6 +19,7 @@ Settings read_settings() {
           static_cast<uint64_t>(setting("L2_MIB", 192)) << 20,
           static_cast<uint64_t>(setting("DEVICE_BYTES", int64_t{8} << 30)),
           static_cast<uint8_t>(setting("FRESH_BYTE", kPoison)),
+          setting("FLIP_BITS", 0) != 0,
           static_cast<uint64_t>(setting("TRACE_EVENTS", 16384)),
           setting("STEPS", 0),
           setting("STEP_CORE", 0),

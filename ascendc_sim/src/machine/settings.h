@@ -14,6 +14,7 @@ struct Settings {
   uint64_t l2_bytes;
   uint64_t device_bytes;
   uint8_t fresh_byte;  // what never-written global memory holds
+  bool flips_bits;     // one of each upload and each kernel output: a grader sees by them which way a result came
   uint64_t trace_events;
   int64_t steps;  // how many calls of one core to record
   int64_t step_core;

@@ -129,7 +129,7 @@ Engine::Slot& Engine::fetch(const Problem& problem, const Side& side, int64_t k,
   slot.content = content;
 
   const TCubeTiling& tiling = problem.tiling;
-  const DType dtype = side.spec.dtype;
+  const DType dtype = slot.memory.dtype_ = side.spec.dtype;
   const bool inner_k = side.k_is_inner();
   const int64_t row = inner_k ? side.outer : k, rows = inner_k ? side.outer_size : depth;
   const int64_t column = inner_k ? k : side.outer, columns = inner_k ? depth : side.outer_size;
@@ -180,6 +180,7 @@ Engine::Slot& Engine::load(const Problem& problem, const Side& side, int64_t k, 
       table_.offsets[i * table_.rows + j] = ((column / c0 + i) * height + row + j) * kBlockBytes;
   }
   Slot& slot = claim(side.is_a ? a2_ : b2_);
+  slot.memory.dtype_ = side.spec.dtype;
   load_matrix(slot.memory, resident ? side.matrix.resident : source->memory, side.spec.dtype, table_, !inner_k, 1,
               site_);
   if (!resident) release(side.is_a ? a1_ : b1_, *source);
@@ -209,8 +210,10 @@ void Engine::multiply(const Problem& problem, const Block& block, bool accumulat
   Slot* bias = nullptr;
   if (problem.bias.is_set && !accumulates && block.k_begin == 0) {
     const int64_t element = size_of(spec.bias.dtype);
+    bias1_.slots[0].memory.dtype_ = spec.bias.dtype;
     const Local row = fetch_row(problem.bias, bias1_, block, element);
     bias = &claim(bias2_);
+    bias->memory.dtype_ = sum_type_of(spec.a.dtype);
     copy_to_table(bias->memory, row, element, round_up(block.columns * element, kBlockBytes), element == 2, site);
     release(bias1_, bias1_.slots[0]);
   }

@@ -233,7 +233,7 @@ void plan_initial_value(Plan& plan, Address address, const aclTensor& tensor, Nu
     for (int64_t i = 0; i < count; ++i) std::copy(item.begin(), item.end(), *address + i * item.size());
     Allocation& allocation = *allocation_near(reinterpret_cast<uint64_t>(*address));
     const int64_t offset = *address - allocation.base;
-    allocation.written.add({offset, offset + count * static_cast<int64_t>(item.size())});
+    allocation.note_write({offset, offset + count * static_cast<int64_t>(item.size())});
   });
 }
 
@@ -277,7 +277,7 @@ void copy_written(uint8_t* to, const uint8_t* from, int64_t bytes) {
     const Range part = Range{begin, end}.clipped_to({first, first + bytes});
     if (part.size() <= 0) continue;
     std::copy_n(source.base + part.begin, part.size(), target.base + part.begin + shift);
-    target.written.add({part.begin + shift, part.end + shift});
+    target.note_write({part.begin + shift, part.end + shift});
   }
 }
 

@@ -1,4 +1,5 @@
 #include "machine/instruction.h"
+#include "trace/tile_numbers.h"
 #include "trace/trace.h"
 
 namespace ascendc_sim {
@@ -13,11 +14,27 @@ struct Run {
   int64_t core;
   Use use;
   uint32_t origin;
-  int64_t first_tile;  // how often this core read, or wrote, this allocation before
+  int64_t first_tile;
   int64_t begin, row_bytes, rows, pitch;
   int64_t count = 1;
   int64_t step = 0;
   int64_t tile_step = 0;
+
+  // Takes in another piece of the same tile: one that adjoins it, or its next row.
+  bool join(const Run& piece) {
+    if (piece.first_tile != first_tile || piece.use != use || piece.rows != 1) return false;
+    if (rows == 1 && (piece.begin == begin + row_bytes || piece.begin + piece.row_bytes == begin)) {
+      begin = std::min(begin, piece.begin);
+      pitch = row_bytes += piece.row_bytes;
+      return true;
+    }
+    const int64_t distance = rows == 1 ? piece.begin - begin : pitch;
+    const bool next_row = distance > row_bytes && piece.begin == begin + rows * distance;
+    if (!next_row || piece.origin != origin || piece.row_bytes != row_bytes) return false;
+    pitch = distance;
+    ++rows;
+    return true;
+  }
 
   bool absorb(const Run& next) {
     if (next.core_id != core_id || next.use != use || next.row_bytes != row_bytes || next.rows != rows ||
@@ -34,13 +51,14 @@ struct Run {
   }
 };
 
-struct TileCounts {
-  uint32_t core_id = 0;
-  int64_t read = 0, written = 0;
+// One core's reads, or its writes, of one allocation.
+struct Side {
+  TileNumbers tiles;
+  std::optional<Run> open;  // the latest tile, of which more pieces may come
 };
 
 struct Footprint {
-  std::vector<TileCounts> tiles;  // by core
+  std::vector<std::array<Side, 2>> sides;  // by core
   std::vector<Run> runs;
   std::vector<uint32_t> latest;  // by origin: its last run, plus one
   bool complete = true;
@@ -51,9 +69,16 @@ struct Footprint {
 
 class Footprints : public Listener {
   void launch_began(const Launch&) override { footprints_.clear(); }
+  void core_began(const Core& core) override { state_of(flows_, core) = {}; }
+
+  void core_ended(const Core& core) override {
+    for (Footprint& footprint : footprints_) close(footprint, state_of(footprint.sides, core));
+  }
 
   void instruction(const Core& core, const Instruction& instruction) override {
     if (instruction.kind == Instruction::Kind::Print) return;
+    DataFlow& flow = flows_[core.slot];
+    flow.follow(core, instruction);
     for (const Access& access : instruction) {
       if (!access.is_global() || access.allocation == nullptr) continue;
       Footprint& footprint = state_of(footprints_, *access.allocation);
@@ -62,12 +87,23 @@ class Footprints : public Listener {
         (access.writes() ? footprint.bytes_written : footprint.bytes_read) += range.size();
         if (access.writes()) footprint.written.add(range.clipped_to({0, access.allocation->bytes}));
       });
-      TileCounts& tiles = state_of(footprint.tiles, core);
-      if (tiles.core_id != core.id) tiles = {core.id};
-      const int64_t tile = (access.writes() ? tiles.written : tiles.read)++;
+      Side& side = state_of(footprint.sides, core)[access.writes()];
+      const uint32_t origin = instruction.origin;
+      const int64_t tile =
+          access.writes() ? side.tiles.of_write(flow, origin, access) : side.tiles.of_read(flow, origin, access);
       const bool listed = access.list != nullptr;
-      add(footprint, {core.id, core.index, access.use, instruction.origin, tile, access.hull.begin,
-                      listed ? access.hull.size() : access.row_bytes, listed ? 1 : access.count, access.pitch});
+      const int64_t row_bytes = listed ? access.hull.size() : access.row_bytes, rows = listed ? 1 : access.count;
+      const Run piece{core.id, core.index, access.use, origin, tile, access.hull.begin, row_bytes, rows, access.pitch};
+      if (side.open && side.open->join(piece)) continue;
+      if (side.open) add(footprint, *side.open);
+      side.open = piece;
+    }
+  }
+
+  static void close(Footprint& footprint, std::array<Side, 2>& sides) {
+    for (Side& side : sides) {
+      if (side.open) add(footprint, *side.open);
+      side = {};
     }
   }
 
@@ -85,7 +121,8 @@ class Footprints : public Listener {
     json.key("tensors").begin_array();
     for (const Launch::Operand& operand : launch.operands) {
       if (operand.allocation->id == 0) continue;  // a library's own memory
-      const Footprint& footprint = state_of(footprints_, *operand.allocation);
+      Footprint& footprint = state_of(footprints_, *operand.allocation);
+      for (auto& sides : footprint.sides) close(footprint, sides);  // of cores that never ended
       json.begin_object().field("name", operand.allocation->name).field("bytes", operand.allocation->bytes);
       json.field("element", footprint.element).field("complete", footprint.complete);
       json.field("bytes_read", footprint.bytes_read).field("bytes_written", footprint.bytes_written);
@@ -106,6 +143,7 @@ class Footprints : public Listener {
   }
 
   std::vector<Footprint> footprints_;
+  std::vector<DataFlow> flows_;  // by core
 };
 
 }  // namespace

@@ -16,7 +16,18 @@ struct Operand {
   bool writes;
   uint32_t element;
   Range range;  // from the start of the buffer or tensor
+  DType dtype = DType::Other;
 };
+
+const char* type_name(DType dtype) {
+  switch (dtype) {
+#define ASC_NAME(name, type) \
+  case DType::name: return #type;
+    ASC_DTYPES(ASC_NAME)
+#undef ASC_NAME
+    default: return "";
+  }
+}
 
 struct Step {
   const char* call;
@@ -59,7 +70,8 @@ class Steps : public Listener {
       } else if (access.buffer != nullptr) {
         const int64_t base = access.buffer->extent.begin;
         const Range range{access.hull.begin - base, access.hull.end - base};
-        step->operands.push_back({id_of(core, *access.buffer), "", access.writes(), access.element, range});
+        const DType dtype = access.dtype != DType::Other ? access.dtype : access.buffer->pointed_as;
+        step->operands.push_back({id_of(core, *access.buffer), "", access.writes(), access.element, range, dtype});
         if (access.writes() && access.contained && &access == instruction.begin()) plan_sample(access);
       }
     }
@@ -120,7 +132,7 @@ class Steps : public Listener {
       json.field("sample", step.sample).key("operands").begin_array();
       for (const Operand& operand : step.operands) {
         json.row(operand.buffer, operand.tensor, operand.writes, operand.element, operand.range.begin,
-                 operand.range.end);
+                 operand.range.end, type_name(operand.dtype));
       }
       json.end_array().end_object();
     }

@@ -10,6 +10,9 @@ namespace ascendc_sim {
 // Which core and tile read and wrote each part of each allocation.
 std::unique_ptr<Listener> make_footprints();
 
+// The kinds of call that ran, and how the cores shared the output.
+std::unique_ptr<Listener> make_activity();
+
 // The on-chip buffers of the first cube core and the first vector core.
 std::unique_ptr<Listener> make_buffer_map();
 

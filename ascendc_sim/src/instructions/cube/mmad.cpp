@@ -198,6 +198,7 @@ void multiply(const Local& c, const Local& a, const Local& b, const Local* bias,
 
   Access& sums = mmad.add("dst", Use::Write, c, m * kResultRowBytes, 4).rows(columns, column_pitch);
   sums.alignment = kResultFractalBytes;
+  sums.dtype = sum_type_of(dtype);
   const RangeList left_ranges = left.ranges(a.address_), right_ranges = right.ranges(b.address_);
   const Access& fm = mmad.add("fm", Use::Read, a, 0, size_of(dtype)).ranges(left_ranges);
   const Access& filter = mmad.add("filter", Use::Read, b, 0, size_of(dtype)).ranges(right_ranges);

@@ -1,0 +1,47 @@
+// g++ calls no hook for a store to an address that it has just hooked a load from, as in `++*p` or `p->sum += x`.
+// So the latest loads through pointers are kept, and one whose bytes have changed is announced as a store. The
+// compiler forgets its loads at every call, and so do we.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "ascendc_sim/site.h"
+#include "machine/range_set.h"
+
+namespace ascendc_sim {
+
+class HiddenStores {
+ public:
+  bool may_exist() const { return count_ > 0 && !in_hook_; }
+
+  // Around the announcement of an access through a pointer.
+  void begin_access(Range addresses);
+  void end_access(Range addresses, bool is_load, Site site);
+
+  // Around a turn of other cores in the middle of such an access: what they store is not this core's.
+  void announce();
+  void take_values();
+
+  void announce_and_forget();
+
+ private:
+  static constexpr uint32_t kLoads = 32;
+
+  struct Load {
+    Site site = {};
+    std::string value = {};
+  };
+
+  void announce(uint32_t slot);
+
+  std::array<Range, kLoads> addresses_ = {};  // empty where there is no load
+  std::array<Load, kLoads> loads_ = {};
+  uint32_t count_ = 0;
+  bool in_hook_ = false;
+};
+
+// Announces a store through a pointer. Defined with the hooks, in raw_pointers.cpp.
+void announce_store(Range addresses, Site site);
+
+}  // namespace ascendc_sim

@@ -10,6 +10,7 @@ from hub_kernel_ext.findings import Finding
 from hub_kernel_ext.paths import put_command_on_path
 from hub_kernel_ext.pytorch.importing import import_torch, offer_torch_npu
 from hub_kernel_ext.pytorch.latest import last_run
+from hub_kernel_ext.runtime.arrays import fresh
 from hub_kernel_ext.runtime.kernel import Kernel
 from hub_kernel_ext.runtime.run import Run
 
@@ -31,6 +32,7 @@ __all__ = [
     "compare",
     "expecting",
     "explore",
+    "fresh",
     "import_torch",
     "last_run",
     "step",
@@ -53,4 +55,6 @@ def load_ipython_extension(shell: "InteractiveShell") -> None:
 
     put_command_on_path()
     offer_torch_npu()
-    shell.register_magics(AscendcMagics, CourseMagics)
+    # Loaded again, it keeps what it knows of the cells.
+    if AscendcMagics.__name__ not in shell.magics_manager.registry:
+        shell.register_magics(AscendcMagics, CourseMagics)

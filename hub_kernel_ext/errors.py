@@ -38,6 +38,10 @@ class ArgumentError(UsageError, TypeError, ValueError):
     """A value does not fit the parameter that it was given for."""
 
 
+class UnknownName(UsageError, NameError):
+    """`--run` uses a name that no cell has defined."""
+
+
 class Interrupted(KeyboardInterrupt):
     def _render_traceback_(self) -> list[str]:
         return [f"Interrupted: {self}"]
@@ -80,3 +84,8 @@ class KernelError(_RunError):
 
 class Mismatch(_RunError, AssertionError):
     """`expect` found wrong values."""
+
+    def __str__(self) -> str:
+        """For a script or a test runner, which shows no view: the count, then the elements and their cause."""
+        count, details = super().__str__(), repr(self.run).splitlines()[1:]
+        return "\n".join([count, *(line for line in details if line != count)])

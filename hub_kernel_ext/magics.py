@@ -2,9 +2,8 @@
 
 import argparse
 import shlex
-from contextlib import nullcontext
+from collections.abc import Mapping
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,26 +14,47 @@ from IPython.display import display
 
 from hub_kernel_ext.backends import BACKEND_NAMES, choose_backend, describe_backend
 from hub_kernel_ext.cell_files import write_cell_file
-from hub_kernel_ext.cells import build_cell
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.expecting import expecting
+from hub_kernel_ext.cell_names import CellNames, refuse_runs_of_other_cells
+from hub_kernel_ext.cell_position import Positions, advise_on_lines_above_magic
+from hub_kernel_ext.cells import Built, build_cell
+from hub_kernel_ext.errors import UnknownName, UsageError
+from hub_kernel_ext.expecting import expecting_by_option
 from hub_kernel_ext.limits import timeout_option
-from hub_kernel_ext.runtime.kernel import Kernel
+from hub_kernel_ext.paths import working_folder
 from hub_kernel_ext.runtime.program import run_program
-from hub_kernel_ext.runtime.run import Run, finish
+from hub_kernel_ext.runtime.run import finish, observing_runs
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 
 
 def parse_line(magic: Any, line: str) -> argparse.Namespace:
+    working_folder()
     try:
         return magic.parser.parse_args(shlex.split(line))  # type: ignore[no-any-return]
     except (MagicUsageError, ValueError) as error:
         raise UsageError(f"{magic.__name__}: {error}. Run `%%{magic.__name__}?` to see the options.") from None
 
 
+def options_of(given: argparse.Namespace) -> Options:
+    """Of a `%%ascendc` line. Marking reads the same line, so that a mark equals what the learner saw."""
+    timeout = timeout_option(given.timeout)
+    return Options(
+        choose_backend(given.backend, given.soc),
+        given.defines,
+        list(map(Path, given.folders)),
+        timeout,
+        operators=list(map(Path, given.op)),
+    )
+
+
 @magics_class
 class AscendcMagics(Magics):
+    def __init__(self, shell: Any) -> None:
+        super().__init__(shell)
+        self._names, self._positions = CellNames(self._namespace), Positions()
+        shell.events.register("pre_run_cell", self._positions.note)
+        shell.input_transformers_cleanup.append(advise_on_lines_above_magic)
+
     @property
     def _namespace(self) -> dict[str, Any]:
         assert self.shell is not None
@@ -60,12 +80,17 @@ class AscendcMagics(Magics):
         Otherwise each `__global__` function becomes a Python kernel of the same name:
         `kernel[blocks](*arguments)` launches it.
         """
-        given, main = parse_line(self.ascendc, line), SourceFile.of_cell(cell)
         self._release_dropped_results()
-        with expecting(given.expect) if given.expect else nullcontext():
-            if given.exercise:
-                return self._grade(given, main)
-            return self._then_run(given, self._build(given, main))
+        position = self._positions.take()
+        main = SourceFile.of_cell(cell, magic_line=position.magic_line)
+        try:
+            given = parse_line(self.ascendc, line)
+            guard = expecting_by_option(given.expect)
+        except UsageError:
+            self._names.build_failed([main], position.cell_id, None)
+            raise
+        with guard:
+            return (self._grade if given.exercise else self._build)(given, main, position.cell_id)
 
     def _release_dropped_results(self) -> None:
         """IPython drops its oldest results from `Out`, but keeps a second reference to each for ever."""
@@ -74,65 +99,69 @@ class AscendcMagics(Magics):
         for name in [name for name in hidden.keys() - self._namespace.keys() if name.removeprefix("_").isdigit()]:
             del hidden[name]
 
-    def _then_run(self, given: argparse.Namespace, result: object) -> Any:
-        if given.run and result is not None:
+    def _then_run(self, given: argparse.Namespace, result: object, built: Built | None = None) -> Any:
+        if not given.run:
+            return result
+        if result is not None:
             display(result)
-        return self._evaluate(given.run) if given.run else result
+        with observing_runs() as runs:
+            try:
+                value = self._evaluate(given.run, built.operators if built else {})
+            finally:
+                for run in runs if getattr(given, "exercise", None) else ():
+                    run._is_evidence = True
+        if built:
+            refuse_runs_of_other_cells(runs, built)
+        return value
 
-    def _options(self, given: argparse.Namespace) -> Options:
-        timeout = timeout_option(given.timeout)
-        return Options(
-            choose_backend(given.backend, given.soc),
-            given.defines,
-            list(map(Path, given.folders)),
-            timeout,
-            operators=list(map(Path, given.op)),
-        )
-
-    def _build(self, given: argparse.Namespace, main: SourceFile) -> Run | None:
+    def _build(self, given: argparse.Namespace, main: SourceFile, cell_id: str | None) -> Any:
         """Runs a program, or defines a cell's kernels."""
-        sources = None
+        files = [main]
         try:
-            options = self._options(given)
+            options = options_of(given)
             sources = options.sources_of(main)
+            files = sources.learner_files
             built = build_cell(sources, options)
         except BaseException:
-            self._retire_kernels_of(sources.learner_files if sources else [main])
+            self._names.build_failed(files, cell_id, given.run)
             raise
+        self._names.bind(built, files, cell_id, given.run)
         if built.program:
-            return finish(run_program(built.program))
-        self._namespace.update(built.kernels)
+            return self._then_run(given, finish(run_program(built.program)))
         if not given.run:
             made = (
                 built.extension or ", ".join(built.kernels) or "the cell, which has no __global__ function and no main"
             )
             print(f"Built {made} ({options.backend.name}).")
-        return None
+        return self._then_run(given, None, built)
 
-    def _grade(self, given: argparse.Namespace, main: SourceFile) -> Any:
+    def _grade(self, given: argparse.Namespace, main: SourceFile, cell_id: str | None) -> Any:
         from hub_kernel_ext.course import exercise, grading, passes
 
-        verdict = grading.grade(exercise.find_exercise(given.exercise), main, self._options(given))
-        passes.save_pass(verdict, main.text.removeprefix("\n"))
+        verdict = None
+        try:
+            verdict = grading.grade(exercise.find_exercise(given.exercise), main, options_of(given))
+        finally:
+            if verdict is None or verdict.built is None:
+                self._names.build_failed([main], cell_id, given.run)
+        flags = [*(f"-D{each}" for each in given.defines), *(f"-I{each}" for each in given.folders)]
+        passes.save_pass(verdict, main.text.lstrip("\n"), flags)
         if verdict.built is None:
-            self._retire_kernels_of([main])
             return verdict
-        self._namespace.update({**verdict.built.kernels, **verdict.built.operators})
-        return self._then_run(given, verdict)
+        self._names.bind(verdict.built, [main], cell_id, given.run)
+        self._names.offer_operators(verdict.built.operators)
+        return self._then_run(given, verdict, verdict.built)
 
-    def _retire_kernels_of(self, files: list[SourceFile]) -> None:
-        """Broken source has no outline to trust, so any `void name` counts."""
-        for file in files:
-            for before, token in pairwise(file.outline.code):
-                if before.text == "void" and isinstance(old := self._namespace.get(token.text), Kernel):
-                    old._retire()
-
-    def _evaluate(self, expression: str) -> Any:
+    def _evaluate(self, expression: str, own_names: Mapping[str, object]) -> Any:
         try:
             code = compile(expression.strip(), "--run", "eval")
         except SyntaxError as error:
             raise UsageError(f"--run takes one Python expression, and {expression!r} is not: {error.msg}.") from None
-        return eval(code, self._namespace)
+        try:
+            with self._names.meaning(own_names):
+                return eval(code, self._namespace)
+        except NameError as error:
+            raise UnknownName(f"--run: {error}. Check its spelling, or run the cells above this one first.") from error
 
     @magic_arguments()
     @argument("path", help="Where to write, from the notebook's folder.")
@@ -148,7 +177,7 @@ class AscendcMagics(Magics):
             return None
         from hub_kernel_ext.operators.project import project_of
 
-        with expecting(given.expect) if given.expect else nullcontext():
+        with expecting_by_option(given.expect):
             if folder := project_of(Path(given.path)):
                 self._define_operators(folder, given, backend=None, soc=None, timeout=None)
             return self._then_run(given, None)
@@ -165,7 +194,7 @@ class AscendcMagics(Magics):
     def ascendc_op(self, line: str) -> Any:
         """Build an operator project. Each operator becomes a Python function, named in snake case."""
         given = parse_line(self.ascendc_op, line)
-        with expecting(given.expect) if given.expect else nullcontext():
+        with expecting_by_option(given.expect):
             self._define_operators(Path(given.folder), given, given.backend, given.soc, given.timeout)
             return self._then_run(given, None)
 

@@ -5,11 +5,20 @@ import shutil
 import sysconfig
 from pathlib import Path
 
+from hub_kernel_ext.errors import UsageError
+
 _PACKAGE = Path(__file__).resolve().parent
 COURSE = _PACKAGE / "_course" if (_PACKAGE / "_course").is_dir() else _PACKAGE.parent
 KERNELS = COURSE / "kernels"
 LESSONS = COURSE / "lessons"
 NOTEBOOKS = COURSE / "notebooks"
+
+
+def working_folder() -> Path:
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        raise UsageError("The working folder has been deleted. Change to another, as with `%cd ~`.") from None
 
 
 def put_command_on_path() -> None:

@@ -1,15 +1,22 @@
 """Writes files so that a reader, or a crash, never meets half of one."""
 
 import itertools
+import json
 import os
 import uuid
 from pathlib import Path
+from typing import NamedTuple
 
 from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.paths import working_folder
+
+
+def _absolute(path: Path) -> Path:
+    return (path if path.is_absolute() else working_folder() / path).resolve()
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    target = path.resolve()
+    target = _absolute(path)
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -23,6 +30,33 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+class JsonOutput(NamedTuple):
+    """A kind of file that the learner names and we write. It replaces only a file of its own kind."""
+
+    noun: str
+    keys: tuple[str, ...]  # that every such file has
+
+    def check(self, path: Path) -> None:
+        if _absolute(path).is_dir():
+            raise UsageError(f"{path} is a folder. Give the path of a file.")
+        if path.is_file() and path.stat().st_size and not self._is_one(path):
+            raise UsageError(f"This would overwrite {path}, which is not a {self.noun}. Choose another name.")
+
+    def write(self, path: Path, content: bytes) -> None:
+        self.check(path)
+        if path.is_char_device() or path.is_fifo():
+            path.write_bytes(content)
+        else:
+            write_atomically(path, content)
+
+    def _is_one(self, path: Path) -> bool:
+        try:
+            content = json.loads(path.read_bytes())
+        except (OSError, ValueError, RecursionError):
+            return False
+        return isinstance(content, dict) and all(key in content for key in self.keys)
 
 
 def set_aside(path: Path, label: str) -> Path:

@@ -36,21 +36,23 @@ class _FromRun:
     def findings(self) -> list[Finding]:
         return self.run.findings
 
-    def expect(self, expected: Any, *, rtol: float | None = None, atol: float | None = None) -> Self:
-        """Raises Mismatch unless the outputs have these values."""
+    def expect(
+        self, expected: Any, *, rtol: float | None = None, atol: float | None = None, partial: bool = False
+    ) -> Self:
+        """Raises Mismatch unless the outputs have these values. The rest is as for `Run.expect`."""
         if self._run is None:
             raise UsageError("`expect` belongs to an operator's own result; this array was derived from one.")
-        self._compare(self, expected, rtol, atol)
+        self._compare(self, expected, rtol=rtol, atol=atol, partial=partial)
         return self
 
-    def _compare(self, actual: Any, expected: Any, rtol: float | None, atol: float | None) -> None:
+    def _compare(self, actual: Any, expected: Any, **how: Any) -> None:
         if isinstance(actual, Outputs):
             if not isinstance(expected, Sequence) or len(expected) != len(actual):
                 raise ArgumentError(f"There are {len(actual)} outputs here, so `expect` takes a list of {len(actual)}.")
             for pair in zip(actual, expected, strict=True):
-                self._compare(*pair, rtol, atol)
+                self._compare(*pair, **how)
         elif actual is not None:
-            self.run.expect(actual._given, expected, rtol, atol)
+            self.run.expect(actual._given, expected, **how)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str] | None:
         return None if self._run is None else self._run._repr_mimebundle_()

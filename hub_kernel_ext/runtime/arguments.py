@@ -12,6 +12,7 @@ import numpy as np
 from hub_kernel_ext.errors import ArgumentError
 from hub_kernel_ext.limits import limits
 from hub_kernel_ext.runtime.arrays import Array, as_array, is_floating, is_numeric, is_tensor, largest_float, write_back
+from hub_kernel_ext.runtime.layouts import layout_problem
 from hub_kernel_ext.runtime.signature import CType
 
 
@@ -31,6 +32,11 @@ class Operand:
     @property
     def address(self) -> int:
         return int(self.array.ctypes.data)
+
+    @property
+    def is_struct(self) -> bool:
+        """Packed from a dict, so that the learner has no array to get back."""
+        return isinstance(self.given, Mapping)
 
 
 @dataclass
@@ -149,6 +155,8 @@ class Arguments:
         # GM_ADDR is a pointer to bytes, which stands for any dtype.
         if element.dtype is not None and element.dtype not in (np.uint8, array.dtype):
             raise self.refusal(name, f"points to {element.dtype}, but the array has dtype {array.dtype}")
+        if element.kind == "struct" and (problem := layout_problem(element, array)):
+            raise self.refusal(name, problem)
         if not (is_const or array.flags.writeable):
             raise self.refusal(
                 name, "is read-only, and a kernel may write to it; pass a copy, or make the pointer const"

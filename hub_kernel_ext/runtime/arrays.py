@@ -2,12 +2,15 @@
 
 import importlib
 import sys
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hub_kernel_ext.errors import ArgumentError
+
 Array = NDArray[Any]
+Output = TypeVar("Output")
 
 
 def dtype_named(name: str) -> np.dtype[Any]:
@@ -45,6 +48,19 @@ def write_back(value: Any, array: Array) -> None:
         torch = sys.modules["torch"]
         same_bits = torch.from_numpy(array.view(np.int16) if _is_bfloat16(array.dtype) else array)
         value.detach().copy_(same_bits.view(value.dtype))
+
+
+def fresh(output: Output) -> Output:
+    """Fills an array with NaN, or an integer array with all ones (-1), and returns it.
+
+    Pass `fresh(y)` to a launch, and nothing that an earlier run left in `y` can pass for a result.
+    """
+    if not (is_tensor(output) or (isinstance(output, np.ndarray) and output.flags.writeable)):
+        raise ArgumentError(f"fresh takes an array or a tensor that can be written, not {type(output).__name__}.")
+    array = as_array(output)
+    array[...] = np.frombuffer(b"\xff" * array.itemsize, array.dtype)[0]
+    write_back(output, array)
+    return output
 
 
 def is_floating(dtype: np.dtype[Any]) -> bool:

@@ -1,12 +1,14 @@
 """Compares a result with what was expected, in bounded memory, and keeps what a view needs."""
 
 import math
+import numbers
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from hub_kernel_ext.errors import ArgumentError
+from hub_kernel_ext.findings import Finding
 from hub_kernel_ext.runtime.arrays import Array, as_array, is_floating, is_numeric
 
 # rtol and atol. Integers must be equal.
@@ -23,7 +25,7 @@ _MOST_SAMPLES, _MOST_RANGES = 6, 256
 _MAP_ROWS, _MAP_COLUMNS = 32, 128
 
 
-@dataclass
+@dataclass(eq=False)
 class Comparison:
     name: str | None
     shape: tuple[int, ...]
@@ -35,6 +37,7 @@ class Comparison:
     samples: list[tuple[int, Any, Any]] = field(default_factory=list)
     wrong_ranges: list[tuple[int, int]] = field(default_factory=list)
     error_map: Array = field(default_factory=lambda: np.zeros((1, 0)))
+    warning: Finding | None = None  # why a pass proves nothing
 
     @property
     def size(self) -> int:
@@ -46,6 +49,8 @@ class Comparison:
 
     def summary(self) -> str:
         subject = f"`{self.name}`" if self.name else "the result"
+        if self.size == 0:
+            return f"There are no elements of {subject} to check."
         if self.size == 1:
             return f"The one element of {subject} {'matches' if self.passed else 'is wrong'}."
         if self.passed:
@@ -55,17 +60,13 @@ class Comparison:
 
 
 def compare_arrays(name: str | None, actual: Any, expected: Any, rtol: float | None, atol: float | None) -> Comparison:
-    actual, expected = as_array(actual), as_array(expected)
-    for role, array in (("actual", actual), ("expected", expected)):
-        if not is_numeric(array.dtype):
-            raise ArgumentError(f"expect: `{role}` must hold numbers, not {array.dtype}.")
+    actual, expected = _numbers("actual", actual), _numbers("expected", expected)
     if expected.ndim and expected.shape != actual.shape:
         raise ArgumentError(f"expect: `actual` has shape {actual.shape}, but `expected` has shape {expected.shape}.")
     expected = np.broadcast_to(expected, actual.shape)
     default_rtol, default_atol = _TOLERANCES.get(actual.dtype.name, (0, 0))
     rtol, atol = default_rtol if rtol is None else rtol, default_atol if atol is None else atol
-    if not (rtol >= 0 and atol >= 0):
-        raise ArgumentError(f"expect: `rtol` and `atol` must be 0 or more, not {rtol} and {atol}.")
+    rtol, atol = _tolerance("rtol", rtol), _tolerance("atol", atol)
     result = Comparison(name, actual.shape, actual.dtype, rtol, atol)
     columns = actual.shape[-1] if actual.ndim > 1 else actual.size
     grid = _Grid(actual.size // max(columns, 1), columns)
@@ -87,11 +88,33 @@ def compare_arrays(name: str | None, actual: Any, expected: Any, rtol: float | N
     return result
 
 
+def _numbers(role: str, value: Any) -> Array:
+    try:
+        array = as_array(value)
+    except ValueError:
+        raise ArgumentError(f"expect: `{role}` is ragged: its rows have different lengths.") from None
+    if not is_numeric(array.dtype):
+        raise ArgumentError(f"expect: `{role}` must hold numbers, not {array.dtype}.")
+    return array
+
+
+def _tolerance(role: str, value: Any) -> float:
+    number = value.item() if getattr(value, "size", None) == 1 or getattr(value, "ndim", None) == 0 else value
+    if not (isinstance(number, numbers.Real) and float(number) >= 0):
+        raise ArgumentError(f"expect: `{role}` must be a number, 0 or more, not {value!r}.")
+    return float(number)
+
+
 def _wrong_elements(result: Comparison, got: Array, wanted: Array) -> Array:
     with np.errstate(all="ignore"):
-        differing = np.flatnonzero(got != wanted)
+        dtypes = (got.dtype, wanted.dtype)
+        # A double holds only 53 of an integer's 64 bits.
+        is_long = any(each.kind in "iu" and each.itemsize == 8 for each in dtypes)
+        wide: Any = (
+            np.complex128 if any(each.kind == "c" for each in dtypes) else np.longdouble if is_long else np.float64
+        )
+        differing = np.flatnonzero(got != (wanted.astype(wide) if is_long and wanted.dtype.kind == "f" else wanted))
         got, wanted = got[differing], wanted[differing]
-        wide = np.complex128 if "c" in (got.dtype.kind, wanted.dtype.kind) else np.float64
         a, b = got.astype(wide), wanted.astype(wide)
         error = np.abs(a - b)
         close = (error <= result.atol + result.rtol * np.abs(b)) & np.isfinite(b)

@@ -2,7 +2,7 @@
 
 import numbers
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -33,7 +33,9 @@ class Kernel:
         self._build, self._function, self._export, self._types = build, function, export, types
         self._instance = instance
         self._instances: dict[str, Kernel] = {}
-        self._retired = False
+        self._template: Kernel | None = None
+        self._successor: Kernel | None = None
+        self._why_retired = ""
 
     def __repr__(self) -> str:
         return f"<kernel {self.name}({', '.join(joined(each.tokens) for each in self._function.parameters)})>"
@@ -60,6 +62,7 @@ class Kernel:
         if text not in self._instances:
             build = Build(self._build.sources, Target.KERNELS, self._build.options, {self.name: [text]})
             self._instances |= load_kernels(build)[self.name]._instances
+            self._instances[text]._template = self
         return self._instances[text]
 
     @property
@@ -75,14 +78,31 @@ class Kernel:
             raise ArgumentError(f"{self.name}: {argument!r} is not a template argument.")
         return text
 
-    def _retire(self) -> None:
-        self._retired = True
-        for instance in self._instances.values():
-            instance._retire()
+    def _retire(self, why: str) -> None:
+        self._why_retired = why
+
+    def _replace_by(self, successor: "Kernel") -> None:
+        """It can still be launched, to be compared with its successor."""
+        self._successor = successor
+
+    def _later_builds(self) -> Iterator["Kernel"]:
+        kernel: Kernel | None = self._template or self
+        while kernel is not None:
+            yield kernel
+            kernel = kernel._successor
 
     def _check_current(self) -> None:
-        if self._retired:
-            raise UsageError(f"The latest build of {self.name} failed. Mend its cell and run it again.")
+        *_, latest = self._later_builds()
+        if latest._why_retired:
+            raise UsageError(latest._why_retired)
+
+    def _why_outdated(self) -> str:
+        own, *later = self._later_builds()
+        if later and later[-1]._build.key != own._build.key:
+            return f"`{self.name}` has been built again since, from other source. This is not what its cell now says."
+        if edited := self._build.sources.edited_file():
+            return f"{edited} has changed since `{self.name}` was built. Run the kernel's cell again."
+        return ""
 
     def _launch(self, blocks: int, /, *values: Any, **named: Any) -> Run:
         self._check_current()
@@ -101,7 +121,7 @@ class Kernel:
 
         run = run_on_device(self._build, arguments, call)
         run.launches = run.launches or [Launch(self.name, blocks)]
-        run._launched = self, blocks
+        run._launched, run._outdated = (self, blocks), self._why_outdated()
         return finish(run)
 
     def _bind(self, values: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
@@ -138,4 +158,5 @@ def load_kernels(build: Build) -> dict[str, Kernel]:
             kernel = kernels[function.name.text] = Kernel(build, function, str(number), exports[str(number)])
             for at, text in enumerate(build.instances.get(kernel.name, ()) if function.template else ()):
                 kernel._instances[text] = Kernel(build, function, f"{number}.{at}", exports[f"{number}.{at}"], text)
+                kernel._instances[text]._template = kernel
     return kernels

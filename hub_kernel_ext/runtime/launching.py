@@ -7,9 +7,13 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from hub_kernel_ext.findings import make_finding
 from hub_kernel_ext.limits import limits
-from hub_kernel_ext.runtime.arguments import Arguments, Region, dense_bytes, update
+from hub_kernel_ext.runtime.arguments import Arguments, Region, dense_bytes
+from hub_kernel_ext.runtime.changes import Changes
+from hub_kernel_ext.runtime.downloading import download, passed_arrays
 from hub_kernel_ext.runtime.report import device_error, explain_ending, read_report
 from hub_kernel_ext.runtime.run import Inputs, Run
 from hub_kernel_ext.runtime.worker import AclRefusal, Worker, WorkerEnded, worker_for
@@ -79,29 +83,16 @@ def run_on_device(build: Build, arguments: Arguments, call: Call, settings: dict
         run._host_seconds = times["host_seconds"]
         if is_simulated:
             read_report(worker.child, run, seconds)
-            written = {address for launch in run.launches for address in launch.written}
-            written |= {region.address for region in regions if any(each.is_output for each in region.operands)}
-            regions = [region for region in regions if region.address in written]
         else:
             run.measured_us = times["device_us"]
-        _download(worker, regions)
+        download(worker, run, arguments, regions)
         worker.request("end")
     return run
 
 
-def _download(worker: Worker, regions: list[Region]) -> None:
-    for region in regions:
-        for operand, offset in region.parts():
-            if not operand.is_const:
-                data = dense_bytes(operand.array)
-                worker.download(region.address + offset, data)
-                update(operand, data)
-
-
 def _remember(run: Run, build: Build, arguments: Arguments, call: Call, regions: list[Region]) -> None:
     """Lets the run name the learner's arrays without keeping them alive, and repeat itself if they are small."""
-    names = [(weakref.ref(each.given), each.name) for each in arguments.operands if not isinstance(each.given, dict)]
-    run._name_of = lambda array: next((name for given, name in reversed(names) if given() is array), None)
+    run._changes = Changes(list(passed_arrays(arguments).values()), is_exact=False)
     if sum(region.size for region in regions) <= _MOST_KEPT_BYTES:
         _latest_inputs.append(Inputs(_detached(arguments)))
         run._inputs = weakref.ref(_latest_inputs[-1])
@@ -109,6 +100,13 @@ def _remember(run: Run, build: Build, arguments: Arguments, call: Call, regions:
 
 
 def _detached(arguments: Arguments) -> Arguments:
+    """A copy in which arrays that share memory on the device still do."""
+    copies = {id(each.array): each.array.copy() for each in arguments.operands if not each.array.size}
+    for region in arguments.regions():
+        memory = np.empty(region.size, np.uint8)
+        for operand, offset in region.parts():
+            array = operand.array
+            copies[id(array)] = np.ndarray(array.shape, array.dtype, memory, offset)
+            copies[id(array)][...] = array
     # With the learner's object standing for its array in the memo, a tensor on a device is not copied again.
-    copies = {id(each.array): each.array.copy() for each in arguments.operands}
     return copy.deepcopy(arguments, copies | {id(each.given): copies[id(each.array)] for each in arguments.operands})

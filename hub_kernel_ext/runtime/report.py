@@ -45,9 +45,11 @@ def read_report(child: Child, run: Run, seconds: float) -> None:
         elif record["type"] == "repeats" and record["id"] in by_id:
             by_id[record["id"]].count, by_id[record["id"]].cores = record["count"], record["cores"]
         elif record["type"] == "launch":
-            run.launches.append(
-                Launch(record["kernel"], record["blocks"], record["estimated_us"], None, record["written"])
-            )
+            fields = ("kernel", "blocks", "estimated_us", "written", "activity")
+            run.launches.append(Launch(**{name: record[name] for name in fields}))
+        elif record["type"] == "changes":
+            run._device_writes = {each["address"]: each["runs"] for each in record["allocations"]}
+            run._copied_bytes = record["copied_bytes"]
         elif record["type"] == "trace" and run.launches:
             steps = record.get("steps", {})
             for buffer in (*record.get("buffers", ()), *steps.get("buffers", ())):
@@ -142,7 +144,7 @@ class _Names:
     def place(self, site: dict[str, Any]) -> Place | None:
         if module := site.get("module"):
             if module not in self._lines:
-                self._lines[module] = source_lines(module, self._offsets.get(module, ()))
+                self._lines[module] = source_lines(module, frozenset(self._offsets.get(module, ())))
             return self.sources.place(*self._lines[module].get(site["offset"], ("", 0)))
         return self.sources.place(site.get("file", ""), site.get("line", 0))
 

@@ -12,6 +12,7 @@ from hub_kernel_ext.errors import KernelError, Mismatch, UsageError
 from hub_kernel_ext.findings import Finding
 from hub_kernel_ext.runtime.arguments import Arguments
 from hub_kernel_ext.runtime.arrays import Array, as_array
+from hub_kernel_ext.runtime.changes import Changes
 from hub_kernel_ext.runtime.comparison import Comparison, compare_arrays
 from hub_kernel_ext.toolchain.sources import Sources
 
@@ -26,8 +27,9 @@ class Launch:
     kernel: str
     blocks: int
     estimated_us: float | None = None
-    trace: dict[str, Any] | None = None
+    trace: dict[str, Any] | None = field(default=None, repr=False)
     written: list[int] = field(default_factory=list)  # the device addresses of the allocations it wrote to
+    activity: dict[str, Any] = field(default_factory=dict, repr=False)  # the kinds of work that it did
 
 
 @dataclass
@@ -53,7 +55,11 @@ class Run:
     comparisons: list[Comparison] = field(default_factory=list)
     notes: list[tuple[str, str]] = field(default_factory=list)
     _host_seconds: float = 0  # spent inside the launch
-    _name_of: Callable[[object], str | None] = lambda array: None
+    _changes: Changes | None = None  # unknown for a program and for a PyTorch operator
+    _device_writes: dict[int, list[list[int]]] = field(default_factory=dict)  # as the simulator reported them
+    _copied_bytes: int = 0  # by ACL's copies, inside the call
+    _is_evidence: bool = False  # it is shown below an exercise's verdict
+    _outdated: str = ""  # why the kernel is not the learner's latest
     _replay: Callable[[dict[str, str]], "Run"] | None = None
     _inputs: Callable[[], Inputs | None] = lambda: None
     _launched: "tuple[Kernel, int] | None" = None
@@ -77,18 +83,28 @@ class Run:
         has_errors = any(finding.is_error for finding in self.findings)
         return has_errors or self.exit_status != 0 or not all(each.passed for each in self.comparisons)
 
-    def expect(self, actual: Any, expected: Any, rtol: float | None = None, atol: float | None = None) -> "Run":
-        """Raises Mismatch unless the arrays agree. The tolerances default by the dtype of `actual`."""
-        comparison = compare_arrays(self._name_of(actual), actual, expected, rtol, atol)
-        # A rerun cell checks the same array again, and its verdict replaces the old one.
-        self.comparisons = [
-            each for each in self.comparisons if each.name != comparison.name or (each.passed and not each.name)
-        ]
-        self.comparisons.append(comparison)
+    def expect(
+        self, actual: Any, expected: Any, rtol: float | None = None, atol: float | None = None, *, partial: bool = False
+    ) -> "Run":
+        """Raises Mismatch unless the arrays agree. The tolerances default by the dtype of `actual`.
+
+        Elements that the launch never wrote prove nothing, and get a warning, unless `partial` says that it is meant.
+        """
+        changes = self._changes
+        comparison = compare_arrays(changes.name_of(actual) if changes else None, actual, expected, rtol, atol)
+        warning = changes.check(actual) if changes else None
+        # A rerun cell checks the same array again, but no pass replaces a failure.
+        same_array = (each for each in self.comparisons if each.name and each.name == comparison.name)
+        repeated = [each for each in same_array if each.passed or not comparison.passed]
+        self.comparisons = [*(each for each in self.comparisons if each not in repeated), comparison]
+        self.findings[:] = [each for each in self.findings if all(each is not old.warning for old in repeated)]
         if comparison.name and (inputs := self._inputs()):
             inputs.expected[comparison.name] = as_array(expected).copy()
         if not comparison.passed:
             raise Mismatch(comparison.summary(), self)
+        if warning and not (partial and warning.code != "unwritten-output.overwritten"):
+            comparison.warning = warning
+            self.findings += [warning] * all(each.message != warning.message for each in self.findings)
         return self
 
     def replay(self, **settings: object) -> "Run":

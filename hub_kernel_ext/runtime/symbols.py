@@ -2,20 +2,21 @@
 
 import platform
 import shutil
-from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from hub_kernel_ext.toolchain.cache import cache_folder
 from hub_kernel_ext.toolchain.tools import run_tool
 
 
-def source_lines(module: str, offsets: Iterable[int]) -> dict[int, tuple[str, int]]:
+@lru_cache(maxsize=256)
+def source_lines(module: str, offsets: frozenset[int]) -> dict[int, tuple[str, int]]:
     """By offset, the file as it was staged and the line. Empty for a module that is not one of our builds."""
     folder = Path(module).parent
     tool = shutil.which(f"{platform.machine()}-conda-linux-gnu-addr2line") or shutil.which("addr2line")
     if tool is None or folder.parent != cache_folder() or not folder.name.startswith("build-"):
         return {}
-    wanted = sorted(set(offsets))
+    wanted = sorted(offsets)
     succeeded, output = run_tool([tool, "-e", module, *map(hex, wanted)])
     answers = [answer for answer in output.splitlines() if not answer.startswith(f"{tool}:")]
     lines = {}

@@ -19,6 +19,7 @@ from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.limits import limits
 from hub_kernel_ext.process import Child, Ending
 from hub_kernel_ext.toolchain.backend import Backend
+from hub_kernel_ext.toolchain.cache import last_repair
 
 # Small enough to stay in the processor's cache between the two copies.
 _WINDOW_BYTES = 2 << 20
@@ -110,7 +111,7 @@ _workers: dict[str, tuple[object, Worker]] = {}
 @contextmanager
 def worker_for(backend: Backend) -> Iterator[Worker]:
     """The back end's worker, for one user at a time. An exception leaves its state unknown, and so ends it."""
-    identity = (backend.fingerprint, backend.soc, backend.acl_library(), limits().device_bytes)
+    identity = (backend.fingerprint, backend.soc, backend.acl_library(), limits().device_bytes, last_repair())
     with _lock:
         known, worker = _workers.pop(backend.name, (None, None))
         if worker is None or known != identity or not worker.is_usable:

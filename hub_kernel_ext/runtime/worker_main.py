@@ -120,6 +120,7 @@ class Device:
     def timed(self, submit: Callable[[], object]) -> dict[str, float]:
         """Puts work on the stream and waits for it."""
         self.acl.aclrtGetLastError(0)
+        self.simulator_hook("watch_changes")
         self.call("aclrtRecordEvent", self.events[0], self.stream)
         started = time.perf_counter()
         submit()
@@ -128,6 +129,7 @@ class Device:
         self.call("aclrtSynchronizeStream", self.stream)
         seconds, milliseconds = time.perf_counter() - started, c_float()
         self.call("aclrtEventElapsedTime", byref(milliseconds), *self.events)
+        self.simulator_hook("report_changes")
         return {"device_us": 1000 * milliseconds.value, "host_seconds": seconds}
 
     def end(self) -> None:

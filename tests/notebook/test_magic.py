@@ -171,3 +171,37 @@ print(hex(bits[0]))
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.stdout.splitlines()[-2:] == ["0x3e00 []", "0x3fc0"], done.stderr
+
+
+@pytest.mark.parametrize("blank_lines", [0, 1, 3])
+def test_lines_are_numbered_as_in_the_gutter(blank_lines):
+    text = " \n" * blank_lines + "%%ascendc\n\nint x = missing;\n"
+    with capture_output():
+        error = shell().run_cell(text).error_in_exec
+    assert error.findings[0].line == text.split("\n").index("int x = missing;") + 1
+
+
+@pytest.mark.parametrize("above", ["// 我的 kernel", "/* two\n lines */", "# mine\n\n// too", '#include "x.h"'])
+def test_a_comment_above_the_magic_gets_advice(above):
+    with capture_output():
+        error = shell().run_cell(f"{above}\n%%ascendc\n{STORE}").error_in_exec
+    assert "must be the first line" in str(error)
+
+
+def test_a_run_option_that_lacks_a_name_says_what_to_do():
+    with pytest.raises(NameError, match="run the cells above"):
+        cell(STORE, '-DVALUE=1 --run "store[1](never_defined)"')
+
+
+def test_a_with_block_is_not_told_to_remove_an_option():
+    with pytest.raises(HubError, match="take away the `with expecting` line"), expecting("deadlock"):
+        pass
+
+
+def test_a_deleted_working_folder_is_named(tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    for magic, line in (("ascendc", "-DVALUE=1"), ("ascendc_file", "a.h")):
+        with pytest.raises(HubError, match="working folder has been deleted"):
+            shell().run_cell_magic(magic, line, STORE)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -122,6 +123,9 @@ def test_a_program_dies_with_a_killed_notebook(tmp_path):
     line = [sys.executable, "-m", "hub_kernel_ext.cli", "run", tmp_path / "p.asc"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, cwd=ROOT) as parent:
         program = int(parent.stdout.readline())
+        # On a busy machine the program can print before its parent has finished starting it.
+        while Path(f"/proc/{program}/oom_score_adj").read_text() != "1000\n":
+            time.sleep(0.01)
         parent.kill()
     assert_ends(program)
 

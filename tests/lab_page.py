@@ -1,5 +1,7 @@
 """JupyterLab as a learner handles it."""
 
+import nbformat
+
 
 class Lab:
     def __init__(self, page, url, token, folder):
@@ -10,14 +12,25 @@ class Lab:
         self.page.goto(f"{self._url}lab/tree/{name}?reset&token={self._token}")
         self.wait_until_idle()
 
+    def create(self, name, *sources):
+        """Opens a new notebook of these code cells."""
+        kernel = {"name": "python3", "display_name": "Python 3"}
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), self.folder / name)
+        self.open(name)
+
     def wait_until_idle(self):
         # A round trip, since the status indicator can miss the first "idle" of a busy machine and never change.
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
         self.page.wait_for_function(f"() => {kernel}?.connectionStatus == 'connected'")
         self.page.evaluate(f"async () => {{ await {kernel}.requestExecute({{code: '', silent: true}}).done }}")
 
-    def command(self, name):
-        self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+    def command(self, name, **arguments):
+        self.page.evaluate("async given => { await jupyterapp.commands.execute(...given) }", [name, arguments])
+
+    def session(self, call):
+        """Calls a method of the notebook's session, such as `restartKernel()`."""
+        self.page.evaluate(f"async () => {{ await jupyterapp.shell.currentWidget.sessionContext.{call} }}")
 
     def cell(self, text):
         """The first code cell whose source holds `text`, scrolled into view."""
@@ -30,6 +43,10 @@ class Lab:
         cell = self.page.locator(".jp-Notebook .jp-Cell").nth(index)
         cell.locator(".jp-InputPrompt").scroll_into_view_if_needed()
         return cell
+
+    def source_of(self, cell):
+        cell.locator(".jp-InputPrompt").click()
+        return self.page.evaluate("jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.getSource()")
 
     def replace(self, cell, old, new):
         """Selects `old` in the cell's editor and types over it."""
@@ -54,5 +71,5 @@ class Lab:
     def reopen(self, name):
         """Saves, ends the kernel and loads the page again."""
         self.command("docmanager:save")
-        self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.session("shutdown()")
         self.open(name)

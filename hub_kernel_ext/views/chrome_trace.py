@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hub_kernel_ext.storage import write_atomically
+from hub_kernel_ext.storage import JsonOutput
 from hub_kernel_ext.views.trace import PIPE_ROLES, Core, Trace, simulated_trace
 
 if TYPE_CHECKING:
     from hub_kernel_ext.runtime.run import Run
 
+TRACE_FILE = JsonOutput("trace", ("traceEvents", "otherData"))
 THREADS = {pipe: thread for thread, pipe in enumerate(PIPE_ROLES, 1)}
 
 
 def save_trace(run: Run, path: Path) -> Path:
     trace = _chrome_trace(run)
-    write_atomically(path, json.dumps(trace).encode())
+    TRACE_FILE.write(path, json.dumps(trace).encode())
     if left_out := trace["otherData"]["instructions_left_out"]:
         advice = "ASCENDC_SIM_TRACE_EVENTS sets how many are recorded"
         print(f"{path} lacks the last {left_out:,} instructions; {advice}.", file=sys.stderr)

@@ -15,7 +15,7 @@ Integers = NDArray[np.int64]
 
 
 class Sweep(NamedTuple):
-    """`repeats` equal accesses by one core, `step` bytes apart: a tile loop. Each has `rows` rows, `pitch` apart."""
+    """`repeats` equal tiles of one core, `step` bytes apart: a tile loop. Each has `rows` rows, `pitch` apart."""
 
     core: int
     use: int
@@ -62,8 +62,14 @@ class Footprint:
         self.element: int = record["element"] or 1
         self.complete: bool = record["complete"]
         self.sweeps = [Sweep(*row) for row in record["runs"]]
+        self.is_output = any(sweep.use != READ for sweep in self.sweeps)
         self._bytes_written: int = record["bytes_written"]
         self._written: list[list[int]] | None = record.get("written")
+
+    def expect_writes(self, element: int) -> None:
+        """The learner has checked this tensor as an output, so it is drawn as one even if no core touched it."""
+        self.is_output = True
+        self.element = self.element if self.sweeps else element
 
     def of_side(self, writes: bool) -> list[Sweep]:
         return [sweep for sweep in self.sweeps if (sweep.use != READ) == writes]

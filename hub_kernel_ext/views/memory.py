@@ -33,7 +33,10 @@ def _picture(memory: str, buffers: list[Buffer]) -> Picture:
     capacity = buffers[0]["capacity"]
     taken = merged((buffer["address"], buffer["address"] + buffer["bytes"]) for buffer in buffers)
     used, length = sum(end - begin for begin, end in taken), max(capacity, taken[-1][1])
-    picture = Picture(f"{memory}: {byte_size(used)} of {byte_size(capacity)} reserved ({used / capacity:.0%}).")
+    amounts = [byte_size(used), byte_size(capacity)]
+    if used != capacity and amounts[0] == amounts[1]:
+        amounts = [f"{used:,} B", f"{capacity:,} B"]
+    picture = Picture(f"{memory}: {amounts[0]} of {amounts[1]} reserved ({used / capacity:.0%}).")
     beyond = [Mark("past", "beyond the capacity", [Bar(capacity / length, 1 - capacity / length)])]
     if length > capacity:
         picture.legend = [("past", f"beyond the capacity, by {byte_size(length - capacity)}")]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from hub_kernel_ext.errors import ArgumentError
 from hub_kernel_ext.views import result
@@ -13,6 +13,7 @@ from hub_kernel_ext.views.render import LONGEST_PROSE, render
 from hub_kernel_ext.views.tiling import tiling_picture
 from hub_kernel_ext.views.timeline import timeline_pictures
 from hub_kernel_ext.views.trace import Trace, traces_of
+from hub_kernel_ext.views.verdict import Verdict, as_evidence, caveats_of, verdict_of
 from hub_kernel_ext.views.words import LONGEST_NAME, counted, excerpt, microseconds, shortened
 
 if TYPE_CHECKING:
@@ -28,11 +29,6 @@ MOST_KERNELS = 3
 MOST_NOTES = 40
 MOST_BARS = 2000  # in one output, which keeps it under 200 kB
 ON_DEVICE = "The tiling, memory and timeline views come from the simulator: run the cell with `--backend sim`."
-
-
-class Verdict(NamedTuple):
-    look: str
-    words: str
 
 
 class View:
@@ -52,16 +48,17 @@ def run_bundle(run: Run, show: Sequence[str] | None = None, core: int | None = N
     return {"text/html": run_html(run, show, core), "text/plain": run_text(run)}
 
 
-def findings_bundle(findings: Sequence[Finding]) -> dict[str, str]:
+def findings_bundle(findings: Sequence[Finding], is_evidence: bool = False) -> dict[str, str]:
     """For a build: its errors or its warnings."""
     failed = any(finding.is_error for finding in findings)
     verdict = Verdict("bad", "The build failed") if failed else Verdict("warn", "Built, with warnings")
+    verdict = as_evidence(verdict) if is_evidence else verdict
     shown, hidden = _first_findings(findings)
     html = render("findings.html", verdict=verdict, findings=shown, hidden=hidden)
     return {"text/html": html, "text/plain": "\n".join([verdict.words, *_findings_text(findings)])}
 
 
-def failure_bundle(error: Exception) -> dict[str, str]:
+def failure_bundle(error: BaseException) -> dict[str, str]:
     verdict = Verdict("bad", type(error).__name__)
     html = render("failure.html", verdict=verdict, message=str(error))
     return {"text/html": html, "text/plain": shortened(f"{verdict.words}: {error}", LONGEST_PROSE)}
@@ -75,7 +72,7 @@ def run_html(run: Run, show: Sequence[str] | None = None, core: int | None = Non
         "run.html",
         verdict=verdict_of(run),
         facts=_facts(run),
-        summaries=[result.headline(comparison) for comparison in _first_comparisons(run)],
+        summaries=[result.headline(comparison) for comparison in _first_comparisons(run)] + caveats_of(run),
         findings=findings,
         hidden=hidden,
         stdout=excerpt(run.stdout),
@@ -91,7 +88,7 @@ def run_text(run: Run) -> str:
     last = _last_trace(run)
     for comparison in _first_comparisons(run):
         lines += result.result_text(comparison, last)
-    lines += _findings_text(run.findings)
+    lines += [*caveats_of(run), *_findings_text(run.findings)]
     lines += [shortened(f"{label}: {value}") for label, value in run.notes[:MOST_NOTES]]
     return "\n".join([*lines, excerpt(run.stdout)]).rstrip("\n")
 
@@ -101,19 +98,6 @@ def panel_names(show: str | Sequence[str]) -> list[str]:
     if unknown := [name for name in names if name not in PANELS]:
         raise ArgumentError(f"There is no view called {unknown[0]!r}. The views are {', '.join(map(repr, PANELS))}.")
     return names
-
-
-def verdict_of(run: Run) -> Verdict:
-    if errors := sum(finding.is_error for finding in run.findings):
-        return Verdict("bad", counted(errors, "error"))
-    if not all(comparison.passed for comparison in run.comparisons):
-        return Verdict("bad", "Wrong result")
-    if run.failed:
-        return Verdict("bad", f"Ended with exit status {run.exit_status}")
-    words = "Correct" if run.comparisons else "Ran"
-    if run.findings:
-        return Verdict("warn", f"{words}, with {counted(len(run.findings), 'warning')}")
-    return Verdict("good", words)
 
 
 def launch_names(run: Run) -> list[str]:
@@ -148,7 +132,8 @@ def _findings_text(findings: Sequence[Finding]) -> list[str]:
 
 
 def _first_comparisons(run: Run) -> list[Comparison]:
-    return sorted(run.comparisons, key=lambda comparison: comparison.passed)[:MOST_COMPARISONS]
+    shown = [comparison for comparison in run.comparisons if not (comparison.passed and run._is_evidence)]
+    return sorted(shown, key=lambda comparison: (comparison.passed, not comparison.warning))[:MOST_COMPARISONS]
 
 
 def _last_trace(run: Run) -> Trace | None:
@@ -162,6 +147,8 @@ def _telling_panels(run: Run) -> list[str]:
             return [PANEL_FOR_KIND[finding.kind]] if finding.kind in PANEL_FOR_KIND else []
     if not all(comparison.passed for comparison in run.comparisons):
         return ["result"]
+    if any(comparison.warning for comparison in run.comparisons):
+        return ["tiling"]
     return [] if run.stdout or run.findings else ["timeline"]
 
 
@@ -170,6 +157,8 @@ def _panels(run: Run, show: Sequence[str], core: int | None) -> dict[str, list[P
     traces = list({trace.launch.kernel: trace for trace in traces_of(run)}.values())[-MOST_KERNELS:]
     last = _last_trace(run) if run.comparisons else None
     panels["result"] = [result.result_picture(comparison, last) for comparison in _first_comparisons(run)]
+    if len(run.launches) == len(traces) == 1:
+        _mark_outputs(traces[0], run.comparisons)
     for trace in traces:
         tiling = tiling_picture(trace)
         drawn = {
@@ -182,6 +171,13 @@ def _panels(run: Run, show: Sequence[str], core: int | None) -> dict[str, list[P
                 pictures[0].caption = f"`{shortened(trace.launch.kernel, LONGEST_NAME)}`: {pictures[0].caption}"
             panels[name] += pictures
     return _within_budget(panels, show)
+
+
+def _mark_outputs(trace: Trace, comparisons: Sequence[Comparison]) -> None:
+    for comparison in comparisons:
+        for footprint in trace.footprints:
+            if comparison.name in footprint.names and (comparison.warning or not comparison.passed):
+                footprint.expect_writes(comparison.dtype.itemsize)
 
 
 def _within_budget(panels: dict[str, list[Picture]], show: Sequence[str]) -> dict[str, list[Picture]]:

@@ -7,6 +7,17 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+# A label says how wide its track must be, and views.css hides it on a narrower one. Every track has the first width.
+TRACK_WIDTHS = (170, 230, 300, 380, 480, 600)
+CHARACTER_PIXELS = 6.6
+TICK_PIXELS = 10  # a tick's line, and the room around its label
+NARROW_TABLE_CHARACTERS = 30
+
+
+class Label(NamedTuple):
+    text: str
+    look: str
+
 
 class Bar(NamedTuple):
     """A box, measured in fractions of its track."""
@@ -28,8 +39,14 @@ class Bar(NamedTuple):
         return style
 
     @property
-    def label(self) -> str:
-        return self.text if self.width >= 0.004 + 0.011 * len(self.text) else ""
+    def label(self) -> list[Label]:
+        """Where "core 7" does not fit, "7" may."""
+        noun, space, rest = self.text.partition(" ")
+        parts = [(noun + space, self.text), (rest, rest)] if rest else [(noun, noun)]
+        fitted = (
+            _fitted(part, _pixels(with_rest) / self.width) for part, with_rest in parts if part and self.width > 0
+        )
+        return [label for label in fitted if label]
 
 
 class Mark(NamedTuple):
@@ -47,7 +64,7 @@ class Track:
     note: str = ""
     detail: str = ""  # beside the label, fainter
     lines: float = 1  # its height
-    ticks: list[tuple[float, str]] = field(default_factory=list)
+    ticks: list[tuple[float, Label]] = field(default_factory=list)
 
 
 @dataclass
@@ -55,18 +72,40 @@ class Picture:
     caption: str = ""
     tracks: list[Track] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    table: list[tuple[str, ...]] = field(default_factory=list)  # columns of three cells; the first names the rows
+    table: list[tuple[str, ...]] = field(default_factory=list)  # rows of three cells; the first names the columns
     legend: list[tuple[str, str]] = field(default_factory=list)  # look and meaning
 
+    @property
+    def table_is_wide(self) -> bool:
+        return sum(max(map(len, column)) for column in zip(*self.table, strict=True)) > NARROW_TABLE_CHARACTERS
 
-def ticks(begin: float, end: float, unit: str = "", least_step: float = 0) -> list[tuple[float, str]]:
-    """Round values between `begin` and `end`, each with its place along the track."""
+
+def ticks(begin: float, end: float, unit: str = "", least_step: float = 0) -> list[tuple[float, Label]]:
+    """Round values between `begin` and `end`, each with its place. A narrow track shows every second or fourth."""
     if end <= begin:
         return []
     power = 10 ** math.floor(math.log10((end - begin) / 8))
     step = max(least_step, next(power * factor for factor in (1, 2, 5, 10) if (end - begin) / (power * factor) <= 8))
-    values = (index * step for index in range(math.ceil(begin / step), math.floor(end / step) + 1))
-    return [(round(100 * (value - begin) / (end - begin), 1), f"{value:.10g}{unit}") for value in values]
+    indices = range(math.ceil(begin / step), math.floor(end / step) + 1)
+    texts = {index: f"{index * step:.12g}{unit}" for index in indices}
+    widest = max(map(_pixels, texts.values()), default=0) + TICK_PIXELS
+    placed = []
+    for index, text in texts.items():
+        left = (index * step - begin) / (end - begin)
+        to_next = math.gcd(index, 4) * step / (end - begin)
+        if left < 1 and (label := _fitted(text, max(widest / to_next, _pixels(text) / (1 - left)))):
+            placed.append((round(100 * left, 1), label))
+    return placed
+
+
+def _pixels(text: str) -> float:
+    return CHARACTER_PIXELS * len(text) + 2
+
+
+def _fitted(text: str, track_pixels: float) -> Label | None:
+    """None if it needs a wider track than can be counted on."""
+    width = next((width for width in TRACK_WIDTHS if width >= track_pixels), None)
+    return None if width is None else Label(text, "" if width == TRACK_WIDTHS[0] else f"w{width}")
 
 
 def _percent(fraction: float) -> str:

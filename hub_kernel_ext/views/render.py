@@ -1,6 +1,7 @@
 """The templates. Everything that goes into them is escaped."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -28,7 +29,16 @@ def _source(name: str) -> str:
 def _prose(text: str) -> Markup:
     """Sets what is in backticks as code."""
     parts = re.split(r"`([^`]+)`", shortened(text, LONGEST_PROSE))
-    return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
+    return _every_other_in("<code>%s</code>", map(_unbroken, parts))
+
+
+def _unbroken(text: str) -> Markup:
+    """A browser would break the line after the minus of an exponent."""
+    return _every_other_in("<span class='whole'>%s</span>", re.split(r"((?<![\w.])-?\d[\d.]*[eE]-\d+)", text))
+
+
+def _every_other_in(element: str, parts: Iterable[str]) -> Markup:
+    return Markup().join(Markup(element) % part if index % 2 else part for index, part in enumerate(parts))
 
 
 @cache
@@ -36,5 +46,5 @@ def _environment() -> Environment:
     environment = Environment(
         loader=FunctionLoader(_source), autoescape=True, undefined=StrictUndefined, auto_reload=False
     )
-    environment.filters |= {"prose": _prose, "shortened": shortened}
+    environment.filters |= {"prose": _prose, "shortened": shortened, "unbroken": _unbroken}
     return environment

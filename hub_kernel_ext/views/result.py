@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hub_kernel_ext.views.digits import number, told_apart
 from hub_kernel_ext.views.footprint import Footprint
 from hub_kernel_ext.views.matrix import region
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track, ticks
@@ -47,11 +48,8 @@ def result_picture(comparison: Comparison, trace: Trace | None) -> Picture:
 def headline(comparison: Comparison) -> str:
     if comparison.largest_error == 0:
         return comparison.summary()
-    error = (
-        f"{comparison.largest_error:.{2 if comparison.passed else 4}g}"
-        if math.isfinite(comparison.largest_error)
-        else "not finite"
-    )
+    finite = math.isfinite(comparison.largest_error)
+    error = number(comparison.largest_error, 2 if comparison.passed else 4) if finite else "not finite"
     return f"{comparison.summary()} The largest error is {error}."
 
 
@@ -69,14 +67,10 @@ def _sample_rows(comparison: Comparison, digits: int = 7) -> list[tuple[str, str
     rows = []
     for index, actual, expected in comparison.samples[:MOST_SAMPLES]:
         position = ", ".join(str(axis) for axis in np.unravel_index(index, comparison.shape or (1,)))
-        rows.append((f"[{position}]", number(actual, digits), number(expected, digits)))
+        pair = [actual, expected]
+        texts = [number(value, digits) for value in pair] if comparison.passed else told_apart(pair, digits)
+        rows.append((f"[{position}]", texts[0], texts[1]))
     return rows
-
-
-def number(value: Any, digits: int = 7) -> str:
-    if isinstance(value, int | np.integer):
-        return str(value)
-    return f"{value if isinstance(value, complex) else float(value):.{digits}g}"
 
 
 def explanation(comparison: Comparison, trace: Trace | None) -> list[str]:

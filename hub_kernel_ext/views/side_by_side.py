@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 from hub_kernel_ext.errors import ArgumentError
 from hub_kernel_ext.views.bottleneck import bottleneck
-from hub_kernel_ext.views.page import View, launch_names, verdict_of
+from hub_kernel_ext.views.digits import decimals_apart
+from hub_kernel_ext.views.page import View, launch_names
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track
 from hub_kernel_ext.views.render import render
 from hub_kernel_ext.views.timeline import core_picture, readable_cycles, slowest_cores
 from hub_kernel_ext.views.trace import Core, Trace, simulated_trace
+from hub_kernel_ext.views.verdict import verdict_of
 from hub_kernel_ext.views.words import LONGEST_NAME, microseconds, shortened
 
 if TYPE_CHECKING:
@@ -28,13 +30,14 @@ def compare(*runs: Run, **named: Run) -> View:
     slowest = {label: slowest_cores(trace) for label, trace in traces.items()}
     cycles = _common_cycles([(readable_cycles(cores[0]), cores[0].work) for cores in slowest.values() if cores])
     times = [run.measured_us or run.estimated_us or 0.0 for _, run in labelled]
+    decimals = decimals_apart(times)
     totals = Picture()
     lines: list[str] = []
     for (label, run), time in zip(labelled, times, strict=True):
         launch = ", ".join(launch_names(run))
         verdict = verdict_of(run)
         flaw = f" ({verdict.words.lower()})" if verdict.look == "bad" else ""
-        took = f"{'measured' if _was_measured(run) else 'estimated'} {microseconds(time)}"
+        took = f"{'measured' if _was_measured(run) else 'estimated'} {microseconds(time, decimals)}"
         note = took + (f", {_against(time, times[0])}" if lines else "") + flaw
         bars = [Mark("wrong" if flaw else "S", launch, [Bar(0, time / max(times))])]
         totals.tracks.append(Track(shortened(label, LONGEST_NAME), bars, note, launch))
@@ -62,6 +65,7 @@ def _common_cycles(readable_and_whole: list[tuple[int, int]]) -> int:
 
 
 def _against(time: float, first: float) -> str:
-    if abs(time - first) < 0.005 * first:
+    if time == first:
         return "the same"
-    return f"{first / time:.2f} × as fast" if time < first else f"{time / first:.2f} × as long"
+    ratio = f"{max(time, first) / min(time, first):.2f}"
+    return "about the same" if ratio == "1.00" else f"{ratio} × as {'fast' if time < first else 'long'}"

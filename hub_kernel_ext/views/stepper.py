@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import islice
+from textwrap import dedent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from hub_kernel_ext.errors import ArgumentError
 from hub_kernel_ext.runtime.arrays import dtype_named
+from hub_kernel_ext.views.digits import Number, told_apart
 from hub_kernel_ext.views.live import Bundle, LiveView
 from hub_kernel_ext.views.memory import buffer_look, buffer_name
 from hub_kernel_ext.views.picture import Bar, Mark
 from hub_kernel_ext.views.render import render
-from hub_kernel_ext.views.result import number
 from hub_kernel_ext.views.trace import PIPE_ROLES, Trace, simulated_trace
 from hub_kernel_ext.views.words import LONGEST_NAME, Span, listed, merged, numbered, shortened, spans
 
@@ -27,7 +29,8 @@ VALUES_SHOWN = 5
 LINES_SHOWN = 11
 FREE, HELD, QUEUED = range(3)
 
-# On-chip memory has no types, so the learner picks how to read it. Elements of each size have their own type.
+AS_WRITTEN = "written"  # as the type of the tensor that was written to
+# The other ways to read the bytes. Elements of each size have their own type.
 READINGS: dict[str, dict[int, str]] = {
     "float, half": {1: "int8", 2: "float16", 4: "float32", 8: "int64"},
     "float, bfloat16": {1: "int8", 2: "bfloat16", 4: "float32", 8: "int64"},
@@ -43,6 +46,7 @@ class Operand(NamedTuple):
     element: int
     begin: int
     end: int
+    type_name: str  # in C++; empty for a struct, a packed type or global memory
 
 
 @dataclass
@@ -63,21 +67,16 @@ def step(run: Run, core: int = 0, *, cube: bool | None = None, at: int = 1) -> L
     """
     from ipywidgets import Button, Dropdown, IntSlider, Layout
 
+    from hub_kernel_ext.views.controls import look_of
+
     recording = Recording(run, core, cube)
-    slider = IntSlider(at, min=1, max=len(recording.calls), description="step", layout=Layout(width="420px"))
-    reading = Dropdown(options=list(READINGS), value=_likely_reading(run), description="values as")
-    reading.layout.width = "auto"
+    slider = IntSlider(at, min=1, max=len(recording.calls), **look_of("step", "380px"))
+    reading = Dropdown(options=[AS_WRITTEN, *READINGS], **look_of("values as"))
     buttons = []
     for label, change in (("Back", -1), ("Next", 1)):
         buttons.append(Button(description=label, layout=Layout(width="64px")))
         buttons[-1].on_click(lambda _, change=change: setattr(slider, "value", slider.value + change))
     return LiveView(recording.draw, {"step": slider, "reading": reading}, *buttons)
-
-
-def _likely_reading(run: Run) -> str:
-    dtype = str(run.comparisons[0].dtype) if run.comparisons else ""
-    starts = {"bfloat": "float, bfloat16", "int": "signed", "uint": "unsigned"}
-    return next((reading for start, reading in starts.items() if dtype.startswith(start)), "float, half")
 
 
 class Recording:
@@ -108,6 +107,8 @@ class Recording:
             facts.append(f"pipe {call['pipe']} ({PIPE_ROLES[call['pipe']]})")
         if self.record["total"] > len(self.calls):
             facts.append(f"the first {len(self.calls)} steps are recorded")
+        shown = dict(islice(buffers.items(), MOST_BUFFERS))
+        contents = _contents(list(shown.values()), reading)
         html = render(
             "step.html",
             title=title,
@@ -116,8 +117,8 @@ class Recording:
             line=place.line if place else 0,
             lines=self._lines_around(call["at"]["file"], place.line) if place else [],
             buffers=[
-                _row(buffer, buffers, reading) | {"touched": index in touched}
-                for index, buffer in list(buffers.items())[:MOST_BUFFERS]
+                _row(buffer, buffers) | {"touched": index in touched, "contents": words}
+                for (index, buffer), words in zip(shown.items(), contents, strict=True)
             ],
         )
         return {"text/html": html, "text/plain": f"{title} ({', '.join(facts)})\n{action}"}
@@ -125,7 +126,7 @@ class Recording:
     def _lines_around(self, file: str, line: int) -> list[tuple[int, str]]:
         lines = self.sources.lines(file)
         first = max(0, min(line - 1 - LINES_SHOWN // 2, len(lines) - LINES_SHOWN))
-        return list(enumerate(lines[first : first + LINES_SHOWN], first + 1))
+        return list(enumerate(dedent("\n".join(lines[first : first + LINES_SHOWN])).split("\n"), first + 1))
 
     def _buffers_after(self, step: int) -> dict[int, BufferState]:
         buffers = {}
@@ -170,7 +171,7 @@ def _action(call: dict[str, Any], operands: list[Operand], buffers: dict[int, Bu
     }.get(call["call"], "It waits for other cores.")
 
 
-def _row(buffer: BufferState, buffers: dict[int, BufferState], reading: str) -> dict[str, Any]:
+def _row(buffer: BufferState, buffers: dict[int, BufferState]) -> dict[str, Any]:
     state = {FREE: "free", HELD: "in use"}.get(buffer.state, "queued")
     queue = [
         other for other in buffers.values() if other.state == QUEUED and other.record["name"] == buffer.record["name"]
@@ -180,24 +181,43 @@ def _row(buffer: BufferState, buffers: dict[int, BufferState], reading: str) -> 
     size = max(1, buffer.record["bytes"])
     clipped = [(max(0, begin), min(size, end)) for begin, end in buffer.written[:MOST_FILLS] if begin < size]
     bars = [Bar(begin / size, (end - begin) / size) for begin, end in clipped]
-    values = "" if buffer.state == FREE else "not written yet"
     tooltip = ""
     if write := buffer.last_write:
         tooltip = "written: " + spans("element", [(b // write.element, e // write.element) for b, e in clipped])
-        values = _values(write, buffer.sample, reading)
     return {
         "name": buffer.name,
         "position": buffer.record["position"],
         "state": state,
         "marks": [Mark(buffer_look(buffer.record), tooltip, bars)],
-        "contents": values,
     }
 
 
-def _values(write: Operand, sample: str, reading: str) -> str:
-    """The first values of the latest write."""
-    dtype = dtype_named(READINGS[reading].get(write.element, "uint8"))
-    data = bytes.fromhex(sample)
-    values = np.frombuffer(data, dtype, min(VALUES_SHOWN, len(data) // dtype.itemsize))
-    more = ["…"] if len(values) * write.element < write.end - write.begin else []
-    return f"[{write.begin // write.element}:] " + " ".join([*(number(value, 4) for value in values), *more])
+def _contents(buffers: list[BufferState], reading: str) -> list[list[str]]:
+    """For each buffer, the words that show its latest write. Values are told apart across all the buffers."""
+    samples = [_sample(buffer, reading) for buffer in buffers]
+    texts = iter(told_apart([value for sample in samples for value in sample], 4))
+    contents = []
+    for buffer, sample in zip(buffers, samples, strict=True):
+        if write := buffer.last_write:
+            more = ["…"] if len(sample) * write.element < write.end - write.begin else []
+            contents.append([f"[{write.begin // write.element}:]", *islice(texts, len(sample)), *more])
+        else:
+            contents.append([] if buffer.state == FREE else ["not written yet"])
+    return contents
+
+
+def _sample(buffer: BufferState, reading: str) -> list[Number]:
+    if buffer.last_write is None:
+        return []
+    dtype, data = _dtype_of(buffer.last_write, reading), bytes.fromhex(buffer.sample)
+    return [value.item() for value in np.frombuffer(data, dtype, min(VALUES_SHOWN, len(data) // dtype.itemsize))]
+
+
+def _dtype_of(write: Operand, reading: str) -> np.dtype[Any]:
+    if reading != AS_WRITTEN:
+        return dtype_named(READINGS[reading].get(write.element, "uint8"))
+    if write.type_name:
+        dtype = dtype_named("float32" if write.type_name == "float" else write.type_name.removesuffix("_t"))
+        if dtype.itemsize == write.element:
+            return dtype
+    return _dtype_of(write, "unsigned")  # its bits

@@ -26,7 +26,7 @@ class Block(NamedTuple):
 
 
 def tiling_picture(trace: Trace) -> Picture | None:
-    touched = [footprint for footprint in trace.footprints if footprint.sweeps and footprint.bytes]
+    touched = [each for each in trace.footprints if (each.sweeps or each.is_output) and each.bytes]
     if not touched:
         return None
     shown = touched[:MOST_TENSORS]
@@ -57,12 +57,13 @@ def legend_of(tracks: list[Track]) -> list[tuple[str, str]]:
 
 def strip_track(footprint: Footprint, writes: bool, most: int = MOST_BLOCKS) -> Track | None:
     """The tensor as one row. Blocks that overlap are stacked."""
-    if not (sweeps := footprint.of_side(writes)):
+    sweeps = footprint.of_side(writes)
+    if not (footprint.is_output if writes else sweeps):
         return None
     low, high = footprint.extent
-    blocks = _exact_blocks(sweeps, most) or _coarse_blocks(sweeps, most)
+    blocks = (_exact_blocks(sweeps, most) or _coarse_blocks(sweeps, most)) if sweeps else {}
     levels = _levels(list(blocks))
-    depth = max(levels.values()) + 1
+    depth = max(levels.values(), default=0) + 1
     track = _track(footprint, writes, str(footprint.bytes // footprint.element), max(1, 0.75 * depth))
 
     def bar(begin: int, end: int) -> Bar:
@@ -76,7 +77,7 @@ def strip_track(footprint: Footprint, writes: bool, most: int = MOST_BLOCKS) -> 
         who = numbered("core", cores) + (f", {spans('tile', [block.tiles])}" if block.tiles else "")
         where = ("" if block.solid else "parts of ") + region([block[:2]], element=footprint.element)
         look = _shade(writes, cores) + ("" if block.solid else " sparse")
-        placed = Bar(left, width, _core_label(cores, width), level / depth, 1 / depth, parts)
+        placed = Bar(left, width, numbered("core", cores), level / depth, 1 / depth, parts)
         track.marks.append(Mark(look, f"{who}: {where}", [placed]))
     for fault, ranges in _faults(footprint, writes).items():
         gap = (high - low) / 400
@@ -106,8 +107,7 @@ def matrix_track(footprint: Footprint, writes: bool, width: int, most: int = MOS
 
     for tile, cores in tiles.items():
         tooltip = f"{numbered('core', cores)}: {tile.words(footprint.element)}"
-        label = _core_label(cores, tile.columns / width)
-        track.marks.append(Mark(f"{_shade(writes, cores)} boxed", tooltip, [bar(tile, label)]))
+        track.marks.append(Mark(f"{_shade(writes, cores)} boxed", tooltip, [bar(tile, numbered("core", cores))]))
     track.marks += (Mark(fault, f"{at.words(footprint.element)}: {LEGEND[fault]}", [bar(at)]) for fault, at in faulty)
     return track
 
@@ -140,7 +140,7 @@ def _exact_blocks(sweeps: list[Sweep], most: int) -> dict[Block, set[int]]:
 def _blocks_of(sweep: Sweep, most: int) -> list[Block]:
     tiles = (sweep.first_tile, sweep.last_tile + 1)
     if sweep.is_dense:
-        divided = sweep.repeats == 1 or abs(sweep.step) == sweep.row_bytes
+        divided = sweep.repeats == 1 or (abs(sweep.step) == sweep.row_bytes and sweep.tile_step > 0)
         return [Block(*sweep.hull, sweep.row_bytes * divided, tiles)]
     if sweep.repeats * sweep.rows > most:
         return [Block(*sweep.hull, 0, tiles, solid=False)]
@@ -209,11 +209,6 @@ def _rectangles(sweeps: list[Sweep], width: int, most: int) -> dict[Rectangle, s
     return rectangles if len(rectangles) <= most else {}
 
 
-def _core_label(cores: set[int], width: float) -> str:
-    label = numbered("core", cores)
-    return label if Bar(0, width, label).label else label.partition(" ")[2]
-
-
 def _shade(writes: bool, cores: set[int]) -> str:
     return ("out" if writes else "in") + " odd" * (min(cores) % 2)
 
@@ -222,7 +217,7 @@ def _remarks(footprint: Footprint) -> list[str]:
     written = footprint.of_side(writes=True)
     width = next((sweep.pitch for sweep in written if sweep.rows > 1), 0)
     faults = {
-        "no core wrote": (footprint.gaps if written else [], width),
+        "no core wrote": (footprint.gaps if footprint.is_output else [], width),
         "several cores wrote": (footprint.overlaps, width),
         "the kernel reached outside, to": (merged(footprint.outside(False) + footprint.outside(True)), 0),
     }

@@ -96,8 +96,6 @@ def core_picture(
             marks = _lane(trace, [event for event in events if event.pipe == pipe and event.ready < window[1]], window)
             if pipe == "S":
                 marks = _scalar_chores(trace, core, events, window) + marks
-            if narrow:
-                marks = [mark._replace(bars=[_for_half_width(bar) for bar in mark.bars]) for mark in marks]
             share = f"{core.share(pipe):.0%}"
             picture.tracks.append(Track(pipe, marks, share) if narrow else Track(pipe, marks, f"{share} busy", role))
     picture.tracks[-1].ticks = ticks(window[0] / trace.megahertz, window[1] / trace.megahertz, " µs")
@@ -110,10 +108,6 @@ def core_picture(
         about += f"; the first {microseconds((drawn_until - core.work_begins) / trace.megahertz)} are drawn"
     picture.remarks.append(f"{about}.")
     return picture
-
-
-def _for_half_width(bar: Bar) -> Bar:
-    return bar._replace(text=bar._replace(width=bar.width / 2).label)
 
 
 def _scalar_chores(trace: Trace, core: Core, events: list[Event], window: Span) -> list[Mark]:

@@ -8,8 +8,8 @@ LONGEST_NAME = 80
 LONGEST_LINE = 200
 
 
-def microseconds(value: float) -> str:
-    return f"{value:.1f} µs"
+def microseconds(value: float, decimals: int = 1) -> str:
+    return f"{value:.{decimals}f} µs" if value == 0 or round(value, decimals) else f"{value:.1g} µs"
 
 
 def byte_size(count: float) -> str:

@@ -9,6 +9,7 @@ import sys
 import time
 
 import pytest
+from helpers import ROOT
 from lab_page import Lab
 from playwright.sync_api import expect, sync_playwright
 
@@ -33,6 +34,8 @@ def server(tmp_path_factory):
     own |= {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "layouts", "IPYTHONDIR": "ipython"}
     token = secrets.token_hex()
     environment = os.environ | {name: str(home / part) for name, part in own.items()} | {"JUPYTER_TOKEN": token}
+    # Its notebooks may import the tests' kernels.
+    environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), str(ROOT / "tests")])
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
     options += ["--LabApp.extension_manager=readonly", "--ServerApp.jpserver_extensions=jupyter_lsp=False"]
     with open(home / "log", "w") as log:

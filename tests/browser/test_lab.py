@@ -54,8 +54,7 @@ def test_a_learner_edits_a_kernel_moves_a_slider_and_comes_back(lab):
     exploring = lab.cell("explore(\n")
     expect(exploring).to_contain_text("UB: 128 KB of 192 KB")
     expect(exploring.locator(".track .V i").last).to_be_visible()
-    stale_controls = exploring.locator(".jp-OutputArea-output.jupyter-widgets")
-    expect(stale_controls).to_have_css("font-size", "0px")
+    expect(exploring.locator(".jp-OutputArea-child").first).to_contain_text("These controls are dead")
 
 
 def test_a_fresh_clone_shows_its_pictures_and_highlights_cpp(lab):

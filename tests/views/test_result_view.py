@@ -1,6 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 from helpers import build, launch, shell
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from IPython.utils.capture import capture_output
 from view_helpers import html_of, kernels, outcome, page, run_twice, twice
 
@@ -111,3 +115,22 @@ def test_a_cell_that_raises_shows_its_view_once():
     with capture_output() as captured:
         shell().run_cell("run_twice(share=8)", store_history=True)
     assert [output.data["text/plain"][:12] for output in captured.outputs] == ["Wrong result"]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from([np.float16, np.float32, np.float64]), st.floats(-6e4, 6e4), st.integers(1, 999))
+def test_a_wrong_value_never_looks_like_the_expected_one(dtype, value, steps):
+    expected = np.full(1, value, dtype)
+    actual = expected + steps * np.spacing(expected)
+    run = outcome(lambda: twice().expect(actual, expected, rtol=0, atol=0))
+    in_text = re.search(r"is (\S+), expected (\S+)", repr(run)).groups()
+    in_table = [cell.text for cell in page(run).find(look="cells")[0].children[4:6]]
+    for shown_actual, shown_expected in (in_text, in_table):
+        assert (float(shown_actual) > float(shown_expected)) == (actual[0] > expected[0])
+        assert shown_actual != shown_expected
+
+
+def test_whole_numbers_keep_their_digits_and_small_ones_their_exponent():
+    actual, expected = np.array([15002, 2e-5], np.float32), np.array([15000, 1e-5], np.float32)
+    assert "is 15002, expected 15000" in repr(outcome(lambda: twice().expect(actual, expected)))
+    assert "The largest error is 1e-05." in page(outcome(lambda: twice().expect(actual[1:], expected[1:]))).text

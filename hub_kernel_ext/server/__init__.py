@@ -1,0 +1,1 @@
+"""What the course adds to the Jupyter server that `ascendc-hub lab` starts."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from hub_kernel_ext.cells import Built
+from hub_kernel_ext.course.writes import Writes
 from hub_kernel_ext.runtime.arrays import Array
 from hub_kernel_ext.runtime.program import run_program
 from hub_kernel_ext.runtime.run import Run, finish
@@ -23,8 +24,8 @@ class Rejected(Exception):
 class Answer:
     """The cell's kernels and operators are its attributes."""
 
-    def __init__(self, built: Built, folder: Path) -> None:
-        self._built, self._folder = built, folder
+    def __init__(self, built: Built, folder: Path, writes: Writes | None = None) -> None:
+        self._built, self._folder, self._writes = built, folder, writes or Writes()
 
     def __getattr__(self, name: str) -> Any:
         if name in self._built.operators:
@@ -37,9 +38,12 @@ class Answer:
         """The cell's PyTorch operator "namespace::name"."""
         if self._built.extension is None or name not in self._built.extension.schemas:
             raise Rejected("interface", f"The cell must declare the operator `{name}` with m.def.")
+        # Otherwise a kernel that an earlier cell registered would answer for this one.
+        if all(operator != name for operator, _ in self._built.extension.kernels):
+            raise Rejected("interface", f"The cell must register a kernel for `{name}` with m.impl.")
         from hub_kernel_ext.pytorch.operators import for_grading
 
-        return for_grading(name)
+        return self._writes.watching_tensors(name, for_grading(name))
 
     def run(self, *arguments: object, files: Mapping[str, Array] | None = None) -> Run:
         """Runs a program in a folder that holds only these arrays, as raw files."""
@@ -51,7 +55,9 @@ class Answer:
             (self._folder / name).write_bytes(array.tobytes())
         # An element that the answer never writes must not pass for a zero.
         fresh = {"ASCENDC_SIM_FRESH_BYTE": "255"}
-        return finish(run_program(self._built.program, list(map(str, arguments)), folder=self._folder, variables=fresh))
+        run = run_program(self._built.program, list(map(str, arguments)), folder=self._folder, variables=fresh)
+        self._writes.note_files(run, self._folder, files or {})
+        return finish(run)
 
     def read(self, name: str, like: Array) -> Array:
         """A raw file that the program wrote, with the dtype and shape of `like`."""
@@ -60,7 +66,13 @@ class Answer:
         self.require(
             path.stat().st_size == like.nbytes, f"`{name}` has {path.stat().st_size} bytes, not {like.nbytes}."
         )
+        self._writes.allow(name)
         return np.fromfile(path, like.dtype).reshape(like.shape)
+
+    def may_write(self, *targets: Any) -> None:
+        """Lets the answer write to these arrays, tensors or file names, although nothing compares them."""
+        for target in targets:
+            self._writes.allow(target)
 
     def require(self, condition: Any, otherwise: str) -> None:
         if not condition:

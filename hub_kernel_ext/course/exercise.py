@@ -6,20 +6,32 @@ import os
 import runpy
 import shlex
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from hub_kernel_ext.course.manifest import Manifest
 from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.paths import LESSONS, NOTEBOOKS
 from hub_kernel_ext.toolchain.sources import read_source
+from hub_kernel_ext.toolchain.tokens import tokenize
 
 MANIFEST_NAME = "exercise.toml"
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+def read_toml(path: Path, model: type[_Model]) -> _Model:
+    try:
+        return model.model_validate(tomllib.loads(read_source(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: {error}") from None
+    except ValidationError as error:
+        places = ((".".join(map(str, each["loc"])), each["msg"]) for each in error.errors()[:3])
+        raise UsageError(f"{path}: {'; '.join(': '.join(filter(None, each)) for each in places)}") from None
 
 
 @dataclass
@@ -36,14 +48,7 @@ class Exercise:
 
     @cached_property
     def manifest(self) -> Manifest:
-        path = self.folder / MANIFEST_NAME
-        try:
-            return Manifest.model_validate(tomllib.loads(read_source(path)))
-        except tomllib.TOMLDecodeError as error:
-            raise UsageError(f"{path}: {error}") from None
-        except ValidationError as error:
-            faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
-            raise UsageError(f"{path}: {'; '.join(faults)}") from None
+        return read_toml(self.folder / MANIFEST_NAME, Manifest)
 
     @cached_property
     def check(self) -> Callable[..., Any]:
@@ -65,6 +70,15 @@ class Exercise:
         if (path := self.file(stem)) is None:
             raise UsageError(f"This copy of the course has no {stem} for {self.id}.")
         return read_source(path)
+
+    def is_copy(self, stem: str, source: str) -> bool:
+        """Whether `source` is the starter or the solution, but for layout and comments."""
+        return self.file(stem) is not None and _words(source) == _words(self.text(stem))
+
+
+def _words(source: str) -> list[str]:
+    code, directives = tokenize(source.removeprefix("\ufeff"))
+    return [token.text for tokens in (*directives, code) for token in tokens]
 
 
 def _own_folders() -> list[Path]:
@@ -103,5 +117,5 @@ def find_exercise(name: str) -> Exercise:
     raise UsageError(f"There is no exercise {name!r}. {advice}")
 
 
-def exercise_cell(exercise: Exercise, source: str) -> str:
-    return f"%%ascendc --exercise {shlex.quote(exercise.id)}\n{source.rstrip()}"
+def exercise_cell(exercise: Exercise, source: str, flags: Sequence[str] = ()) -> str:
+    return f"%%ascendc --exercise {shlex.join([exercise.id, *flags])}\n{source.rstrip()}"

@@ -1,6 +1,8 @@
 """Copies the course into a workspace. It never overwrites what a learner has changed."""
 
 import hashlib
+import itertools
+import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,27 +35,54 @@ def hand_out(workspace: Path) -> list[str]:
     """Returns what was done, as sentences."""
     if workspace.resolve() in (COURSE, NOTEBOOKS):
         raise UsageError(f"{workspace} holds the course itself. Choose another folder, such as `workspace`.")
-    kept, written = [], 0
+    remarks, written = [], 0
     with open_record(workspace, "handout") as record:
         for name, original in _course_files():
-            fresh = _fingerprint(original)
-            if record.entries.get(name, {}).get("fingerprint") == fresh and (workspace / name).exists():
+            fresh, target = _fingerprint(original), workspace / name
+            if _is_empty(target) and not _is_empty(original):
+                target.unlink()
+                remarks.append(f"{name} was empty, and has been restored.")
+            elif _is_damaged(target):
+                remarks.append(f"{name} cannot be read as a notebook. Rename it, and the next start brings a new one.")
+            if _recorded(record, name) == fresh and target.exists():
                 continue
             if _place(original, fresh, workspace, name, record):
                 written += 1
-                continue
-            beside = Path(name).with_suffix(f".new{original.suffix}").as_posix()
-            offered = f" The new version is {beside}." if _place(original, fresh, workspace, beside, record) else ""
-            kept.append(f"Kept {name}, which you have changed.{offered}")
+            elif beside := _offer(original, fresh, workspace, name, record):
+                remarks.append(f"Kept {name}, which you have changed. The new version is {beside}.")
     done = f"Wrote {written} file{'s' * (written != 1)} to {workspace}." if written else f"{workspace} is up to date."
-    return [*record.remarks, *kept, done]
+    return [*record.remarks, *remarks, done]
+
+
+def _is_empty(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink() and path.stat().st_size == 0
+
+
+def _is_damaged(path: Path) -> bool:
+    try:
+        return path.suffix == ".ipynb" and path.exists() and "cells" not in json.loads(path.read_bytes())
+    except (OSError, ValueError, TypeError, RecursionError):
+        return True
+
+
+def _recorded(record: Record, name: str) -> str | None:
+    return record.entries.get(name, {}).get("fingerprint")
+
+
+def _offer(original: Path, fresh: str | None, workspace: Path, name: str, record: Record) -> str | None:
+    """Puts a new version beside the learner's, once: after that it is theirs to delete or rename."""
+    stem = f"{Path(name).with_suffix('').as_posix()}.new"
+    if any(other.startswith(stem) and _recorded(record, other) == fresh for other in record.entries):
+        return None
+    names = (f"{stem}{number if number > 1 else ''}{original.suffix}" for number in itertools.count(1))
+    return next(beside for beside in names if _place(original, fresh, workspace, beside, record))
 
 
 def _place(original: Path, fresh: str | None, workspace: Path, name: str, record: Record) -> bool:
     """False if the learner's own work stands there. `fresh` is the original's fingerprint."""
     target = workspace / name
     present = _fingerprint(target)
-    is_ours = present is not None and present in (fresh, record.entries.get(name, {}).get("fingerprint"))
+    is_ours = present is not None and present in (fresh, _recorded(record, name))
     if os.path.lexists(target) and not is_ours:
         return False
     if present != fresh:

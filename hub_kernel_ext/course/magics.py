@@ -15,6 +15,7 @@ class CourseMagics(Magics):
     @argument("--starter", dest="wanted", action="store_const", const="starter", help="Get the starter back.")
     @argument("--solution", dest="wanted", action="store_const", const="solution", help="Show why it works, too.")
     @argument("--mine", dest="wanted", action="store_const", const="mine", help="Get your last passing answer back.")
+    @argument("--back", type=int, default=0, metavar="N", help="With --mine: go back this many answers.")
     @no_var_expand
     @line_magic
     def ascendc_exercise(self, line: str) -> None:
@@ -24,10 +25,10 @@ class CourseMagics(Magics):
 
         given = parse_line(self.ascendc_exercise, line)
         exercise = find_exercise(given.id)
-        words, source = exercise_help(exercise, given.hint, given.wanted)
+        words, answer = exercise_help(exercise, given.hint, given.wanted, given.back)
         display({"text/markdown": words, "text/plain": words}, raw=True)
-        if source is not None and self.shell is not None:
-            self.shell.set_next_input(exercise_cell(exercise, source), replace=False)
+        if answer is not None and self.shell is not None:
+            self.shell.set_next_input(exercise_cell(exercise, *answer), replace=False)
 
     @line_magic
     def ascendc_progress(self, line: str) -> None:

@@ -3,11 +3,26 @@
 import itertools
 import math
 from random import Random
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
 Case = dict[str, Any]
+Demand = Literal[
+    "kernel",
+    "vector",
+    "cube",
+    "all-cores",
+    "flags",
+    "start-and-end",
+    "no-scalar",
+    "no-queues",
+    "no-barriers",
+    "no-matmul",
+    "no-copies",
+    "written-once",
+]
+_SINCE_VERSION_2 = {"demands", "own_project", "course_files"}
 
 
 class _Strict(BaseModel):
@@ -37,7 +52,7 @@ class WrongAnswer(_Strict):
 
 
 class Manifest(_Strict):
-    version: Literal[1]
+    version: Literal[1, 2]
     order: int
     title: str
     task: str
@@ -48,11 +63,39 @@ class Manifest(_Strict):
     instances: dict[str, list[str]] = {}
     harness: str | None = None
     stands_for: str | None = None
+    own_project: str | None = None
+    course_files: list[str] = []
+    demands: list[Demand] = []
     needs: list[str] = []
     uses: list[str] = []
     avoids: list[str] = []
     forbidden_warnings: list[str] = []
     seconds: PositiveFloat = 10
+
+    @model_validator(mode="after")
+    def _check_keys(self) -> Self:
+        if self.version == 1 and (newer := self.model_fields_set & _SINCE_VERSION_2):
+            raise ValueError(f"{min(newer)} needs version = 2")
+        if self.own_project and not self.stands_for:
+            raise ValueError("own_project needs stands_for")
+        for table in self.cases:
+            if self.version > 1 and "budget" in table:
+                if not (isinstance(ratio := table["budget"], float | int) and ratio >= 1):
+                    raise ValueError("budget must be a ratio to the solution's estimate, 1 or more")
+                if any(isinstance(value, Sizes) and value.random for value in table.values()):
+                    raise ValueError("a table with a budget cannot have random sizes")
+        return self
+
+    def parameters(self, case: Case) -> Case:
+        """What `check` is given. In version 1, `budget` is a parameter like any other."""
+        limits = ("budget_us",) if self.version == 1 else ("budget_us", "budget")
+        return {name: value for name, value in case.items() if name not in limits}
+
+    def label(self, case: Case) -> str:
+        return ", ".join(f"{name}={value}" for name, value in self.parameters(case).items())
+
+    def budget_ratio(self, case: Case) -> float | None:
+        return None if self.version == 1 else case.get("budget")
 
     def expanded_cases(self, seed: str) -> list[Case]:
         """Every combination in each table of cases, smallest first."""
@@ -64,12 +107,15 @@ class Manifest(_Strict):
                 for value in table.values()
             ]
             cases += [dict(zip(table, values, strict=True)) for values in itertools.product(*choices)]
-        return sorted(cases, key=lambda case: (_size(case), case.get("blocks", 0)))
+        return sorted(cases, key=self.rank)
+
+    def rank(self, case: Case) -> tuple[int, int]:
+        return _size(self.parameters(case)), case.get("blocks", 0)
 
 
 def _size(value: Any) -> int:
     if isinstance(value, dict):
-        return _size([inner for name, inner in value.items() if name not in ("blocks", "tile", "axes", "budget_us")])
+        return _size([inner for name, inner in value.items() if name not in ("blocks", "tile", "axes")])
     if isinstance(value, list):
         return math.prod(map(_size, value))
     return abs(value) if type(value) is int else 1

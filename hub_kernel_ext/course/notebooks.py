@@ -26,7 +26,13 @@ _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language"
 
 def read_notebook(path: Path) -> Notebook:
     try:
-        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        # Not nbformat.reads, which prints what breaks its schema and then goes on with it.
+        notebook = nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
+        for number, cell in enumerate(notebook.cells, 1):
+            for part in ("cell_type", "source"):
+                if not isinstance(cell.get(part), str):
+                    raise ValueError(f"cell {number} has no {part}")
+        return notebook
     except Exception as error:
         # nbformat passes on whatever a malformed document makes it trip over.
         raise UsageError(f"{path} is not a readable notebook: {str(error)[:200]}") from error
@@ -104,4 +110,5 @@ def _steady(outputs: list[Any]) -> list[Any]:
     for output in outputs:
         # Without its kernel a widget is only an error message; its text stays.
         output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+        output.get("metadata", {}).pop("ascendc_hub", None)  # the ids of a live view's widgets
     return outputs

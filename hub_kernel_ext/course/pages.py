@@ -1,14 +1,17 @@
 """What the course shows: a verdict, an exercise's help, and the learner's progress. Each has HTML and plain text."""
 
+from dataclasses import replace
+
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from hub_kernel_ext import views
 from hub_kernel_ext.course.exercise import Exercise, notebook_of
 from hub_kernel_ext.course.grading import Verdict
-from hub_kernel_ext.course.passes import Standing, last_passing_source
+from hub_kernel_ext.course.passes import Saved, Standing, passing_answers
 from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.views.render import render
+from hub_kernel_ext.views.verdict import Verdict as Heading
 
 
 def _markdown(text: str) -> Markup:
@@ -21,7 +24,7 @@ def _headline(verdict: Verdict) -> tuple[str, list[str]]:
 
 
 def _sentences(verdict: Verdict) -> list[str]:
-    case = ", ".join(f"{name}={value}" for name, value in (verdict.case or {}).items() if name != "budget_us")
+    case = verdict.exercise.manifest.label(verdict.case or {})
     return list(filter(None, [case and f"The smallest case that fails: `{case}`", verdict.message, *verdict.remarks]))
 
 
@@ -29,8 +32,8 @@ def _evidence(verdict: Verdict) -> dict[str, str]:
     if verdict.passed:
         return {}
     if verdict.run:
-        return views.run_bundle(verdict.run)
-    return views.findings_bundle(verdict.findings) if verdict.findings else {}
+        return views.run_bundle(replace(verdict.run, _is_evidence=True))
+    return views.findings_bundle(verdict.findings, is_evidence=True) if verdict.findings else {}
 
 
 def verdict_text(verdict: Verdict, evidence: dict[str, str] | None = None) -> str:
@@ -45,7 +48,7 @@ def verdict_bundle(verdict: Verdict) -> dict[str, str]:
     has_solution = exercise.file("solution") is not None
     html = render(
         "verdict.html",
-        verdict={"look": "good" if verdict.passed else "warn", "words": words},
+        verdict=Heading("good" if verdict.passed else "warn", words),
         facts=facts,
         sentences=_sentences(verdict),
         evidence=Markup(evidence.get("text/html", "")),
@@ -58,19 +61,29 @@ def verdict_bundle(verdict: Verdict) -> dict[str, str]:
     return {"text/html": html, "text/plain": verdict_text(verdict, evidence)}
 
 
-def exercise_help(exercise: Exercise, hint: int | None, wanted: str | None) -> tuple[str, str | None]:
+def exercise_help(exercise: Exercise, hint: int | None, wanted: str | None, back: int = 0) -> tuple[str, Saved | None]:
     """Words for the learner, and the source that was asked for: "starter", "solution" or "mine"."""
     manifest = exercise.manifest
-    if wanted == "mine":
-        return "Your last passing answer.", last_passing_source(exercise)
+    if wanted == "mine" or (back and not wanted):
+        return _own_answer(exercise, back)
     if wanted:
-        source = exercise.text(wanted)
+        source = Saved(exercise.text(wanted))
         return manifest.why.strip() if wanted == "solution" else manifest.task.strip(), source
     if hint is None:
         return f"{manifest.title}\n\n{manifest.task.strip()}", None
     if not 1 <= hint <= len(manifest.hints):
         raise UsageError(f"{exercise.id} has hints 1 to {len(manifest.hints)}.")
     return f"Hint {hint} of {len(manifest.hints)}: {manifest.hints[hint - 1].strip()}", None
+
+
+def _own_answer(exercise: Exercise, back: int) -> tuple[str, Saved]:
+    answers = passing_answers(exercise)
+    if not 0 <= back < len(answers):
+        raise UsageError(f"--back goes from 0 to {len(answers) - 1} for {exercise.id}.")
+    if exercise.is_copy("solution", answers[back].source):
+        return "The course's solution, as you ran it.", answers[back]
+    words = f"Your passing answer from {back} before the last." if back else "Your last passing answer."
+    return words + f" `--back {back + 1}` gives the one before." * (back + 1 < len(answers)), answers[back]
 
 
 def _notebook_name(lesson: str) -> str:

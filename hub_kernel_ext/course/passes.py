@@ -1,7 +1,9 @@
 """The learner's progress: which exercises are passed, and with what source."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from hub_kernel_ext.course.exercise import Exercise, all_exercises
 from hub_kernel_ext.course.grading import Verdict
@@ -11,14 +13,26 @@ from hub_kernel_ext.errors import UsageError
 _RECORD = "progress"
 
 
-def save_pass(verdict: Verdict, source: str) -> None:
+class Saved(NamedTuple):
+    """An answer that passed."""
+
+    source: str
+    flags: Sequence[str] = ()  # the cell's -D and -I
+
+
+def save_pass(verdict: Verdict, source: str, flags: Sequence[str] = ()) -> None:
     """Failing to save does not take the verdict away; it adds a remark."""
     if not verdict.passed:
         return
+    exercise, new = verdict.exercise, Saved(source, list(flags))
     try:
         with open_record(find_workspace(), _RECORD) as record:
-            latest = {"passed_at": datetime.now(UTC).isoformat(timespec="seconds"), "backend": verdict.backend}
-            record.entries.setdefault(verdict.exercise.id, {}).update(latest, source=source)
+            entry = record.entries.setdefault(exercise.id, {})
+            answers = [new, *(each for each in _answers(entry) if each != new)]
+            own = [each for each in answers if not exercise.is_copy("solution", each.source)]
+            latest, *earlier = own + [each for each in answers if each not in own]
+            entry.update(passed_at=datetime.now(UTC).isoformat(timespec="seconds"), backend=verdict.backend)
+            entry.update(latest._asdict(), earlier=[each._asdict() for each in earlier])
         verdict.remarks += record.remarks
     except UsageError as error:
         verdict.remarks.append(f"Your progress was not saved. {error}")
@@ -32,11 +46,22 @@ def _saved() -> Record:
         return record
 
 
-def last_passing_source(exercise: Exercise) -> str:
+def _answers(entry: dict[str, Any]) -> list[Saved]:
+    """The learner's own come first, latest first. Copies of the solution follow."""
+    stored = [entry, *(entry["earlier"] if isinstance(entry.get("earlier"), list) else ())]
+    readable = (each for each in stored if isinstance(each, dict) and isinstance(each.get("source"), str))
+    return [Saved(each["source"], each.get("flags", [])) for each in readable]
+
+
+def passing_answers(exercise: Exercise) -> list[Saved]:
     record = _saved()
-    if not isinstance(source := record.entries.get(exercise.id, {}).get("source"), str):
+    if not (answers := _answers(record.entries.get(exercise.id, {}))):
         raise UsageError(" ".join([*record.remarks, f"No passing answer to {exercise.id} is saved in this workspace."]))
-    return source
+    return answers
+
+
+def last_passing_source(exercise: Exercise) -> str:
+    return passing_answers(exercise)[0].source
 
 
 @dataclass

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from hub_kernel_ext.course.budgets import faults_of_estimates
 from hub_kernel_ext.course.exercise import Exercise, notebook_of
 from hub_kernel_ext.course.grading import Verdict, grade
+from hub_kernel_ext.course.mutation import MutationTest
 from hub_kernel_ext.course.notebooks import drifted_cells, exercise_id, read_notebook
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile, read_source
 
 
-def faults_of_exercise(exercise: Exercise, options: Options) -> Iterator[str]:
+def faults_of_exercise(exercise: Exercise, options: Options, mutation: MutationTest | None = None) -> Iterator[str]:
     def graded(source: str) -> Verdict:
-        return grade(exercise, SourceFile.of_cell(source), options)
+        return grade(exercise, SourceFile.of_cell(source), options, own_files=False)
 
     manifest = exercise.manifest
     if not any(hint.strip() for hint in manifest.hints):
@@ -23,6 +25,9 @@ def faults_of_exercise(exercise: Exercise, options: Options) -> Iterator[str]:
         yield "the starter passes"
     if not (solution := graded(exercise.text("solution"))).passed:
         yield f"the solution fails:\n{solution!r}"
+    else:
+        yield from faults_of_estimates(exercise, options)
+        yield from mutation.faults() if mutation else ()
     wrong = {path.stem: path for path in sorted(exercise.folder.glob("wrong/*"))}
     if not wrong:
         yield "it has no wrong answer"

@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.paths import working_folder
 from hub_kernel_ext.storage import set_aside, write_atomically
 
 STATE_FOLDER = ".ascendc-hub"
@@ -23,7 +24,7 @@ def find_workspace() -> Path:
     """The nearest workspace at or above the current folder, else the one that `make lab` made, else this folder."""
     if named := os.environ.get("ASCENDC_HUB_WORKSPACE"):
         return Path(named)
-    here = Path.cwd()
+    here = working_folder()
     candidates = (here, here / DEFAULT_WORKSPACE, *here.parents)
     return next((folder for folder in candidates if os.path.isdir(folder / STATE_FOLDER)), here)
 

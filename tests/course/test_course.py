@@ -1,7 +1,9 @@
 """The course checks itself. nbval runs the notebooks."""
 
+import re
 import subprocess
 import sys
+from itertools import pairwise
 
 import nbformat
 import papermill
@@ -28,6 +30,31 @@ def test_a_lesson_has_its_parts_and_nbval_skips_none_of_them(path):
     assert sum("--exercise " in cell.source.partition("\n")[0] for cell in code) >= 2
     assert all(cell.execution_count for cell in code)
     assert not any("nbval" in f"{cell.source}{cell.metadata}".lower() for cell in code)
+
+
+def sources_of(path, cell_type):
+    return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == cell_type]
+
+
+def test_each_lesson_links_to_the_next_and_cites_only_what_a_workspace_holds():
+    for path, following in pairwise(NOTEBOOKS):
+        assert f"]({following.name})" in "".join(sources_of(path, "markdown")), path.name
+    for path in NOTEBOOKS:
+        assert not re.search(r"[`(](\.\./)?(docs|lessons)/", "".join(sources_of(path, "markdown"))), path.name
+
+
+def test_no_two_lessons_write_the_same_file():
+    written = [set(re.findall(r"%%ascendc_file (\S+)", "\n".join(sources_of(path, "code")))) for path in NOTEBOOKS]
+    assert len(set().union(*written)) == sum(map(len, written)) > 0
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS[1:], ids=lambda path: path.stem)
+def test_an_exercise_takes_no_name_that_its_lesson_uses(path):
+    names = {True: set(), False: set()}
+    for source in (each for each in sources_of(path, "code") if not each.startswith("%%ascendc_file")):
+        found = re.findall(r"__global__[^;{]*?void (\w+)\(|^def (\w+)\(|^(\w+) = ", source, re.MULTILINE)
+        names["--exercise " in source.partition("\n")[0]].update(map("".join, found))
+    assert names[True] & names[False] == set()
 
 
 def test_a_lesson_runs_with_other_parameters(tmp_path):

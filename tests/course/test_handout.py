@@ -64,3 +64,33 @@ def test_verify_notices_a_cell_that_drifted_from_its_starter(release):
     result = command("verify", "start_here/roll_call", cwd=release)
     assert result.returncode == 1
     assert "--exercise start_here/roll_call` differs" in result.stdout
+
+
+def test_a_new_version_is_offered_once_and_never_over_an_edit(release, tmp_path):
+    mine, offered = tmp_path / "w", tmp_path / "w/01_start_here.new.ipynb"
+    command("init", mine, cwd=release)
+    change(mine / FIRST, words="\nMy note.")
+    change(release / "notebooks" / FIRST, words="\nSecond release.")
+    command("init", mine, cwd=release)
+    offered.rename(tmp_path / "elsewhere.ipynb")
+    assert "Kept" not in command("init", mine, cwd=release).stdout
+    assert not offered.exists()
+
+    change(release / "notebooks" / FIRST, words="\nThird release.")
+    command("init", mine, cwd=release)
+    change(offered, words="\nMy other note.")
+    change(release / "notebooks" / FIRST, words="\nFourth release.")
+    assert "01_start_here.new2.ipynb" in command("init", mine, cwd=release).stdout
+    assert "My other note." in offered.read_text()
+    assert "Fourth release." in (mine / "01_start_here.new2.ipynb").read_text()
+
+
+def test_an_empty_notebook_is_restored_and_a_damaged_one_is_named(release, tmp_path):
+    command("init", tmp_path / "w", cwd=release)
+    (tmp_path / "w" / FIRST).write_bytes(b"")
+    (tmp_path / "w" / SECOND).write_text('{"cells": [{"source": "my wor')
+    said = command("init", tmp_path / "w", cwd=release).stdout
+    assert f"{FIRST} was empty, and has been restored" in said
+    assert f"{SECOND} cannot be read" in said
+    assert nbformat.read(tmp_path / "w" / FIRST, 4).cells
+    assert (tmp_path / "w" / SECOND).read_text().endswith("my wor")

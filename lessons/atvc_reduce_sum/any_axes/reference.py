@@ -2,7 +2,8 @@ import numpy as np
 
 
 def check(answer, rng, shape, axes):
-    x = rng.uniform(1, 2, shape).astype(np.float32)
+    # Their sums are exact in float, in any order.
+    x = rng.integers(-500, 500, shape).astype(np.float32)
     valid = max(axes) < x.ndim
     expected = x.sum(tuple(axes), np.float64) if valid else np.zeros(1)
     y = np.full(np.shape(expected), np.nan, np.float32).ravel()

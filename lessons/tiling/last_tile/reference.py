@@ -4,4 +4,5 @@ import numpy as np
 def check(answer, rng, length, tile, blocks):
     x = rng.normal(size=length).astype(np.float32)
     y = np.full_like(x, np.nan)
-    answer.magnitude[blocks](x, y, {"length": length, "tile": tile}).expect(y, np.abs(x))
+    expected = np.abs(x)
+    answer.magnitude[blocks](x, y, {"length": length, "tile": tile}).expect(y, expected)

@@ -5,4 +5,5 @@ def check(answer, rng, tiles, tile, blocks):
     length = tiles * tile * blocks
     x, y = rng.normal(size=(2, length)).astype(np.float32)
     z = np.full_like(x, np.nan)
-    answer.sub[blocks](x, y, z, {"length": length, "tile": tile}).expect(z, x.astype(np.float64) - y)
+    expected = x.astype(np.float64) - y
+    answer.sub[blocks](x, y, z, {"length": length, "tile": tile}).expect(z, expected)

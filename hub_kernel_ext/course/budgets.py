@@ -1,0 +1,84 @@
+"""Time budgets. Each is a ratio to the solution's own estimate, which is stored for a course without solutions."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+
+from pydantic import PositiveFloat, RootModel
+
+from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.course.exercise import Exercise, read_toml
+from hub_kernel_ext.course.manifest import Case
+from hub_kernel_ext.course.trials import RejectedTrial, Solution, Trial
+from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.toolchain.build import Options
+from hub_kernel_ext.toolchain.chips import SIMULATED_CHIPS
+
+ESTIMATES_NAME = "estimates.toml"
+_HEADING = (
+    "# The solution's estimated time in µs, by case and chip. `ascendc-hub verify --write-estimates` writes it.\n"
+)
+_TOLERANCE = 0.005
+
+_Estimates = RootModel[dict[str, dict[str, PositiveFloat]]]
+
+
+def check_budgets(exercise: Exercise, trials: Sequence[Trial], solution: Solution) -> Iterator[str]:
+    """Gives a remark for each budget that is met."""
+    for trial in trials:
+        budgets = [(trial.case["budget_us"], "")] if "budget_us" in trial.case else []
+        if ratio := exercise.manifest.budget_ratio(trial.case):
+            budgets.append((ratio * _estimate(solution, trial.case), f", which is {ratio:g} times our solution's time"))
+        for budget, origin in budgets:
+            words = f"an estimated {trial.estimated_us:.2f} µs against a budget of {round(budget, 2):g} µs{origin}"
+            if trial.estimated_us > budget:
+                raise RejectedTrial("over-budget", f"The numbers are right, but the run takes {words}.", trial)
+            yield f"The run takes {words}."
+
+
+def _estimate(solution: Solution, case: Case) -> float:
+    if trial := solution.trial(case):
+        return trial.estimated_us
+    exercise, soc = solution.exercise, solution.options.backend.soc
+    if stored := _stored(exercise).get(exercise.manifest.label(case), {}).get(soc):
+        return stored
+    raise UsageError(f"{exercise.id} has a budget, but no solution that passes, and no estimate of one on {soc}.")
+
+
+def _stored(exercise: Exercise) -> dict[str, dict[str, float]]:
+    path = exercise.folder / ESTIMATES_NAME
+    return read_toml(path, _Estimates).root if path.exists() else {}
+
+
+def _budgeted(exercise: Exercise) -> dict[str, Case]:
+    manifest = exercise.manifest
+    return {manifest.label(case): case for case in manifest.expanded_cases(exercise.id) if manifest.budget_ratio(case)}
+
+
+def faults_of_estimates(exercise: Exercise, options: Options) -> Iterator[str]:
+    """Every chip must be listed, and the chosen one's figures must be today's."""
+    stored, cases, soc = _stored(exercise), _budgeted(exercise), options.backend.soc
+    advice = "run `ascendc-hub verify --write-estimates`"
+    if {label: set(chips) for label, chips in stored.items()} != dict.fromkeys(cases, frozenset(SIMULATED_CHIPS)):
+        yield f"{ESTIMATES_NAME} does not list each budget's case for each chip; {advice}"
+    elif options.backend.name == "sim":
+        solution = Solution(exercise, options)
+        for label, case in cases.items():
+            if not math.isclose(now := _estimate(solution, case), stored[label][soc], rel_tol=_TOLERANCE):
+                yield f"{ESTIMATES_NAME} has {stored[label][soc]:g} µs for {label}, but it is now {now:.5g}; {advice}"
+
+
+def write_estimates(exercise: Exercise) -> None:
+    path = exercise.folder / ESTIMATES_NAME
+    tables: dict[str, list[str]] = {label: [] for label in _budgeted(exercise)}
+    for soc in SIMULATED_CHIPS:
+        solution = Solution(exercise, Options(choose_backend("sim", soc)))
+        for label, case in _budgeted(exercise).items():
+            if (trial := solution.trial(case)) is None:
+                raise UsageError(f"{exercise.id} has no solution that passes {label} on {soc}.")
+            tables[label].append(f"{soc} = {trial.estimated_us:.5g}\n")
+    if tables:
+        texts = (f"\n[{json.dumps(label, ensure_ascii=False)}]\n{''.join(rows)}" for label, rows in tables.items())
+        path.write_text(_HEADING + "".join(texts), encoding="utf-8")
+    else:
+        path.unlink(missing_ok=True)

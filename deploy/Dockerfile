@@ -1,11 +1,11 @@
 # A learner's server, for the Zero to JupyterHub chart. From the top of the checkout:
-#   deploy/build-wheel dist && docker build -f deploy/Dockerfile -t ascendc-hub dist
+#   deploy/build-wheel dist && docker build -f deploy/Dockerfile -t ascendc-hub:0.1.0 dist
 FROM python:3.11-slim-bookworm
 
 RUN apt-get update && apt-get install -y --no-install-recommends g++ tini && rm -rf /var/lib/apt/lists/*
 
-# JUPYTERHUB must be the version that the chart installs. An empty TORCH leaves PyTorch out.
-ARG JUPYTERHUB=jupyterhub
+# JUPYTERHUB must be the version that the chart installs: 5.5.0 in chart 4.4.0. An empty TORCH leaves PyTorch out.
+ARG JUPYTERHUB=jupyterhub==5.5.0
 ARG TORCH=torch==2.13.0
 COPY ascendc_hub-*.whl /tmp/
 RUN pip install --no-cache-dir $JUPYTERHUB $TORCH /tmp/ascendc_hub-*.whl
@@ -18,4 +18,4 @@ RUN useradd --create-home --uid 1000 jovyan
 USER 1000
 WORKDIR /home/jovyan
 ENTRYPOINT ["tini", "--"]
-CMD ["bash", "-c", "ascendc-hub init ascendc && cd ascendc && exec jupyterhub-singleuser"]
+CMD ["ascendc-hub", "lab", "--hub", "--dir", "ascendc"]

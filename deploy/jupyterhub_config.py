@@ -5,25 +5,24 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from hub_kernel_ext.classroom.membership import GroupAuthenticator
+
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
 programs = Path(sys.executable).parent
 
 # Learners sign in with their own accounts on this machine. There is no other account and no default password.
-c.JupyterHub.authenticator_class = "pam"
+c.JupyterHub.authenticator_class = GroupAuthenticator
 c.PAMAuthenticator.allowed_groups = {os.environ.get("ASCENDC_HUB_GROUP", "ascendc")}
 c.Authenticator.allow_existing_users = False
 
 # Passwords cross the network only under TLS: without a certificate, the hub listens on loopback alone.
 if certificate := os.environ.get("ASCENDC_HUB_TLS_CERT"):
     c.JupyterHub.ssl_cert, c.JupyterHub.ssl_key = certificate, os.environ["ASCENDC_HUB_TLS_KEY"]
-c.JupyterHub.ip = "" if certificate else "127.0.0.1"
+c.JupyterHub.ip = os.environ.get("ASCENDC_HUB_ADDRESS", "") if certificate else "127.0.0.1"
 c.JupyterHub.port = int(os.environ.get("ASCENDC_HUB_PORT", 8000))
 
 # This runs as the learner, so root never writes into a home folder.
-c.Spawner.cmd = [
-    *("bash", "-c", 'umask 077 && "$0/ascendc-hub" init ~/ascendc && cd ~/ascendc && exec "$0/jupyterhub-singleuser"'),
-    str(programs),
-]
+c.Spawner.cmd = ["bash", "-c", 'umask 077 && exec "$0/ascendc-hub" lab --hub --dir ~/ascendc', str(programs)]
 c.Spawner.default_url = "/lab/tree/00_course.ipynb"
 c.Spawner.http_timeout = 120
 c.Spawner.env_keep = [

@@ -1,7 +1,7 @@
 """A throwaway hub on loopback, with scripted learners, for the tests and the class benchmark.
 
 It runs `jupyterhub_config.py` with two changes, so that it needs no root: the accounts are a table of random
-passwords, and every server runs as the current user.
+passwords, whose group is the file `members`, and every server runs as the current user.
 """
 
 import json
@@ -23,16 +23,24 @@ import websocket
 
 _PATIENCE_SECONDS = 300
 _CONFIG = """
-from jupyterhub.auth import Authenticator
+from pathlib import Path
+
+from hub_kernel_ext.classroom.membership import GroupAuthenticator
 
 load_subconfig({original!r})
 
-class Table(Authenticator):
+class Table(GroupAuthenticator):
     async def authenticate(self, handler, data):
         return data["username"] if {passwords!r}.get(data["username"]) == data["password"] else None
 
+    def system_user_exists(self, user):
+        return True
+
+    def check_allowed_groups(self, username, authentication=None):
+        return username in Path("members").read_text().split()
+
 c.JupyterHub.authenticator_class = Table
-c.Table.allow_all = True
+c.Table.check_seconds = 1
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
 c.Spawner.env_keep += ["PYTHONPATH"]
@@ -47,9 +55,9 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def _session() -> requests.Session:
+def _session(certificate: str | None = None) -> requests.Session:
     session = requests.Session()
-    session.trust_env = False
+    session.trust_env, session.verify = False, certificate or True
     return session
 
 
@@ -89,22 +97,25 @@ def trial_hub(folder: Path, names: list[str], **variables: str) -> Iterator[tupl
     (folder / "config.py").write_text(
         _CONFIG.format(original=str(original), passwords=passwords, homes=str(homes), **ports)
     )
-    environment = {**os.environ, **variables, "ASCENDC_HUB_PORT": str(port)}
+    (folder / "members").write_text("\n".join(names))
+    environment = {**os.environ, **variables, "ASCENDC_HUB_ADDRESS": "127.0.0.1", "ASCENDC_HUB_PORT": str(port)}
+    certificate = environment.get("ASCENDC_HUB_TLS_CERT")
+    address = f"{'https' if certificate else 'http'}://127.0.0.1:{port}"
     command = [sys.executable, "-m", "jupyterhub", "--config", "config.py"]
     with (
         open(folder / "hub.log", "w") as log,
         running(command, cwd=folder, env=environment, stdout=log, stderr=subprocess.STDOUT) as hub,
     ):
-        wait_for(f"http://127.0.0.1:{port}/hub/login")
-        yield f"http://127.0.0.1:{port}", passwords, hub
+        wait_for(f"{address}/hub/login", _session(certificate))
+        yield address, passwords, hub
 
 
 class Learner:
     """Does what a browser does: signs in with the form, then talks to a kernel."""
 
-    def __init__(self, hub: str, name: str) -> None:
+    def __init__(self, hub: str, name: str, certificate: str | None = None) -> None:
         self.hub, self.name, self.server = hub, name, f"{hub}/user/{name}"
-        self.session = _session()
+        self.certificate, self.session = certificate, _session(certificate)
 
     def sign_in(self, password: str) -> bool:
         self.session.get(f"{self.hub}/hub/login")
@@ -119,7 +130,9 @@ class Learner:
         url = f"{self.server}/api/kernels/{started.json()['id']}/channels?_xsrf={token}"
         cookie = requests.cookies.get_cookie_header(self.session.cookies, requests.Request("GET", url).prepare())
         address = url.replace("http", "ws", 1)
-        self.socket = websocket.create_connection(address, _PATIENCE_SECONDS, cookie=cookie, http_no_proxy=["*"])
+        self.socket = websocket.create_connection(
+            address, _PATIENCE_SECONDS, cookie=cookie, http_no_proxy=["*"], sslopt={"ca_certs": self.certificate}
+        )
 
     def run(self, code: str) -> str:
         """The text of a cell's outputs. Raises if the cell does."""

@@ -14,11 +14,16 @@ hub:
       username_claim: preferred_username
       allow_all: false
       allowed_users: []
+      # Otherwise whoever has once been on that list could still sign in after being taken off it.
+      allow_existing_users: false
+      # Only this also ends a session that is open.
+      blocked_users: []
 
 singleuser:
+  # As deploy/Dockerfile builds it: put your registry before the name. The chart cannot render an empty name or tag.
   image:
-    name: ""
-    tag: ""
+    name: ascendc-hub
+    tag: "0.1.0"
   # The image's own command hands out the course first.
   cmd: null
   defaultUrl: /lab/tree/00_course.ipynb

@@ -1,18 +1,20 @@
-"""The marks as a spreadsheet, and a page about the class as a whole."""
+"""The marks as a spreadsheet, and as a page that says why."""
 
 import csv
 import io
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
 
 from hub_kernel_ext import catalogue
-from hub_kernel_ext.classroom.marking import Result
-from hub_kernel_ext.classroom.submissions import Submission
+from hub_kernel_ext.classroom.learners import Learner
+from hub_kernel_ext.classroom.results import Mark
 from hub_kernel_ext.course.exercise import all_exercises
 from hub_kernel_ext.views.render import render
+from hub_kernel_ext.views.words import counted, shortened
 
-_COLOURS = re.compile(r"\x1b\[[\d;]*m")
+_MOST_CELL_CHARACTERS = 30_000  # Excel holds 32,767
+# A spreadsheet would compute a formula, round a student number or strip its zeros, and take 3-12 for a date.
+_NOT_KEPT_AS_TEXT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]|0\d|\d{12}|\d+([-/.:,eE]\d+)+$")
 _OTHER_REASONS = {
     "mismatch": "Wrong values",
     "over-budget": "Right, but too slow",
@@ -22,35 +24,12 @@ _OTHER_REASONS = {
 }
 
 
-@dataclass
-class Learner:
-    name: str
-    passed: set[str] = field(default_factory=set)
-    attempted: set[str] = field(default_factory=set)
-    mistakes: set[str] = field(default_factory=set)
-    problems: list[str] = field(default_factory=list)
-
-
-def gather(names: list[str], submissions: list[Submission], results: list[Result]) -> list[Learner]:
-    learners = {name: Learner(name) for name in names}
-    for submission, result in zip(submissions, results, strict=True):
-        learner = learners[submission.learner]
-        if result["problem"]:
-            learner.problems.append(f"{submission.path.name} {_COLOURS.sub('', result['problem'])}")
-        for mark in result["marks"]:
-            learner.attempted.add(mark["exercise"])
-            if not mark["reason"]:
-                learner.passed.add(mark["exercise"])
-            elif mark["reason"].startswith("not graded"):
-                learner.problems.append(f"{mark['exercise']} was {mark['reason']}")
-            else:
-                learner.mistakes |= {mark["reason"], *mark["findings"]}
-    return list(learners.values())
-
-
 def _as_text(value: str) -> str:
-    """A spreadsheet would take these for formulas, or strip the zeros from a student number."""
-    return f"'{value}" if re.match(r"\s*[=+\-@]|[\t\r]|0\d|\d{12}", value) else value
+    return f"'{value}" if _NOT_KEPT_AS_TEXT.match(value) else value
+
+
+def _cell(mark: Mark | None) -> int | str:
+    return "" if mark is None else "not graded" if mark.not_graded else int(mark.passed)
 
 
 def spreadsheet(learners: list[Learner]) -> bytes:
@@ -60,24 +39,37 @@ def spreadsheet(learners: list[Learner]) -> bytes:
     writer = csv.writer(text)
     writer.writerow(["learner", "passed", "attempted", *map(_as_text, names), "problems"])
     for each in learners:
-        marks = (int(name in each.passed) if name in each.attempted else "" for name in names)
-        counts = (len(each.passed), len(each.attempted))
-        writer.writerow([_as_text(each.name), *counts, *marks, _as_text("; ".join(each.problems))])
+        marks = (_cell(each.marks.get(name)) for name in names)
+        problems = shortened("; ".join(each.problems), _MOST_CELL_CHARACTERS)
+        writer.writerow([_as_text(each.name), each.passed, len(each.marks), *marks, _as_text(problems)])
     # Without the byte-order mark, Excel reads Chinese names in the local code page.
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    return text.getvalue().encode("utf-8-sig", errors="backslashreplace")
 
 
-def summary_page(learners: list[Learner]) -> bytes:
+def _meaning(reason: str) -> str:
+    return _OTHER_REASONS.get(reason) or str(
+        catalogue.entry(reason)["title"] if reason in catalogue.kinds() else reason
+    )
+
+
+def summary_page(learners: list[Learner], problems: list[str]) -> bytes:
+    """`problems` are those of the class as a whole."""
     who: dict[str, list[str]] = defaultdict(list)
     for learner in learners:
         for kind in learner.mistakes:
             who[kind].append(learner.name)
-    mistakes = [
-        (kind, _OTHER_REASONS.get(kind) or catalogue.entry(kind)["title"], names)
-        for kind, names in sorted(who.items(), key=lambda item: (-len(item[1]), item[0]))
-    ]
     exercises = [
-        (each, sum(each.id in one.passed for one in learners), sum(each.id in one.attempted for one in learners))
-        for each in all_exercises()
+        (exercise, marks)
+        for exercise in all_exercises()
+        if (marks := [each.marks[exercise.id] for each in learners if exercise.id in each.marks])
     ]
-    return render("class.html", learners=learners, mistakes=mistakes, exercises=exercises).encode(errors="replace")
+    page = render(
+        "class.html",
+        learners=learners,
+        problems=problems,
+        exercises=exercises,
+        mistakes=sorted(who.items(), key=lambda item: (-len(item[1]), item[0])),
+        meanings={kind: _meaning(kind) for kind in who},
+        counted=counted,
+    )
+    return page.encode(errors="backslashreplace")

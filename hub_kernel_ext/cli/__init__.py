@@ -4,8 +4,9 @@ import sys
 
 import typer
 
-from hub_kernel_ext.cli import course, doctor, explain, export, mark, op, run
+from hub_kernel_ext.cli import course, doctor, explain, export, lab, mark, op, run
 from hub_kernel_ext.errors import CompileError, HubError, UsageError
+from hub_kernel_ext.paths import working_folder
 
 app = typer.Typer(
     help="Learn Ascend C, on an NPU or on the built-in simulator.",
@@ -13,7 +14,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(course.lab)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab.lab)
 app.command()(course.init)
 app.command()(run.run)
 app.add_typer(op.app, name="op")
@@ -27,6 +28,7 @@ app.command()(doctor.doctor)
 
 def main() -> None:
     try:
+        working_folder()
         app()
     except (HubError, OSError) as error:
         print(f"ascendc-hub: {error}", file=sys.stderr)

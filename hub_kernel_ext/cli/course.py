@@ -1,22 +1,18 @@
 """The commands of the course. Each imports what it needs, so that `run` starts quickly."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Exit, Option
+from typer import Argument, Exit, Option
 
 from hub_kernel_ext.backends import choose_backend
 from hub_kernel_ext.cli.options import BackendOption
-from hub_kernel_ext.course.workspace import DEFAULT_WORKSPACE
 from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.paths import put_command_on_path
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 
 ExerciseArgument = Annotated[str, Argument(metavar="ID", help="As `progress` lists it.")]
-_FRONT_NOTEBOOK = "00_course.ipynb"
 
 
 def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
@@ -24,17 +20,6 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
     from hub_kernel_ext.course.handout import hand_out
 
     print(*hand_out(folder), sep="\n", flush=True)
-
-
-def lab(context: Context, folder: Annotated[Path, Option("--dir", help="The workspace.")] = DEFAULT_WORKSPACE) -> None:
-    """Copy the course to a workspace and open it in JupyterLab, which gets any other options."""
-    init(folder)
-    choose_backend().prepare()
-    # As root, which is usual in a container, Jupyter would refuse to start.
-    options = [f"--LabApp.default_url=/lab/tree/{_FRONT_NOTEBOOK}", "--allow-root", *context.args]
-    put_command_on_path()
-    os.chdir(folder)
-    os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", *options])
 
 
 def grade(name: ExerciseArgument, file: Path, backend: BackendOption = None) -> None:
@@ -55,16 +40,17 @@ def exercise(
     starter: Annotated[bool, Option("--starter", help="Print the starter.")] = False,
     solution: Annotated[bool, Option("--solution", help="Print the solution, and why it works.")] = False,
     mine: Annotated[bool, Option("--mine", help="Print your last passing answer.")] = False,
+    back: Annotated[int, Option(metavar="N", help="With --mine: go back this many answers.")] = 0,
 ) -> None:
     """Print an exercise's task, a hint or a source. With a source, the words go to standard error."""
     from hub_kernel_ext.course.exercise import find_exercise
     from hub_kernel_ext.course.pages import exercise_help
 
     wanted = "starter" if starter else "solution" if solution else "mine" if mine else None
-    words, source = exercise_help(find_exercise(name), hint, wanted)
-    print(words, file=sys.stdout if source is None else sys.stderr)
-    if source is not None:
-        sys.stdout.buffer.write(source.encode(errors="surrogateescape"))
+    words, answer = exercise_help(find_exercise(name), hint, wanted, back)
+    print(words, file=sys.stdout if answer is None else sys.stderr)
+    if answer is not None:
+        sys.stdout.buffer.write(answer.source.encode(errors="surrogateescape"))
 
 
 def progress() -> None:
@@ -78,27 +64,43 @@ def progress() -> None:
 def verify(
     names: Annotated[list[str] | None, Argument(metavar="[LESSON|ID]...", help="Default: all.")] = None,
     backend: BackendOption = None,
+    thorough: Annotated[
+        bool, Option("--thorough", help="Also change each solution in many small ways, and report those that pass.")
+    ] = False,
+    write_estimates: Annotated[
+        bool, Option("--write-estimates", help="First store each solution's estimated times, for its budgets.")
+    ] = False,
 ) -> None:
     """For authors: prove that starters fail, solutions pass, wrong answers fail rightly, and cells match files."""
+    from hub_kernel_ext.course import budgets
     from hub_kernel_ext.course.exercise import all_exercises, all_notebooks, notebook_of
+    from hub_kernel_ext.course.mutation import MutationTest, Tally
     from hub_kernel_ext.course.verification import faults_of_exercise, faults_of_notebook
 
     chosen = [each for each in all_exercises() if not names or {each.id, each.lesson} & set(names)]
     if unknown := set(names or ()) - {name for each in chosen for name in (each.id, each.lesson)}:
         raise UsageError(f"There is no lesson or exercise {min(unknown)!r}.")
-    options, count = Options(choose_backend(backend)), 0
+    options, count, tally = Options(choose_backend(backend)), 0, Tally()
     for each in chosen:
         if each.missing_packages:
             print(f"{each.id}: skipped, since it needs {' and '.join(each.missing_packages)}")
             continue
-        faults = list(faults_of_exercise(each, options))
+        if write_estimates:
+            budgets.write_estimates(each)
+        mutation = MutationTest(each) if thorough else None
+        faults = list(faults_of_exercise(each, options, mutation))
         count += len(faults)
         print(*(f"{each.id}: {fault}" for fault in faults or ["ok"]), sep="\n", flush=True)
+        if mutation:
+            tally += mutation.tally
+            print(f"{each.id}: {mutation.tally}", flush=True)
     notebooks = filter(None, {notebook_of(each.lesson) for each in chosen}) if names else all_notebooks()
     for path in sorted(notebooks):
         for fault in faults_of_notebook(path):
             count += 1
             print(f"{path.name}: {fault}")
+    if thorough:
+        print(f"{tally}.")
     print(f"{len(chosen)} exercises, {count} faults.")
     raise Exit(int(count > 0))
 

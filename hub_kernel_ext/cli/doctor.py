@@ -12,7 +12,7 @@ from typer import Exit, Option
 from hub_kernel_ext.backends import choose_backend, describe_backend
 from hub_kernel_ext.cli.options import BackendOption, SocOption
 from hub_kernel_ext.runtime.kernel import load_kernels
-from hub_kernel_ext.storage import write_atomically
+from hub_kernel_ext.storage import JsonOutput
 from hub_kernel_ext.toolchain.backend import Target
 from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.cache import cache_folder
@@ -63,7 +63,9 @@ def _build_ahead(backend: SimulatedBackend) -> None:
 def _compare_backends(path: Path) -> None:
     from hub_kernel_ext.hardware.parity import parity_report, parity_table
 
+    report_file = JsonOutput("parity report", ("version", "results"))
+    report_file.check(path)
     report = parity_report()
-    write_atomically(path, json.dumps(report, indent=1).encode() + b"\n")
+    report_file.write(path, json.dumps(report, indent=1).encode() + b"\n")
     print(f"\n{parity_table(report)}\n\nWrote {path}. Please attach it to an issue: it holds nothing personal.")
     raise Exit(int(not all(each[name]["correct"] for each in report["results"] for name in ("sim", "npu"))))

@@ -1,6 +1,7 @@
 """`ascendc-hub mark`."""
 
 import os
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -10,26 +11,39 @@ from hub_kernel_ext.limits import limits, positive_number
 
 
 def mark(
-    folder: Annotated[Path, Argument(help="Holds a folder, or a notebook, for each learner.")],
+    folder: Annotated[Path, Argument(help="Holds a folder, zip or notebook for each learner. May be a zip itself.")],
     jobs: Annotated[int | None, Option(min=1, help="Notebooks at a time. Default: one for each core.")] = None,
     timeout: Annotated[str, Option(metavar="S", help="To run a notebook, and again to grade it.")] = "300",
     memory: Annotated[str | None, Option(metavar="MB", help="For one notebook. Default 4 GiB.")] = None,
     again: Annotated[bool, Option("--again", help="Draw new seeds, and reuse no earlier result.")] = False,
+    zip_encoding: Annotated[str | None, Option(metavar="NAME", help="Of names in zips. Default: UTF-8 or GBK.")] = None,
 ) -> None:
-    """Run and regrade a class's notebooks. Writes marks.csv and marks.html in the folder."""
+    """Run and regrade a class's notebooks. Writes marks.csv and marks.html in the folder, or in NAME-marks/."""
     from hub_kernel_ext.cell_files import write_own_file
-    from hub_kernel_ext.classroom import reports
-    from hub_kernel_ext.classroom.marking import Marker
-    from hub_kernel_ext.classroom.submissions import find_submissions
+    from hub_kernel_ext.classroom.hand_ins import take_in
+    from hub_kernel_ext.classroom.learners import gather
+    from hub_kernel_ext.classroom.marking import Marker, saved_seed
+    from hub_kernel_ext.classroom.reports import spreadsheet, summary_page
+    from hub_kernel_ext.classroom.sitting import Terms
+    from hub_kernel_ext.views.words import counted
 
-    names, submissions = find_submissions(folder)
+    seconds = positive_number("--timeout", timeout)
     memory_bytes = int(1e6 * positive_number("--memory", memory)) if memory else limits().host_bytes
-    marker = Marker(folder, positive_number("--timeout", timeout), memory_bytes, again)
-    results = marker.mark_all(submissions, jobs or len(os.sched_getaffinity(0)))
-    learners = reports.gather(names, submissions, results)
-    for name, content in (("marks.csv", reports.spreadsheet(learners)), ("marks.html", reports.summary_page(learners))):
-        kept = write_own_file(folder / name, content)
-        print(f"Wrote {folder / name}." + (f" The one that was edited is kept as {kept}." if kept else ""))
-    print(
-        f"{len(learners)} learners; {sum(bool(each.problems) for each in learners)} have a notebook that needs a look."
-    )
+    with tempfile.TemporaryDirectory(prefix="ascendc-hub-", ignore_cleanup_errors=True) as scratch:
+        intake = take_in(folder, Path(scratch), zip_encoding)
+        output = folder if folder.is_dir() else folder.with_name(f"{folder.stem}-marks")
+        marker = Marker(output, Path(scratch), Terms(saved_seed(output, again), seconds, memory_bytes))
+        learners = gather(intake.hand_ins, marker.mark_all(intake.hand_ins, jobs or len(os.sched_getaffinity(0))))
+    reports = {"marks.csv": spreadsheet(learners), "marks.html": summary_page(learners, intake.problems)}
+    for name, content in reports.items():
+        kept = write_own_file(output / name, content)
+        _say(f"Wrote {output / name}." + (f" The one that was edited is kept as {kept}." if kept else ""))
+    for problem in intake.problems:
+        _say(f"{problem}.")
+    flagged = sum(bool(each.problems) for each in learners)
+    _say(f"{counted(len(learners), 'learner')}; {flagged} with a hand-in that needs a look.")
+
+
+def _say(words: str) -> None:
+    """A file's name need not be valid text."""
+    print(words.encode(errors="backslashreplace").decode())

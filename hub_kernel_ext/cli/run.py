@@ -15,12 +15,13 @@ from hub_kernel_ext.findings import Finding
 from hub_kernel_ext.limits import timeout_option
 from hub_kernel_ext.runtime.program import run_program
 from hub_kernel_ext.runtime.run import Launch
-from hub_kernel_ext.storage import write_atomically
+from hub_kernel_ext.storage import JsonOutput
 from hub_kernel_ext.toolchain.backend import Target
 from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 
 _REPORT_VERSION = 1
+_REPORT_FILE = JsonOutput("report", ("version", "findings", "launches"))
 
 
 def run(
@@ -45,10 +46,7 @@ def run(
 
     Exit status: 0 clean; 1 an error finding or the program's own failure; 2 bad usage or a failed build.
     """
-    for option, path in (("--report", report), ("--trace", trace)):
-        for source in (file, *(others or ())):
-            if path and path.resolve() == source.resolve():
-                raise UsageError(f"{option} would overwrite {source}.")
+    _check_outputs(report, trace, [file, *(others or ())])
     findings: list[Finding] = []
     launches: list[Launch] = []
     try:
@@ -75,6 +73,21 @@ def run(
     raise Exit(status)
 
 
+def _check_outputs(report: Path | None, trace: Path | None, sources: list[Path]) -> None:
+    for option, path in (("--report", report), ("--trace", trace)):
+        for source in sources:
+            if path and path.resolve() == source.resolve():
+                raise UsageError(f"{option} would overwrite {source}.")
+    if report:
+        _REPORT_FILE.check(report)
+    if trace:
+        from hub_kernel_ext.views.chrome_trace import TRACE_FILE
+
+        TRACE_FILE.check(trace)
+    if report and trace and report.resolve() == trace.resolve() and not report.is_char_device():
+        raise UsageError("--report and --trace name the same file.")
+
+
 def _write_report(path: Path, backend: str | None, findings: list[Finding], launches: list[Launch]) -> None:
     content = {
         "version": _REPORT_VERSION,
@@ -84,4 +97,4 @@ def _write_report(path: Path, backend: str | None, findings: list[Finding], laun
             {"kernel": each.kernel, "blocks": each.blocks, "estimated_us": each.estimated_us} for each in launches
         ],
     }
-    write_atomically(path, json.dumps(content, indent=1).encode() + b"\n")
+    _REPORT_FILE.write(path, json.dumps(content, indent=1).encode() + b"\n")

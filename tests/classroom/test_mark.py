@@ -1,31 +1,21 @@
-import csv
 import json
+import shutil
 import signal
 import subprocess
 import sys
 import time
 
-import nbformat
 import pytest
-from helpers import ROOT, command
+from class_helpers import ID, LESSONS, answer, mark, marks, notebook, source_of, write
+from helpers import command
 
-ID = "start_here/own_slot"
-FOLDER = ROOT / "lessons" / ID
-RIGHT, WRONG, STARTER = ((FOLDER / name).read_text() for name in ("solution.asc", "wrong/packed.asc", "starter.asc"))
-
-
-def hand_in(path, answer, *python):
-    sources = ["%load_ext hub_kernel_ext", *python, f"%%ascendc --exercise {ID}\n{answer}"]
-    cells = list(map(nbformat.v4.new_code_cell, sources))
-    cells[-1].outputs = [nbformat.v4.new_output("stream", text="Passed")]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+FOLDER = LESSONS / ID
+RIGHT = source_of(ID) + "static_assert(true);"
+WRONG, STARTER = source_of(ID, "wrong/packed"), source_of(ID, "starter")
 
 
-def marks(folder):
-    assert (folder / "marks.csv").read_bytes().startswith(b"\xef\xbb\xbf")
-    with open(folder / "marks.csv", encoding="utf-8-sig", newline="") as file:
-        return {row["learner"]: row for row in csv.DictReader(file)}
+def hand_in(path, source, *python):
+    write(path, notebook("%load_ext hub_kernel_ext", *python, f"%%ascendc --exercise {ID}\n{source}"))
 
 
 def test_a_class_is_marked_and_a_bad_submission_costs_only_itself(tmp_path):
@@ -54,6 +44,9 @@ def test_a_class_is_marked_and_a_bad_submission_costs_only_itself(tmp_path):
         assert words in rows[name]["problems"]
     page = (tmp_path / "marks.html").read_text()
     assert "core-race" in page
+    assert "href='marks.csv'" in page
+    assert "Failing case: <code>" in page
+    assert "张 三<small>1 passed of 1" in page
     assert "=1+1&lt;b&gt;" in page
 
 
@@ -77,6 +70,18 @@ def test_an_interrupted_run_resumes(tmp_path):
     assert command("mark", folder).returncode == 0
     assert log.read_text().split() == ["a", "b", "b"]
     assert [row[ID] for row in marks(folder).values()] == ["1", "1"]
+
+
+def test_an_answer_that_brings_the_grader_down_costs_only_itself(tmp_path, monkeypatch):
+    for name, check in (("raises", "1 / 0"), ("dies", "import os; os._exit(3)")):
+        shutil.copytree(FOLDER, tmp_path / "lessons/own" / name)
+        write(tmp_path / "lessons/own" / name / "reference.py", f"def check(*_, **__): {check}")
+    monkeypatch.setenv("ASCENDC_HUB_LESSONS", str(tmp_path / "lessons"))
+    cells = [f"%%ascendc --exercise own/{name}\n{RIGHT}" for name in ("raises", "dies")]
+    write(tmp_path / "class/mei.ipynb", notebook(*cells, answer(ID)))
+    row = mark(tmp_path / "class")["mei"]
+    assert [row[name] for name in ("own/raises", "own/dies", ID)] == ["not graded", "not graded", "1"]
+    assert "own/raises was not graded: ZeroDivisionError" in row["problems"]
 
 
 @pytest.mark.parametrize(("name", "words"), [("missing", "not a folder"), (".", "holds no notebooks")])

@@ -66,7 +66,8 @@ def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlightin
 
 def test_a_wheel_without_solutions_still_grades(tmp_path):
     wheel = build_wheel(tmp_path, "--without-solutions")
-    assert not [name for name in zipfile.ZipFile(wheel).namelist() if "/solution." in name or "/wrong/" in name]
+    withheld = ("/solution.", "/wrong/", "/equivalent.toml")
+    assert not [name for name in zipfile.ZipFile(wheel).namelist() if any(part in name for part in withheld)]
     options = {"cwd": tmp_path, "env": install(wheel, tmp_path / "venv"), "capture_output": True, "text": True}
     program, name = tmp_path / "venv/bin/ascendc-hub", "start_here/roll_call"
     assert subprocess.run([program, "grade", name, ROOT / "lessons" / name / "solution.asc"], **options).returncode == 0

@@ -95,3 +95,23 @@ def test_a_program_in_several_files(tmp_path):
     assert result.returncode == 1
     assert (finding["file"], finding["line"]) == ("my kernels.asc", marked_line(kernels) - 1)
     assert command("run", "main.cpp", "--with", "absent.asc", cwd=tmp_path).returncode == 2
+
+
+@pytest.mark.parametrize("option", ["--report", "--trace"])
+@pytest.mark.parametrize("name", ["h.h", "k.asc", "link.json", "settings.json", "folder"])
+def test_an_output_never_replaces_a_file_of_the_learners(tmp_path, option, name):
+    files = {"k.asc": f'#include "h.h"\n{HELLO_PROGRAM}', "h.h": "// mine\n", "settings.json": '{"version": 1}'}
+    for each, text in files.items():
+        (tmp_path / each).write_text(text)
+    (tmp_path / "link.json").symlink_to("h.h")
+    (tmp_path / "folder").mkdir()
+    result = command("run", "k.asc", option, name, cwd=tmp_path)
+    assert result.returncode == 2
+    assert name in result.stderr
+    assert {each: (tmp_path / each).read_text() for each in files} == files
+
+
+def test_an_output_replaces_an_earlier_one_of_its_kind(tmp_path):
+    for blocks in (2, 3):
+        _, report = run(tmp_path, HELLO_PROGRAM.replace("<<<2,", f"<<<{blocks},"), "--trace", "t.json")
+        assert report["launches"][0]["blocks"] == blocks

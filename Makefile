@@ -10,11 +10,16 @@ CXX_FILES = $(shell git ls-files '*.h' '*.cpp' ':!lessons' ':!notebooks')
 setup: .venv/installed
 	$(BIN)/ascendc-hub doctor
 
-.venv/installed: pyproject.toml $(shell find labextension -type f)
+# The stamp holds the TORCH that it was made with, so that asking for another installs again.
+ifneq ($(filter-out $(shell cat .venv/installed 2>/dev/null),$(TORCH)),)
+.PHONY: .venv/installed
+endif
+
+.venv/installed: pyproject.toml hub_kernel_ext/views/templates/views.css $(shell find labextension -type f)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet $(TORCH) --editable '.[dev]'
-	touch $@
+	echo $(TORCH) > $@
 
 lab: setup
 	$(BIN)/ascendc-hub lab $(LAB_OPTIONS)

@@ -13,7 +13,7 @@ from deploy.trial import Learner, trial_hub
 from hub_kernel_ext.toolchain.cache import cache_folder
 
 LEARNERS, ROUNDS = 20, 5
-SETUP = "%load_ext hub_kernel_ext\nimport numpy as np\nx = np.arange(65536, dtype=np.float32)\ny, z = x / 3, 0 * x"
+SETUP = "import numpy as np\nx = np.arange(65536, dtype=np.float32)\ny, z = x / 3, 0 * x"
 
 
 def _edit_and_run(learner: Learner) -> float | None:

@@ -8,16 +8,16 @@ from IPython.display import display
 from IPython.utils.capture import capture_output
 
 from benchmarks.harness import Ratio, edit_to_result, medians, shell
-from hub_kernel_ext import Run, explore
+from hub_kernel_ext import Kernel, Run, explore
 
 
 def ratios() -> Iterator[Ratio]:
     edit_to_result()
-    add = shell().user_ns["add"]
 
     def run_add(tile: int) -> Run:
         x = np.arange(65536, dtype=np.float32)
         y, z = x / 3, np.zeros_like(x)
+        add: Kernel = shell().user_ns["add"]  # each edit replaces it
         return add[8](x, y, z, {"length": x.size, "tile": tile}).expect(z, x + y)
 
     tiles = [256, 1024, 4096]

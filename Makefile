@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --dist loadscope
 CXX_FILES = $(shell git ls-files '*.h' '*.cpp' ':!lessons' ':!notebooks')
 
-.PHONY: setup lab test lint outputs benchmarks
+.PHONY: setup lab test lint outputs benchmarks no-scratch
 
 setup: .venv/installed
 	$(BIN)/ascendc-hub doctor
@@ -24,7 +24,11 @@ endif
 lab: setup
 	$(BIN)/ascendc-hub lab $(LAB_OPTIONS)
 
-test: setup
+# The lessons write this folder, and their stored outputs are those of a learner who does not have it yet.
+no-scratch:
+	rm -rf notebooks/scratch
+
+test: setup no-scratch
 	$(PYTEST) --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks tests
 
 lint: .venv/installed
@@ -35,7 +39,7 @@ lint: .venv/installed
 	find ascendc_sim/src -name '*.cpp' | xargs -P 2 -n 8 $(CXX) -std=c++17 -fsyntax-only -Wall -Wextra -Werror \
 		-Iascendc_sim/src -Iascendc_sim/include
 
-outputs: setup
+outputs: setup no-scratch
 	$(BIN)/ascendc-hub explain --markdown > docs/findings.md
 	$(BIN)/python -m ascendc_sim.api_table
 	$(BIN)/ascendc-hub refresh notebooks/*.ipynb

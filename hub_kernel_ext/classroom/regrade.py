@@ -62,7 +62,7 @@ def _mark_with(layers: list[Path], task: Task, scratch: Path) -> Mark:
     mark = Mark(exercise.id, verdict.reason, sorted({each.kind for each in verdict.findings}))
     mark.is_solution = exercise.is_copy("solution", task.answer.body)
     if not verdict.passed:
-        mark.case = ", ".join(f"{name}={value}" for name, value in (verdict.case or {}).items() if "budget" not in name)
+        mark.case = exercise.manifest.label(verdict.case or {})
         mark.verdict = excerpt(repr(verdict), _MOST_VERDICT_CHARACTERS)
         mark.remarks += task.answer.remarks if verdict.reason == "timeout" else ()
         mark.remarks += _missing_files(verdict.findings)

@@ -69,11 +69,11 @@ def faults_of_estimates(exercise: Exercise, options: Options) -> Iterator[str]:
 
 
 def write_estimates(exercise: Exercise) -> None:
-    path = exercise.folder / ESTIMATES_NAME
-    tables: dict[str, list[str]] = {label: [] for label in _budgeted(exercise)}
+    path, cases = exercise.folder / ESTIMATES_NAME, _budgeted(exercise)
+    tables: dict[str, list[str]] = {label: [] for label in cases}
     for soc in SIMULATED_CHIPS:
         solution = Solution(exercise, Options(choose_backend("sim", soc)))
-        for label, case in _budgeted(exercise).items():
+        for label, case in cases.items():
             if (trial := solution.trial(case)) is None:
                 raise UsageError(f"{exercise.id} has no solution that passes {label} on {soc}.")
             tables[label].append(f"{soc} = {trial.estimated_us:.5g}\n")

@@ -31,6 +31,10 @@ def _total(trial: Trial, name: str) -> int:
     return sum(activity[name] for activity in _activities(trial))
 
 
+def _data_bytes(trial: Trial) -> int:
+    return max((activity["data_bytes"] for activity in _activities(trial)), default=0)
+
+
 def _kernel(trial: Trial) -> Iterator[str]:
     ask = "This exercise asks you to compute them on the device."
     compared = sum(each.size * each.dtype.itemsize for run in trial.runs for each in run.comparisons)
@@ -44,8 +48,7 @@ def _unit(name: str, trial: Trial) -> Iterator[str]:
     ask = f"This exercise asks you to do the work with {name} instructions."
     if not _total(trial, f"{name}_instructions"):
         yield f"no {name} instruction ran. {ask}"
-    data_bytes = max((activity["data_bytes"] for activity in _activities(trial)), default=0)
-    if _total(trial, "scalar_bytes") > _MOST_SCALAR_SHARE * data_bytes:
+    if _total(trial, "scalar_bytes") > _MOST_SCALAR_SHARE * _data_bytes(trial):
         yield f"the scalar unit read or wrote {_total(trial, 'scalar_accesses'):,} elements one at a time. {ask}"
 
 
@@ -82,9 +85,8 @@ def _no_scalar(trial: Trial) -> Iterator[str]:
 
 
 def _no_copies(trial: Trial) -> Iterator[str]:
-    data_bytes = max((activity["data_bytes"] for activity in _activities(trial)), default=0)
     copied = sum(run._copied_bytes for run in trial.runs)
-    if 2 * copied > data_bytes:
+    if 2 * copied > _data_bytes(trial):
         yield f"the call copied {copied:,} bytes. This exercise asks you to use the data where it lies."
 
 

@@ -32,20 +32,18 @@ class Types:
     def of(cls, sources: Sources) -> "Types":
         outlines = [file.outline for file in sources.learner_files]
         names: set[str] = set()
-        packed: set[str] = set()
+        has_bit_fields = False
         for outline in outlines:
-            code, latest = outline.code, ""
+            code = outline.code
             names.update(_typedef_names(code))
             for before, token, after, beyond in zip(code, code[1:], code[2:], code[3:], strict=False):
-                if before.text in ("struct", "class", "enum", "typename") or (before.text, after.text) == (
-                    "using",
-                    "=",
-                ):
-                    names.add(latest := token.text)
+                is_alias = before.text == "using" and after.text == "="
+                if is_alias or before.text in ("struct", "class", "enum", "typename"):
+                    names.add(token.text)
                 elif _is_number_type(before.text) and after.text == ":" and beyond.kind == "number":
-                    packed.add(latest)
+                    has_bit_fields = True
         # Setting a bit-field reads its neighbours, set or not.
-        names = set() if packed else {name for name in names if name.isidentifier()}
+        names = set() if has_bit_fields else {name for name in names if name.isidentifier()}
         functions = {function.name.text for outline in outlines for function in outline.functions}
         return cls(frozenset(names), frozenset(names & functions))
 

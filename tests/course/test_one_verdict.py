@@ -5,10 +5,7 @@ import pytest
 from helpers import ROOT, shell
 from IPython.utils.capture import capture_output
 
-
-@pytest.fixture(autouse=True)
-def workspace(tmp_path, monkeypatch):
-    monkeypatch.setenv("ASCENDC_HUB_WORKSPACE", str(tmp_path))
+pytestmark = pytest.mark.usefixtures("workspace")
 
 
 def shown(exercise, part, options=""):

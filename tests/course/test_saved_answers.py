@@ -11,10 +11,7 @@ EXERCISE = "start_here/roll_call"
 SOLUTION = (ROOT / "lessons" / EXERCISE / "solution.asc").read_text()
 FIRST, SECOND = (f"{SOLUTION}constexpr int mine = {number};\n" for number in (1, 2))
 
-
-@pytest.fixture(autouse=True)
-def workspace(tmp_path, monkeypatch):
-    monkeypatch.setenv("ASCENDC_HUB_WORKSPACE", str(tmp_path))
+pytestmark = pytest.mark.usefixtures("workspace")
 
 
 def submit(source, flags=""):
@@ -48,7 +45,6 @@ def test_an_answer_comes_back_with_the_options_that_it_needs():
 
 def test_an_answer_that_the_first_release_saved_is_kept(tmp_path):
     entry = {"passed_at": "2026-12-01T10:00:00+00:00", "backend": "sim", "source": FIRST}
-    (tmp_path / ".ascendc-hub").mkdir()
     (tmp_path / ".ascendc-hub/progress.json").write_text(json.dumps({"version": 1, "entries": {EXERCISE: entry}}))
     assert mine() == FIRST
     submit(SECOND)

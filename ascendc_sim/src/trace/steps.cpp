@@ -1,4 +1,5 @@
 // Records one core call by call. It hears nothing but a launch's start and end unless ASCENDC_SIM_STEPS asks for it.
+#include "instructions/numbers.h"
 #include "machine/instruction.h"
 #include "machine/settings.h"
 #include "report/report.h"
@@ -19,15 +20,8 @@ struct Operand {
   DType dtype = DType::Other;
 };
 
-const char* type_name(DType dtype) {
-  switch (dtype) {
-#define ASC_NAME(name, type) \
-  case DType::name: return #type;
-    ASC_DTYPES(ASC_NAME)
-#undef ASC_NAME
-    default: return "";
-  }
-}
+// Empty for a type whose values the stepper cannot show.
+const char* type_name(DType dtype) { return dtype == DType::Other || dtype == DType::Int4 ? "" : name_of(dtype); }
 
 struct Step {
   const char* call;

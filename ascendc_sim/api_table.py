@@ -2,15 +2,18 @@
 
 import re
 import subprocess
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from ascendc_sim.build import ROOT
+from ascendc_sim.chips import DEFAULT_SOC, for_cpp, simulated_chips
 
 PAGE = ROOT.parent / "docs" / "api.md"
-NAME_LISTS = (ROOT / "names" / "a2.txt", ROOT / "names" / "other_chips.txt")
+_CHIP = simulated_chips()[DEFAULT_SOC]
+NAME_LISTS = sorted(_CHIP.family.folder.glob("*.txt"))
 
 _INCLUDE = ROOT / "include"
 _BUILT_INS = _INCLUDE / "aclnnop"
@@ -38,8 +41,12 @@ def _preprocessed() -> tuple[tuple[Path, str], ...]:
     """The simulator's own headers in stretches, with their macros both defined and expanded."""
     headers = (path.relative_to(_INCLUDE) for path in sorted(_INCLUDE.rglob("*.h")))
     source = "".join(f'#include "{header}"\n' for header in headers if header.parts[0] != "ascendc_sim")
-    command = ["c++", "-std=c++17", "-E", "-dD", f"-I{_INCLUDE}", "-x", "c++", "-"]
-    parts = _LINE_MARKER.split(subprocess.run(command, input=source, capture_output=True, text=True, check=True).stdout)
+    with tempfile.TemporaryDirectory() as generated:
+        Path(generated, "ascendc_sim").mkdir()
+        for name, text in for_cpp.headers(_CHIP).items():
+            Path(generated, name).write_bytes(text)
+        command = ["c++", "-std=c++17", "-E", "-dD", f"-I{_INCLUDE}", f"-I{generated}", "-x", "c++", "-"]
+        parts = _LINE_MARKER.split(subprocess.check_output(command, input=source, text=True))
     stretches = zip(map(Path, parts[1::2]), parts[2::2], strict=True)
     return tuple((_area(path), text) for path, text in stretches if path.is_relative_to(_INCLUDE))
 

@@ -1,62 +1,74 @@
-"""Builds the simulator for this machine, piece by piece, into a cache that the caller supplies."""
+"""How the simulator is built, and how a source is built against it. Whoever uses this runs and caches the builds.
 
-import hashlib
-import os
+`python -m ascendc_sim.build FOLDER` writes a compile_commands.json there, for an editor.
+"""
+
+import io
 import platform
-import re
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import shlex
+import shutil
+import subprocess
+import sys
+from enum import StrEnum, auto
 from functools import cached_property
 from pathlib import Path
 
-# Gives the folder for a key, after calling the function to fill it if it is new.
-Store = Callable[[str, Callable[[Path], None]], Path]
-RunTool = Callable[[Sequence[str]], None]
-Progress = Callable[[str, int, int], None]
+import ninja
+
+from ascendc_sim import sanitizers
+from ascendc_sim.chips import Chip, for_cpp
 
 ROOT = Path(__file__).parent
+STAND_INS = ROOT / "stand_ins"
 LIBRARY_NAME = "libascendc_sim.so"
+NINJA = str(Path(ninja.BIN_DIR, "ninja"))
 
 _COMMON_FLAGS = ("-std=c++17", "-fPIC", "-fwrapv", "-ffp-contract=off", "-pipe")
 _LIBRARY_FLAGS = (
-    "-O2",
     "-march=native",
     "-fno-math-errno",
     "-fno-trapping-math",
     "-fno-plt",
     "-fno-semantic-interposition",
 )
-_INCLUDE = re.compile(rb'^\s*#\s*include "([^"]+)"', re.MULTILINE)
+_LINK_FLAGS = ("-shared", "-Wl,-z,defs,-Bsymbolic-functions", f"-Wl,-soname,{LIBRARY_NAME}", "-ldl", "-pthread")
+# A cell's calls to these go to `__wrap_NAME` in src/hooks, which leaves the names themselves to the real sanitizers.
+_HOOKS = (
+    *(f"__asan_{access}{size}_noabort" for access in ("load", "store") for size in (1, 2, 4, 8, 16, "N")),
+    *("__asan_handle_no_return", "__asan_before_dynamic_init", "__asan_after_dynamic_init"),
+    *("__ubsan_handle_out_of_bounds", "__ubsan_handle_missing_return"),
+    *("memcpy", "memmove", "memset"),
+)
+# Every run of CI builds the sanitized library anew. Precompiling these saves a fifth of that.
+_STANDARD_HEADERS = "algorithm array cmath deque functional map memory mutex optional set string unordered_map vector"
+_PRECOMPILED = "standard.h"
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+class Mode(StrEnum):
+    """The values of ASCENDC_SIM_BUILD."""
 
-
-def _processor() -> str:
-    """What `-march=native` depends on: a home folder may be shared by different machines."""
-    with open("/proc/cpuinfo") as lines:
-        return next((line for line in lines if line.startswith(("flags", "Features"))), platform.machine())
+    PLAIN = auto()  # a learner's compiler may be newer than any that we have tried, so a warning must not stop it
+    STRICT = auto()
+    SANITIZED = auto()  # strict, and the library runs under the real sanitizers
 
 
 class Simulator:
-    """The headers, precompiled headers and library, each built when first asked for."""
-
-    def __init__(self, compiler: str, store: Store, run: RunTool, progress: Progress) -> None:
-        self.compiler = compiler
-        self._store, self._run, self._progress = store, run, progress
+    def __init__(self, compiler: str, mode: Mode) -> None:
+        self.compiler, self.mode = compiler, mode
         program = Path(compiler).resolve()
         self.is_clang = "clang" in program.name
-        self._toolchain = (str(program), program.stat().st_size, program.stat().st_mtime_ns)
-        self._files = {
-            path.relative_to(ROOT).as_posix(): path.read_bytes()
-            for folder in ("include", "src")
-            for path in sorted((ROOT / folder).rglob("*"))
-            if path.is_file()
-        }
-        self._digests = {name: hashlib.sha256(content).hexdigest() for name, content in self._files.items()}
-        self._headers_key = _digest([item for item in self._digests.items() if item[0].startswith("include/")])
-        self.fingerprint = _digest(self._toolchain, self._digests, self.cell_flags, _LIBRARY_FLAGS, _processor())
+        self.toolchain = (str(program), program.stat().st_size, program.stat().st_mtime_ns)
+
+    @cached_property
+    def processor(self) -> str:
+        """What `-march=native` depends on: a home folder may be shared by different machines."""
+        with open("/proc/cpuinfo") as lines:
+            return next((line for line in lines if line.startswith(("flags", "Features"))), platform.machine())
+
+    @property
+    def warning_flags(self) -> tuple[str, ...]:
+        """For our own C++."""
+        return () if self.mode is Mode.PLAIN else ("-Wall", "-Wextra", "-Werror")
 
     @cached_property
     def cell_flags(self) -> tuple[str, ...]:
@@ -73,76 +85,76 @@ class Simulator:
             own += [f"-Wp,-fsanitize={check}" for check in ("bounds-strict", "return")]
         return (*_COMMON_FLAGS, "-O0", "-g1", "-gdwarf-4", "-fsanitize=kernel-address", *own)
 
-    def include(self) -> Path:
-        """A copy of the headers that never changes, since precompiled headers refer to them by path."""
-
-        def copy(folder: Path) -> None:
-            for name, content in self._files.items():
-                if name.startswith("include/"):
-                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                    (folder / name).write_bytes(content)
-
-        return self._store(f"headers-{self._headers_key}", copy) / "include"
-
-    def precompiled(self, header: str, flags: Sequence[str] = ()) -> Path:
-        """A file to pass to `-include`, which stands for `header` and loads at once."""
-        include = self.include()
-
-        def precompile(folder: Path) -> None:
-            self._progress(f"Precompiling {Path(header).name}", 0, 1)
-            prelude = folder / "prelude.h"
-            prelude.write_text(f'#include "{header}"\n')
-            options = (*self.cell_flags, *flags, f"-I{include}", "-x", "c++-header")
-            self._run([self.compiler, *options, str(prelude), "-o", f"{prelude}.gch"])
-            self._progress(f"Precompiling {Path(header).name}", 1, 1)
-
-        key = _digest(self._toolchain, self._headers_key, self.cell_flags, header, tuple(flags))
-        return self._store(f"precompiled-{key}", precompile) / "prelude.h"
-
-    def library(self) -> Path:
-        return self._store(f"simulator-{self.fingerprint}", self._link) / LIBRARY_NAME
-
-    def link_flags(self) -> list[str]:
-        library = self.library()
+    def link_flags(self, library: Path) -> list[str]:
+        """For a source that is built against the library."""
         # Only the compiler's own: a conda compiler passes options that the system's gold refuses.
         has_gold = Path(self.compiler).with_name("ld.gold").exists() and not self.is_clang
         quick_linker = ["-fuse-ld=gold"] if has_gold else []
-        wrapped = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset"
+        wrapped = ",".join(["-Wl", *(f"--wrap={name}" for name in _HOOKS)])
         # -Xlinker, since a path may hold a comma.
         paths = (f"--version-script={ROOT / 'src/learner.map'}", f"-rpath={library.parent}")
         return [*quick_linker, wrapped, str(library), *(word for path in paths for word in ("-Xlinker", path))]
 
-    def _link(self, folder: Path) -> None:
-        sources = [name for name in self._files if name.startswith("src/") and name.endswith(".cpp")]
-        objects: list[str] = []
-        self._progress("Building the simulator", 0, len(sources) + 1)
-        pool = ThreadPoolExecutor(min(8, len(os.sched_getaffinity(0))))
-        try:
-            for built in pool.map(self._object, sources):
-                objects.append(str(built))
-                self._progress("Building the simulator", len(objects), len(sources) + 1)
-        finally:
-            pool.shutdown(cancel_futures=True)
-        options = ("-shared", "-Wl,-z,defs,-Bsymbolic-functions", f"-Wl,-soname,{LIBRARY_NAME}", "-ldl", "-pthread")
-        self._run([self.compiler, *objects, *options, "-o", str(folder / LIBRARY_NAME)])
-        self._progress("Building the simulator", len(sources) + 1, len(sources) + 1)
+    def environment(self, chip: Chip) -> dict[str, str]:
+        """For a process that loads the library."""
+        return for_cpp.environment(chip)
 
-    def _object(self, source: str) -> Path:
-        # Instructions are loops for the vectoriser; the rest gains nothing from -O3 and builds sooner without.
-        flags = (*_COMMON_FLAGS, *_LIBRARY_FLAGS, *(["-O3"] if source.startswith("src/instructions/") else []))
+    def headers(self, chip: Chip) -> dict[str, bytes]:
+        """What a source for this chip may include, by path."""
+        own = {name.removeprefix("include/"): text for name, text in self._files.items() if name.startswith("include/")}
+        return own | for_cpp.headers(chip)
 
-        def compile_one(folder: Path) -> None:
-            paths = (f"-I{ROOT / 'src'}", f"-I{ROOT / 'include'}", "-c", str(ROOT / source))
-            self._run([self.compiler, *flags, *paths, "-o", str(folder / "object.o")])
+    def project(self) -> dict[str, bytes]:
+        """The files of a folder in which Ninja makes LIBRARY_NAME, by path."""
+        files = {**self._files, **for_cpp.library_files(), "build.ninja": self._ninja_file("").encode()}
+        if self.mode is Mode.SANITIZED:
+            files[_PRECOMPILED] = "".join(f"#include <{name}>\n" for name in _STANDARD_HEADERS.split()).encode()
+        return files
 
-        inputs = sorted((name, self._digests[name]) for name in self._reachable(source, set()))
-        return self._store(f"object-{_digest(self._toolchain, _processor(), flags, inputs)}", compile_one) / "object.o"
+    @cached_property
+    def _files(self) -> dict[str, bytes]:
+        paths = (path for folder in ("include", "src") for path in sorted((ROOT / folder).rglob("*")))
+        return {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in paths if path.is_file()}
 
-    def _reachable(self, name: str, seen: set[str]) -> set[str]:
-        seen.add(name)
-        for included in _INCLUDE.findall(self._files[name]):
-            for folder in ("src", "include", os.path.dirname(name)):
-                candidate = f"{folder}/{included.decode()}"
-                if candidate in self._files and candidate not in seen:
-                    self._reachable(candidate, seen)
-        return seen
+    def _ninja_file(self, root: str) -> str:
+        """`root` goes before the path of each source."""
+        writer = ninja.Writer(text := io.StringIO(), width=120)  # type: ignore[arg-type]
+        includes = (f"-I{root}src", f"-I{root}include", "-Igenerated")
+        is_sanitized = self.mode is Mode.SANITIZED
+        compiling, linking = (sanitizers.COMPILE_FLAGS, sanitizers.LINK_FLAGS) if is_sanitized else ((), ())
+        flags = (*_COMMON_FLAGS, *_LIBRARY_FLAGS, *self.warning_flags, *compiling, *includes)
+        compiler = f"{_words(self.compiler, *flags)} $options -MMD -MF $out.d -c $in -o $out"
+        writer.rule("compile", compiler, "$in", depfile="$out.d", deps="gcc")
+        writer.rule("link", f"{_words(self.compiler)} $in {_words(*_LINK_FLAGS, *linking)} -o $out", "$out")
+        objects = {
+            name: f"objects/{name}.o" for name in self._files if name.startswith("src/") and name.endswith(".cpp")
+        }
+        precompiled = [f"{_PRECOMPILED}.gch"] if is_sanitized else []
+        if precompiled:
+            writer.build(precompiled, "compile", [_PRECOMPILED], variables={"options": "-Og"})
+        for source, made in objects.items():
+            # Instructions are loops for the vectoriser; the rest gains nothing from -O3 and builds sooner without.
+            optimise = "-O3" if source.startswith("src/instructions/") else "-O2"
+            options = f"-Og -include {_PRECOMPILED}" if is_sanitized else optimise
+            writer.build([made], "compile", [root + source], implicit=precompiled, variables={"options": options})
+        writer.build([LIBRARY_NAME], "link", list(objects.values()))
+        return text.getvalue()
+
+
+def _words(*words: str) -> str:
+    return str(ninja.escape(shlex.join(words)))
+
+
+def _write_compile_commands(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    simulator = Simulator(shutil.which("c++") or "c++", Mode.STRICT)
+    for name, text in for_cpp.library_files().items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text)
+    (folder / "build.ninja").write_text(simulator._ninja_file(f"{ROOT}/"))
+    commands = subprocess.check_output([NINJA, "-C", folder, "-t", "compdb", "compile"])
+    (folder / "compile_commands.json").write_bytes(commands)
+
+
+if __name__ == "__main__":
+    _write_compile_commands(Path(sys.argv[1]))

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from ascendc_sim.build import ROOT
+from ascendc_sim.chips.description import Design
 
 _ACL_CALL = re.compile(r"acl(rt|nn|mdl|op|prof)[A-Z]")
 _ASCENDC = re.compile(r"^namespace AscendC \{(.*?)^\}  // namespace AscendC", re.MULTILINE | re.DOTALL)
@@ -12,11 +13,6 @@ _CANN_HEADER = re.compile(
     r"|kernel_operator_"
     r"|(broadcast|pool)/(host|kernel)/"  # ATVC's other templates
 )
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(word for path in ROOT.glob(f"names/{name}.txt") for word in path.read_text().split())
 
 
 @cache
@@ -40,13 +36,13 @@ def is_declared(name: str) -> bool:
     return name in _declared()
 
 
-def code_for_missing_name(name: str, *, has_suggestion: bool) -> str | None:
+def code_for_missing_name(name: str, design: Design, *, has_suggestion: bool) -> str | None:
     """The finding for a name that the compiler did not know, or None if the mistake is an ordinary one."""
     if name in _declared():
         return None
-    if name in _listed("a2") or (_ACL_CALL.match(name) and not has_suggestion):
+    if name in design.not_simulated or (_ACL_CALL.match(name) and not has_suggestion):
         return "not-simulated.name"
-    return "unsupported.name" if name in _listed("other_chips") else None
+    return "unsupported.name" if name in design.of_other_chips else None
 
 
 def is_cann_header(name: str) -> bool:

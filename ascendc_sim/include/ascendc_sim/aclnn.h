@@ -104,6 +104,8 @@ class Plan {
 
   // Refuses, with a finding, what the real operator accepts and the simulated one does not.
   [[noreturn]] void lacks(const std::string& what);
+  enum class Result { Sum, Product, Reduction };
+  [[noreturn]] void lacks(Result result, aclDataType computed, aclDataType stored);
 
   void then(std::function<void(Execution&)> step);
 

@@ -32,17 +32,9 @@ void add_dequantise(const Local& dst, const Local& src0, const Local& src1, cons
 void requantise(const Local& dst, const Local& src, bool per_lane, bool second_half, const Lanes& lanes, Site site);
 void set_requantisation_table(const Local& table, const AscendC::VdeqInfo& info, Site site);
 
-// The Cast pairs of Atlas A2.
-template <typename From, typename To>
-inline constexpr bool kCastExists =
-    kIsOneOf<From, int4b_t, int8_t, uint8_t> ? kIsOneOf<To, half>
-    : kIsOneOf<From, int16_t>                ? kIsOneOf<To, half, float>
-    : kIsOneOf<From, half>                   ? kIsOneOf<To, int4b_t, int8_t, uint8_t, int16_t, int32_t, float>
-    : kIsOneOf<From, bfloat16_t>             ? kIsOneOf<To, int32_t, float>
-    : kIsOneOf<From, int32_t>                ? kIsOneOf<To, int16_t, half, float, int64_t>
-    : kIsOneOf<From, float>                  ? kIsOneOf<To, int16_t, half, bfloat16_t, int32_t, float, int64_t>
-    : kIsOneOf<From, int64_t>                ? kIsOneOf<To, int32_t, float>
-                                             : false;
+// From U to T.
+template <typename U, typename T>
+inline constexpr bool kCastExists = kIsOneOf<T(U), ASC_PAIRS_OF_Cast>;
 
 }  // namespace ascendc_sim
 
@@ -87,7 +79,7 @@ ASC_API void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& vdeqInfo, A
 }
 
 #define ASC_DEQUANTISE(name, ...)                                                                                 \
-  ASC_ACCEPTS_PAIR(name, T(U), half(int32_t), int8_t(int16_t), uint8_t(int16_t));                                 \
+  ASC_ACCEPTS_PAIR(name, T(U));                                                                                   \
   if constexpr (sizeof(T) == 1) {                                                                                 \
     ascendc_sim::requantise(dst, src, isVecDeq, halfBlock, __VA_ARGS__, site);                                    \
   } else {                                                                                                        \
@@ -112,14 +104,14 @@ ASC_CAST_DEQUANT(CastDeq)
 template <typename T, typename U>
 ASC_API void AddDeqRelu(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                         int32_t count, ASC_SITE) {
-  ASC_ACCEPTS_PAIR(AddDeqRelu, T(U), half(int32_t));
+  ASC_ACCEPTS_PAIR(AddDeqRelu, T(U));
   ascendc_sim::add_dequantise(dst, src0, src1, {true, count}, site);
 }
 
 template <typename T, typename U, bool isSetMask = true>
 ASC_API void AddDeqRelu(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
                         const ascendc_sim::Mask& mask, int32_t repeatTime, const BinaryRepeatParams& params, ASC_SITE) {
-  ASC_ACCEPTS_PAIR(AddDeqRelu, T(U), half(int32_t));
+  ASC_ACCEPTS_PAIR(AddDeqRelu, T(U));
   ascendc_sim::add_dequantise(dst, src0, src1, ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);
 }
 

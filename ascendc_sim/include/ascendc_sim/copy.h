@@ -129,11 +129,11 @@ ASC_API void SetPadValue(T value, ASC_SITE) {
   ascendc_sim::set_pad_value(&value, sizeof(T), site);
 }
 
-#define ASC_SET_ATOMIC(mode)                                                            \
-  template <typename T>                                                                 \
-  ASC_API void SetAtomic##mode(ASC_SITE) {                                              \
-    ASC_ACCEPTS(SetAtomic##mode, T, int8_t, int16_t, half, bfloat16_t, int32_t, float); \
-    ascendc_sim::set_atomic(ascendc_sim::Atomic::mode, ascendc_sim::kDType<T>, site);   \
+#define ASC_SET_ATOMIC(mode)                                                          \
+  template <typename T>                                                               \
+  ASC_API void SetAtomic##mode(ASC_SITE) {                                            \
+    ASC_ACCEPTS(SetAtomic##mode, T);                                                  \
+    ascendc_sim::set_atomic(ascendc_sim::Atomic::mode, ascendc_sim::kDType<T>, site); \
   }
 ASC_SET_ATOMIC(Add)
 ASC_SET_ATOMIC(Max)
@@ -142,7 +142,7 @@ ASC_SET_ATOMIC(Min)
 
 template <typename T>
 ASC_API void SetAtomicType(ASC_SITE) {
-  ASC_ACCEPTS(SetAtomicType, T, int8_t, int16_t, half, bfloat16_t, int32_t, float);
+  ASC_ACCEPTS(SetAtomicType, T);
   ascendc_sim::set_atomic_type(ascendc_sim::kDType<T>, site);
 }
 

@@ -121,7 +121,7 @@ void configure_fixpipe(const Local& scales, bool clears_unit_flags, Site site);
 
 template <typename C, typename A, typename B>
 constexpr DType mmad_type() {
-  ASC_ACCEPTS(Mmad, A, int4b_t, int8_t, half, bfloat16_t, float);
+  ASC_ACCEPTS(Mmad, A);
   static_assert(std::is_same_v<A, B> && std::is_same_v<C, typename AscendC::GetMmDstType<A>::Type>,
                 "ascendc:unsupported.mmad-types");
   return kDType<A>;
@@ -129,9 +129,7 @@ constexpr DType mmad_type() {
 
 template <typename To, typename From>
 constexpr Conversion conversion(bool to_nd, const Local* scales) {
-  static_assert((std::is_same_v<From, float> && kIsOneOf<To, int8_t, uint8_t, half, bfloat16_t, float>) ||
-                    (std::is_same_v<From, int32_t> && kIsOneOf<To, int8_t, uint8_t, half, int32_t>),
-                "ascendc:unsupported.fixpipe-types");
+  static_assert(kIsOneOf<To(From), ASC_PAIRS_OF_Fixpipe>, "ascendc:unsupported.fixpipe-types");
   return {kDType<To>, kDType<From>, to_nd, scales};
 }
 
@@ -155,8 +153,8 @@ ASC_API void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const Loc
 template <typename T = int32_t, typename U = int8_t>
 ASC_API void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<U>& filter,
                             const MmadParams& params, ASC_SITE) {
-  ASC_ACCEPTS(MmadWithSparse, U, int8_t);
-  ASC_ACCEPTS(MmadWithSparse, T, int32_t);
+  ASC_ACCEPTS(MmadWithSparse, U);
+  ASC_ACCEPTS_FOR(MmadWithSparse, dst, T);
   ascendc_sim::mmad_sparse(dst, fm, filter, params, site);
 }
 

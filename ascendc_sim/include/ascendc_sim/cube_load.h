@@ -175,17 +175,17 @@ ASC_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, con
 
 template <typename T>
 ASC_API void DataCopy(const LocalTensor<T>&, const LocalTensor<T>&, const Nd2NzParams&) {
-  static_assert(sizeof(T) == 0, "ascendc:not-simulated.name name=DataCopy from ND in UB to NZ in L1");
+  static_assert(sizeof(T) == 0, "ascendc:not-simulated.ub-to-nz");
 }
 
 template <typename T, typename Params>
 ASC_API void DataCopyPad(const LocalTensor<T>&, const LocalTensor<T>&, const Params&, const Nd2NzParams&) {
-  static_assert(sizeof(T) == 0, "ascendc:not-simulated.name name=DataCopyPad from UB to L1");
+  static_assert(sizeof(T) == 0, "ascendc:not-simulated.padded-to-l1");
 }
 
 template <typename T>
 ASC_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params, ASC_SITE) {
-  ASC_ACCEPTS(DataCopy, T, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float);
+  ASC_ACCEPTS_FOR(DataCopy, nz, T);
   ascendc_sim::copy_from_nz(dst, src, sizeof(T), params, site);
 }
 
@@ -196,26 +196,26 @@ ASC_API void DataCopy(const LocalTensor<float>& dst, const LocalTensor<half>& sr
 
 template <typename T>
 ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2DParams& params, ASC_SITE) {
-  ASC_ACCEPTS(LoadData, T, int4b_t, int8_t, uint8_t, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float);
+  ASC_ACCEPTS_FOR(LoadData, matrix, T);
   ascendc_sim::load_2d(dst, src, ascendc_sim::kDType<T>, params, site);
 }
 
 template <typename T>
 ASC_API void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadData2DParams& params, ASC_SITE) {
-  ASC_ACCEPTS(LoadData, T, int8_t, uint8_t, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float);
+  ASC_ACCEPTS_FOR(LoadData, global_matrix, T);
   ascendc_sim::load_2d(dst, src, ascendc_sim::kDType<T>, params, site);
 }
 
 template <typename Dst, typename Src, typename Params,
           std::enable_if_t<std::is_same_v<Params, LoadData2DParamsV2>, int> = 0>
 ASC_API void LoadData(const Dst&, const Src&, const Params&) {
-  static_assert(sizeof(Dst) == 0, "ascendc:unsupported.name name=LoadData with LoadData2DParamsV2");
+  static_assert(sizeof(Dst) == 0, "ascendc:unsupported.load-2d-v2");
 }
 
 template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
 ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<T>& params,
                       ASC_SITE) {
-  ASC_ACCEPTS(LoadData, T, int4b_t, int8_t, uint8_t, half, bfloat16_t, int32_t, uint32_t, float);
+  ASC_ACCEPTS_FOR(LoadData, image, T);
   if (config.isSetFMatrix) SetFmatrix(params.l1H, params.l1W, params.padList, FmatrixMode::FMATRIX_LEFT, site);
   if (config.isSetPadding) SetLoadDataPaddingValue(params.padValue, site);
   ascendc_sim::load_image(dst, src, ascendc_sim::kDType<T>, params, site);
@@ -224,28 +224,28 @@ ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, cons
 template <typename T>
 ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2Pro& params,
                       ASC_SITE) {
-  ASC_ACCEPTS(LoadData, T, int4b_t, int8_t, uint8_t, half, bfloat16_t, int32_t, uint32_t, float);
+  ASC_ACCEPTS_FOR(LoadData, image, T);
   ascendc_sim::load_image(dst, src, ascendc_sim::kDType<T>, params, site);
 }
 
 template <typename T>
 ASC_API void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                    const LoadData2dTransposeParams& params, ASC_SITE) {
-  ASC_ACCEPTS(LoadDataWithTranspose, T, int4b_t, int8_t, uint8_t, half, bfloat16_t, int32_t, uint32_t, float);
+  ASC_ACCEPTS(LoadDataWithTranspose, T);
   ascendc_sim::load_squares(dst, src, ascendc_sim::kDType<T>, params, site);
 }
 
 template <typename T = int8_t, typename U = uint8_t>
 ASC_API void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& idx,
                                 const LoadData2DParams& params, ASC_SITE) {
-  ASC_ACCEPTS(LoadDataWithSparse, T, int8_t);
-  ASC_ACCEPTS(LoadDataWithSparse, U, uint8_t);
+  ASC_ACCEPTS(LoadDataWithSparse, T);
+  ASC_ACCEPTS_FOR(LoadDataWithSparse, index, U);
   ascendc_sim::load_sparse(dst, src, idx, params, site);
 }
 
 template <typename T>
 ASC_API void Fill(const LocalTensor<T>& dst, const InitConstValueParams<T>& params, ASC_SITE) {
-  ASC_ACCEPTS(Fill, T, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float);
+  ASC_ACCEPTS(Fill, T);
   ascendc_sim::fill_cube_memory(dst, params.repeatTimes, params.blockNum, params.dstGap, &params.initValue, sizeof(T),
                                 site);
 }

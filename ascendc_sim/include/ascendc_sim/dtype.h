@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "ascendc_sim/accepted_dtypes.h"
 #include "ascendc_sim/float16.h"
 
 // X(enumerator, C++ type)
@@ -50,8 +51,3 @@ template <typename T, typename... Accepted>
 inline constexpr bool kIsOneOf = (std::is_same_v<T, Accepted> || ...);
 
 }  // namespace ascendc_sim
-
-// Refuses a dtype as the chip does. The build words the message from this text and the compiler's note.
-#define ASC_ACCEPTS(call, T, ...)                        \
-  static_assert(::ascendc_sim::kIsOneOf<T, __VA_ARGS__>, \
-                "ascendc:unsupported.dtype call=" #call ";accepted=" #__VA_ARGS__)

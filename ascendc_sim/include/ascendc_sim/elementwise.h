@@ -20,30 +20,28 @@ void duplicate(const Local& dst, const void* value, uint32_t element, const Lane
 
 namespace AscendC {
 
-#define ASC_COUNT_AND_MASK_FORMS(name, sources, second, Params, ...)                                                  \
+#define ASC_COUNT_AND_MASK_FORMS(name, sources, second, Params)                                                       \
   template <typename T, bool isSetMask = true>                                                                        \
   ASC_API void name(const LocalTensor<T>& dst, ASC_UNPACK sources, int32_t count, ASC_SITE) {                         \
-    ASC_ACCEPTS(name, T, __VA_ARGS__);                                                                                \
+    ASC_ACCEPTS(name, T);                                                                                             \
     ascendc_sim::elementwise(ascendc_sim::Elementwise::name, ascendc_sim::kDType<T>, dst, src, second,                \
                              {isSetMask, count}, site);                                                               \
   }                                                                                                                   \
   template <typename T, bool isSetMask = true>                                                                        \
   ASC_API void name(const LocalTensor<T>& dst, ASC_UNPACK sources, const ascendc_sim::Mask& mask, int32_t repeatTime, \
                     const Params& params, ASC_SITE) {                                                                 \
-    ASC_ACCEPTS(name, T, __VA_ARGS__);                                                                                \
+    ASC_ACCEPTS(name, T);                                                                                             \
     ascendc_sim::elementwise(ascendc_sim::Elementwise::name, ascendc_sim::kDType<T>, dst, src, second,                \
                              ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);                          \
   }
 
-#define ASC_FORM_UNARY(name, ...) \
-  ASC_COUNT_AND_MASK_FORMS(name, (const LocalTensor<T>& src), nullptr, UnaryRepeatParams, __VA_ARGS__)
-#define ASC_FORM_SCALAR(name, ...) \
-  ASC_COUNT_AND_MASK_FORMS(name, (const LocalTensor<T>& src, const T& scalar), &scalar, UnaryRepeatParams, __VA_ARGS__)
-#define ASC_FORM_BINARY(name, ...)                                                                                   \
-  ASC_COUNT_AND_MASK_FORMS(name, (const LocalTensor<T>& src, const LocalTensor<T>& src1), &src1, BinaryRepeatParams, \
-                           __VA_ARGS__)
+#define ASC_FORM_UNARY(name) ASC_COUNT_AND_MASK_FORMS(name, (const LocalTensor<T>& src), nullptr, UnaryRepeatParams)
+#define ASC_FORM_SCALAR(name) \
+  ASC_COUNT_AND_MASK_FORMS(name, (const LocalTensor<T>& src, const T& scalar), &scalar, UnaryRepeatParams)
+#define ASC_FORM_BINARY(name) \
+  ASC_COUNT_AND_MASK_FORMS(name, (const LocalTensor<T>& src, const LocalTensor<T>& src1), &src1, BinaryRepeatParams)
 
-#define ASC_ELEMENTWISE(form, name, cycles16, cycles32, result, ...) ASC_FORM_##form(name, __VA_ARGS__)
+#define ASC_ELEMENTWISE(form, name, result) ASC_FORM_##form(name)
 #include "ascendc_sim/elementwise.def"
 #undef ASC_ELEMENTWISE
 
@@ -62,14 +60,14 @@ ASC_ON_HALVES(Or, uint32_t)
 
 template <typename T, bool isSetMask = true>
 ASC_API void Duplicate(const LocalTensor<T>& dst, const T& value, int32_t count, ASC_SITE) {
-  ASC_ACCEPTS(Duplicate, T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t);
+  ASC_ACCEPTS(Duplicate, T);
   ascendc_sim::duplicate(dst, &value, sizeof(T), {isSetMask, count}, site);
 }
 
 template <typename T, bool isSetMask = true>
 ASC_API void Duplicate(const LocalTensor<T>& dst, const T& value, const ascendc_sim::Mask& mask, int32_t repeatTime,
                        uint16_t blockStride, uint8_t repeatStride, ASC_SITE) {
-  ASC_ACCEPTS(Duplicate, T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t);
+  ASC_ACCEPTS(Duplicate, T);
   ascendc_sim::duplicate(dst, &value, sizeof(T), {isSetMask, repeatTime, &mask, {{blockStride, repeatStride}}}, site);
 }
 

@@ -19,29 +19,26 @@ void fused(Fused op, const Local& dst, DType to, const Local& a, const void* b, 
 
 namespace AscendC {
 
-#define ASC_FUSED_FORMS(name, types, U, Second, Params, ...)                                                       \
+#define ASC_FUSED_FORMS(name, types, U, Second, Params)                                                            \
   template <ASC_UNPACK types>                                                                                      \
   ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Second& src1, int32_t count,      \
                     ASC_SITE) {                                                                                    \
-    ASC_ACCEPTS_PAIR(name, T(U), __VA_ARGS__);                                                                     \
+    ASC_ACCEPTS_PAIR(name, T(U));                                                                                  \
     ascendc_sim::fused(ascendc_sim::Fused::name, dst, ascendc_sim::kDType<T>, src0, &src1, ascendc_sim::kDType<U>, \
                        {true, count}, site);                                                                       \
   }                                                                                                                \
   template <ASC_UNPACK types, bool isSetMask = true>                                                               \
   ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Second& src1,                     \
                     const ascendc_sim::Mask& mask, int32_t repeatTime, const Params& params, ASC_SITE) {           \
-    ASC_ACCEPTS_PAIR(name, T(U), __VA_ARGS__);                                                                     \
+    ASC_ACCEPTS_PAIR(name, T(U));                                                                                  \
     ascendc_sim::fused(ascendc_sim::Fused::name, dst, ascendc_sim::kDType<T>, src0, &src1, ascendc_sim::kDType<U>, \
                        ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);                             \
   }
-#define ASC_FUSED_SAME(name, ...) \
-  ASC_FUSED_FORMS(name, (typename T), T, LocalTensor<T>, BinaryRepeatParams, __VA_ARGS__)
-#define ASC_FUSED_MIXED(name, ...) \
-  ASC_FUSED_FORMS(name, (typename T, typename U), U, LocalTensor<U>, BinaryRepeatParams, __VA_ARGS__)
-#define ASC_FUSED_MIXED_SCALAR(name, ...) \
-  ASC_FUSED_FORMS(name, (typename T, typename U), U, U, UnaryRepeatParams, __VA_ARGS__)
+#define ASC_FUSED_SAME(name) ASC_FUSED_FORMS(name, (typename T), T, LocalTensor<T>, BinaryRepeatParams)
+#define ASC_FUSED_MIXED(name) ASC_FUSED_FORMS(name, (typename T, typename U), U, LocalTensor<U>, BinaryRepeatParams)
+#define ASC_FUSED_MIXED_SCALAR(name) ASC_FUSED_FORMS(name, (typename T, typename U), U, U, UnaryRepeatParams)
 
-#define ASC_FUSED(form, name, reads_dst, cycles, result, ...) ASC_FUSED_##form(name, __VA_ARGS__)
+#define ASC_FUSED(form, name, reads_dst, result) ASC_FUSED_##form(name)
 #include "ascendc_sim/fused.def"
 #undef ASC_FUSED
 

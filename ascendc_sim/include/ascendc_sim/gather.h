@@ -65,20 +65,17 @@ uint64_t gather_by_bits(const Local& dst, const Local& src, uint32_t element, co
 
 namespace AscendC {
 
-#define ASC_ACCEPTS_16_OR_32_BITS(call) \
-  ASC_ACCEPTS(call, T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t)
-
 template <typename T>
 ASC_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,
                   const BrcbRepeatParams& params, ASC_SITE) {
-  ASC_ACCEPTS_16_OR_32_BITS(Brcb);
+  ASC_ACCEPTS(Brcb, T);
   ascendc_sim::broadcast_blocks(dst, src, sizeof(T), repeatTime, {params.dstBlkStride, params.dstRepStride}, site);
 }
 
 template <typename T, bool isSetMask = true>
 ASC_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const ascendc_sim::Mask& mask,
                   int32_t repeatTime, const CopyRepeatParams& params, ASC_SITE) {
-  ASC_ACCEPTS_16_OR_32_BITS(Copy);
+  ASC_ACCEPTS(Copy, T);
   ascendc_sim::copy_lanes(dst, src, sizeof(T),
                           {isSetMask,
                            repeatTime,
@@ -94,14 +91,14 @@ ASC_API void Copy(const LocalTensor<T>&, const LocalTensor<T>&, uint32_t) {
 
 template <typename T>
 ASC_API void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint32_t count, ASC_SITE) {
-  ASC_ACCEPTS(CreateVecIndex, T, half, float, int16_t, int32_t);
+  ASC_ACCEPTS(CreateVecIndex, T);
   ascendc_sim::create_indices(dst, ascendc_sim::kDType<T>, &firstValue, {true, count}, site);
 }
 
 template <typename T>
 ASC_API void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, const ascendc_sim::Mask& mask,
                             int32_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride, ASC_SITE) {
-  ASC_ACCEPTS(CreateVecIndex, T, half, float, int16_t, int32_t);
+  ASC_ACCEPTS(CreateVecIndex, T);
   ascendc_sim::create_indices(dst, ascendc_sim::kDType<T>, &firstValue,
                               {true, repeatTime, &mask, {{dstBlkStride, dstRepStride}}}, site);
 }
@@ -109,7 +106,7 @@ ASC_API void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, cons
 template <typename T>
 ASC_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
                     uint32_t srcBaseAddr, uint32_t count, ASC_SITE) {
-  ASC_ACCEPTS_16_OR_32_BITS(Gather);
+  ASC_ACCEPTS(Gather, T);
   ascendc_sim::gather(dst, src, sizeof(T), srcOffset, srcBaseAddr, {true, count}, site);
 }
 
@@ -117,7 +114,7 @@ template <typename T>
 ASC_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
                     uint32_t srcBaseAddr, const ascendc_sim::Mask& mask, int32_t repeatTime, uint16_t dstRepStride,
                     ASC_SITE) {
-  ASC_ACCEPTS_16_OR_32_BITS(Gather);
+  ASC_ACCEPTS(Gather, T);
   ascendc_sim::gather(dst, src, sizeof(T), srcOffset, srcBaseAddr, {true, repeatTime, &mask, {{1, dstRepStride}}},
                       site);
 }
@@ -125,14 +122,14 @@ ASC_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const 
 template <typename T>
 ASC_API void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
                      int32_t repeatTime, const GatherRepeatParams& params, ASC_SITE) {
-  ASC_ACCEPTS(Gatherb, T, uint16_t, uint32_t);
+  ASC_ACCEPTS(Gatherb, T);
   ascendc_sim::gather_blocks(dst, src, sizeof(T), offset, repeatTime, {params.dstBlkStride, params.dstRepStride}, site);
 }
 
 template <typename T, typename U, GatherMaskMode = defaultGatherMaskMode>
 ASC_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<U>& src1Pattern,
                         bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt, ASC_SITE) {
-  ASC_ACCEPTS_16_OR_32_BITS(GatherMask);
+  ASC_ACCEPTS(GatherMask, T);
   static_assert(std::is_unsigned_v<U> && sizeof(U) == sizeof(T), "ascendc:unsupported.gather-pattern");
   rsvdCnt = ascendc_sim::gather_by_bits(dst, src0, sizeof(T), &src1Pattern, 0, reduceMode ? mask : 256 / sizeof(T),
                                         params, site);
@@ -141,10 +138,8 @@ ASC_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, c
 template <typename T, GatherMaskMode = defaultGatherMaskMode>
 ASC_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t src1Pattern, bool reduceMode,
                         uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt, ASC_SITE) {
-  ASC_ACCEPTS_16_OR_32_BITS(GatherMask);
+  ASC_ACCEPTS(GatherMask, T);
   rsvdCnt = ascendc_sim::gather_by_bits(dst, src0, sizeof(T), nullptr, src1Pattern, reduceMode ? mask : 256 / sizeof(T),
                                         params, site);
 }
-#undef ASC_ACCEPTS_16_OR_32_BITS
-
 }  // namespace AscendC

@@ -3,12 +3,10 @@
 
 #include <cstdint>
 
+#include "ascendc_sim/chip_macros.h"
 #include "ascendc_sim/float16.h"
 #include "ascendc_sim/launch.h"
 #include "ascendc_sim/variables.h"
-
-#define __NPU_ARCH__ 2201
-#define __CCE_AICORE__ 220
 
 #define __global__
 #define __aicore__
@@ -32,8 +30,8 @@
 enum pipe_t : uint8_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
-extern int64_t block_idx;
-extern int64_t block_num;
+extern ASC_PER_THREAD int64_t block_idx;
+extern ASC_PER_THREAD int64_t block_num;
 
 // Non-template, so that std::min and std::max never become ambiguous beside them.
 #define ASC_MIN_MAX(T)                                \

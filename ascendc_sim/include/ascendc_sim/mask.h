@@ -6,14 +6,6 @@
 // Lets a macro argument hold commas, in parentheses.
 #define ASC_UNPACK(...) __VA_ARGS__
 
-// ASC_ACCEPTS for an operand with a dtype of its own, and for a destination and source written as dst(src).
-#define ASC_ACCEPTS_AS(call, operand, T, ...)            \
-  static_assert(::ascendc_sim::kIsOneOf<T, __VA_ARGS__>, \
-                "ascendc:unsupported.operand-dtype call=" #call ";operand=" #operand ";accepted=" #__VA_ARGS__)
-#define ASC_ACCEPTS_PAIR(call, pair, ...)                   \
-  static_assert(::ascendc_sim::kIsOneOf<pair, __VA_ARGS__>, \
-                "ascendc:unsupported.dtype-pair call=" #call ";accepted=" #__VA_ARGS__)
-
 namespace AscendC {
 
 constexpr int32_t DEFAULT_BLK_NUM = 8;

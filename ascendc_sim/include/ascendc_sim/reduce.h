@@ -38,7 +38,7 @@ void read_reduced_extreme(void* value, void* index, uint32_t bytes, Site site);
 namespace AscendC {
 
 #define ASC_REDUCE_TENSOR(name, type, order, lanes, stride)                                                       \
-  ASC_ACCEPTS(name, T, half, float);                                                                              \
+  ASC_ACCEPTS(name, T);                                                                                           \
   ascendc_sim::reduce_tensor({#name, ReduceType::type, ascendc_sim::kDType<T>, order}, dst, src, sharedTmpBuffer, \
                              {ASC_UNPACK lanes}, stride, site)
 #define ASC_TENSORS const LocalTensor<T>&dst, const LocalTensor<T>&src
@@ -74,7 +74,7 @@ ASC_REDUCE_EXTREME(ReduceMin, MIN)
 
 #define ASC_STRIDES int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride
 #define ASC_REDUCE_GROUPS(name, type, group, order)                                                                   \
-  ASC_ACCEPTS(name, T, half, float);                                                                                  \
+  ASC_ACCEPTS(name, T);                                                                                               \
   ascendc_sim::reduce_groups({#name, type, ascendc_sim::kDType<T>, order}, ascendc_sim::ReduceGroup::group, dst, src, \
                              {isSetMask, repeatTime, &mask}, {dstRepStride, srcBlkStride, srcRepStride}, site)
 
@@ -82,14 +82,14 @@ template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
 ASC_API void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, const ascendc_sim::Mask& mask,
                           int32_t repeatTime, ASC_STRIDES, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX,
                           ASC_SITE) {
-  ASC_ACCEPTS_PAIR(ReduceRepeat, T(U), half(half), float(float));
+  ASC_ACCEPTS_PAIR(ReduceRepeat, T(U));
   ASC_REDUCE_GROUPS(ReduceRepeat, reduceType, Repeat, order);
 }
 
 template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
 ASC_API void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, const ascendc_sim::Mask& mask,
                              int32_t repeatTime, ASC_STRIDES, ASC_SITE) {
-  ASC_ACCEPTS_PAIR(ReduceDataBlock, T(U), half(half), float(float));
+  ASC_ACCEPTS_PAIR(ReduceDataBlock, T(U));
   ASC_REDUCE_GROUPS(ReduceDataBlock, reduceType, Block, ReduceOrder::ORDER_ONLY_VALUE);
 }
 
@@ -97,13 +97,13 @@ template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
 ASC_API void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, const ascendc_sim::Mask& mask,
                             int32_t repeatTime, ASC_STRIDES, ASC_SITE) {
   static_assert(reduceType == ReduceType::SUM, "ascendc:unsupported.pair-reduction");
-  ASC_ACCEPTS_PAIR(ReducePairElem, T(U), half(half), float(float));
+  ASC_ACCEPTS_PAIR(ReducePairElem, T(U));
   ASC_REDUCE_GROUPS(ReducePairElem, reduceType, Pair, ReduceOrder::ORDER_ONLY_VALUE);
 }
 
 template <typename T>
 ASC_API T GetReduceRepeatSumSpr(ASC_SITE) {
-  ASC_ACCEPTS(GetReduceRepeatSumSpr, T, half, float);
+  ASC_ACCEPTS(GetReduceRepeatSumSpr, T);
   T sum;
   ascendc_sim::read_reduced_sum(&sum, sizeof(T), site);
   return sum;
@@ -111,7 +111,7 @@ ASC_API T GetReduceRepeatSumSpr(ASC_SITE) {
 
 template <typename T>
 ASC_API void GetReduceRepeatMaxMinSpr(T& maxMinValue, T& maxMinIndex, ASC_SITE) {
-  ASC_ACCEPTS(GetReduceRepeatMaxMinSpr, T, half, float);
+  ASC_ACCEPTS(GetReduceRepeatMaxMinSpr, T);
   ascendc_sim::read_reduced_extreme(&maxMinValue, &maxMinIndex, sizeof(T), site);
 }
 

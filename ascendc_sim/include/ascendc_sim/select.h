@@ -29,32 +29,32 @@ void set_compare_register(const Local& src, Site site);
 
 namespace AscendC {
 
-#define ASC_COMPARE(name, Source, second, Params, ...)                                                           \
+#define ASC_COMPARE(name, Source, second, Params)                                                                \
   template <typename T, typename U>                                                                              \
   ASC_API void name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const Source& src1, CMPMODE cmpMode,  \
                     uint32_t count, ASC_SITE) {                                                                  \
-    ASC_ACCEPTS(name, T, half, float, int32_t);                                                                  \
-    ASC_ACCEPTS_AS(name, dst, U, __VA_ARGS__);                                                                   \
+    ASC_ACCEPTS(name, T);                                                                                        \
+    ASC_ACCEPTS_AS(name, dst, U);                                                                                \
     ascendc_sim::compare(#name, &dst, ascendc_sim::kDType<T>, src0, {ASC_UNPACK second}, cmpMode, {true, count}, \
                          site);                                                                                  \
   }                                                                                                              \
   template <typename T, typename U, bool isSetMask = true>                                                       \
   ASC_API void name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const Source& src1, CMPMODE cmpMode,  \
                     const ascendc_sim::Mask& mask, int32_t repeatTime, const Params& params, ASC_SITE) {         \
-    ASC_ACCEPTS(name, T, half, float, int32_t);                                                                  \
-    ASC_ACCEPTS_AS(name, dst, U, __VA_ARGS__);                                                                   \
+    ASC_ACCEPTS(name, T);                                                                                        \
+    ASC_ACCEPTS_AS(name, dst, U);                                                                                \
     ascendc_sim::compare(#name, &dst, ascendc_sim::kDType<T>, src0, {ASC_UNPACK second}, cmpMode,                \
                          ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);                         \
   }
-ASC_COMPARE(Compare, LocalTensor<T>, (&src1, nullptr), BinaryRepeatParams, uint8_t, int8_t)
-ASC_COMPARE(Compares, T, (nullptr, &src1), UnaryRepeatParams, uint8_t)
-ASC_COMPARE(CompareScalar, T, (nullptr, &src1), UnaryRepeatParams, uint8_t)
+ASC_COMPARE(Compare, LocalTensor<T>, (&src1, nullptr), BinaryRepeatParams)
+ASC_COMPARE(Compares, T, (nullptr, &src1), UnaryRepeatParams)
+ASC_COMPARE(CompareScalar, T, (nullptr, &src1), UnaryRepeatParams)
 #undef ASC_COMPARE
 
 template <typename T, bool isSetMask = true>
 ASC_API void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
                      const ascendc_sim::Mask& mask, const BinaryRepeatParams& params, ASC_SITE) {
-  ASC_ACCEPTS(Compare, T, half, float);
+  ASC_ACCEPTS_FOR(Compare, into_register, T);
   ascendc_sim::compare("Compare", nullptr, ascendc_sim::kDType<T>, src0, {&src1, nullptr}, cmpMode,
                        ascendc_sim::lanes(isSetMask, mask, 1, params), site);
 }
@@ -73,16 +73,16 @@ ASC_API void SetCmpMask(const LocalTensor<T>& src, ASC_SITE) {
   template <typename T, typename U>                                                                           \
   ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,   \
                       const Source& src1, SELMODE selMode, uint32_t count, ASC_SITE) {                        \
-    ASC_ACCEPTS(Select, T, half, float);                                                                      \
-    ASC_ACCEPTS_AS(Select, selMask, U, uint8_t, uint16_t, uint32_t, uint64_t);                                \
+    ASC_ACCEPTS(Select, T);                                                                                   \
+    ASC_ACCEPTS_AS(Select, selMask, U);                                                                       \
     ascendc_sim::select(dst, &selMask, sizeof(T), src0, {__VA_ARGS__}, selMode, {true, count}, site);         \
   }                                                                                                           \
   template <typename T, typename U, bool isSetMask = true>                                                    \
   ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,   \
                       const Source& src1, SELMODE selMode, const ascendc_sim::Mask& mask, int32_t repeatTime, \
                       const BinaryRepeatParams& params, ASC_SITE) {                                           \
-    ASC_ACCEPTS(Select, T, half, float);                                                                      \
-    ASC_ACCEPTS_AS(Select, selMask, U, uint8_t, uint16_t, uint32_t, uint64_t);                                \
+    ASC_ACCEPTS(Select, T);                                                                                   \
+    ASC_ACCEPTS_AS(Select, selMask, U);                                                                       \
     ascendc_sim::select(dst, &selMask, sizeof(T), src0, {__VA_ARGS__}, selMode,                               \
                         ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);                       \
   }
@@ -93,8 +93,8 @@ ASC_SELECT(T, nullptr, &src1)
 template <typename T, typename U>
 ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
                     int32_t repeatTime, const BinaryRepeatParams& params, ASC_SITE) {
-  ASC_ACCEPTS(Select, T, half, float);
-  ASC_ACCEPTS_AS(Select, selMask, U, uint8_t, uint16_t, uint32_t, uint64_t);
+  ASC_ACCEPTS(Select, T);
+  ASC_ACCEPTS_AS(Select, selMask, U);
   ascendc_sim::select(dst, &selMask, sizeof(T), src0, {}, SELMODE::VSEL_TENSOR_SCALAR_MODE,
                       ascendc_sim::lanes(false, MASK_PLACEHOLDER, repeatTime, params), site);
 }
@@ -102,7 +102,7 @@ ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, co
 template <typename T, SELMODE selMode>
 ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                     int32_t repeatTime, const BinaryRepeatParams& params, ASC_SITE) {
-  ASC_ACCEPTS(Select, T, half, float);
+  ASC_ACCEPTS(Select, T);
   ascendc_sim::select(dst, nullptr, sizeof(T), src0, {&src1, nullptr}, selMode,
                       ascendc_sim::lanes(false, MASK_PLACEHOLDER, repeatTime, params), site);
 }

@@ -14,8 +14,8 @@ void shift(Shift direction, DType dtype, const Local& dst, const Local& src, int
 
 namespace AscendC {
 
-#define ASC_SHIFT(name, direction, ...)                       \
-  ASC_ACCEPTS(name, T, int16_t, uint16_t, int32_t, uint32_t); \
+#define ASC_SHIFT(name, direction, ...) \
+  ASC_ACCEPTS(name, T);                 \
   ascendc_sim::shift(direction, ascendc_sim::kDType<T>, dst, src, scalarValue, __VA_ARGS__, site)
 
 template <typename T, bool isSetMask = true>

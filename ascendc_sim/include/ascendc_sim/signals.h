@@ -61,12 +61,9 @@ class GroupBarrier {
   ascendc_sim::Group group_;
 };
 
-#define ASC_ACCEPTS_INTEGERS(call) \
-  ASC_ACCEPTS(call, std::remove_const_t<T>, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t)
-
 template <typename T>
 ASC_API T ReadGmByPassDCache(T* address, ASC_SITE) {
-  ASC_ACCEPTS_INTEGERS(ReadGmByPassDCache);
+  ASC_ACCEPTS(ReadGmByPassDCache, std::remove_const_t<T>);
   std::remove_const_t<T> value;
   ascendc_sim::read_uncached(address, &value, sizeof(T), site);
   return value;
@@ -74,11 +71,9 @@ ASC_API T ReadGmByPassDCache(T* address, ASC_SITE) {
 
 template <typename T>
 ASC_API void WriteGmByPassDCache(T* address, T value, ASC_SITE) {
-  ASC_ACCEPTS_INTEGERS(WriteGmByPassDCache);
+  ASC_ACCEPTS(WriteGmByPassDCache, std::remove_const_t<T>);
   ascendc_sim::write_uncached(address, &value, sizeof(T), site);
 }
-#undef ASC_ACCEPTS_INTEGERS
-
 enum class MemDsbT { ALL, DDR, UB, SEQ };
 
 // Orders the scalar unit's own accesses, which the simulator never reorders.

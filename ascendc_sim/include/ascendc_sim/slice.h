@@ -49,7 +49,7 @@ ASC_COPY_SLICES(GlobalTensor, LocalTensor)
 
 template <typename T>
 ASC_API void InitOutput(const GlobalTensor<T>& gmWorkspaceAddr, uint32_t size, T value = 0, ASC_SITE) {
-  ASC_ACCEPTS(InitOutput, T, half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t);
+  ASC_ACCEPTS(InitOutput, T);
   ascendc_sim::init_output(gmWorkspaceAddr, size, &value, sizeof(T), site);
 }
 

@@ -50,13 +50,13 @@ namespace AscendC {
 template <typename T>
 ASC_API void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<uint32_t>& src1,
                     int32_t repeatTime, ASC_SITE) {
-  ASC_ACCEPTS(Sort32, T, half, float);
+  ASC_ACCEPTS(Sort32, T);
   ascendc_sim::sort_records("Sort32", dst, ascendc_sim::kDType<T>, src0, src1, nullptr, repeatTime, site);
 }
 
 template <typename T>
 ASC_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& params, ASC_SITE) {
-  ASC_ACCEPTS(MrgSort, T, half, float);
+  ASC_ACCEPTS(MrgSort, T);
   ascendc_sim::merge_records(dst, ascendc_sim::kDType<T>, {src.src1, src.src2, src.src3, src.src4}, params, site);
 }
 
@@ -77,14 +77,14 @@ ASC_API void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& sortLis
 template <typename T>
 ASC_API void Concat(LocalTensor<T>& concat, const LocalTensor<T>& src, const LocalTensor<T>& /*tmp*/,
                     int32_t /*repeatTime*/) {
-  ASC_ACCEPTS(Concat, T, half, float);
+  ASC_ACCEPTS(Concat, T);
   concat = src;
 }
 
 template <typename T, bool isFullSort>
 ASC_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, const LocalTensor<uint32_t>& index,
                   const LocalTensor<T>& tmp, int32_t repeatTime, ASC_SITE) {
-  ASC_ACCEPTS(Sort, T, half, float);
+  ASC_ACCEPTS(Sort, T);
   ascendc_sim::sort_records("Sort", dst, ascendc_sim::kDType<T>, concat, index, isFullSort ? &tmp : nullptr, repeatTime,
                             site);
 }
@@ -92,7 +92,7 @@ ASC_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, const
 template <typename T>
 ASC_API void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>& dstIndex,
                      const LocalTensor<T>& sorted, int32_t repeatTime, ASC_SITE) {
-  ASC_ACCEPTS(Extract, T, half, float);
+  ASC_ACCEPTS(Extract, T);
   ascendc_sim::extract_records(dstValue, dstIndex, sizeof(T), sorted, repeatTime, site);
 }
 

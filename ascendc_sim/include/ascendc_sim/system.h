@@ -46,6 +46,6 @@ constexpr bfloat16_t ToBfloat16(const float& value) { return value; }
 
 }  // namespace AscendC
 
-extern int32_t g_coreType;
+extern ASC_PER_THREAD int32_t g_coreType;
 #define ASCEND_IS_AIC (g_coreType == ::AscendC::AIC)
 #define ASCEND_IS_AIV (g_coreType == ::AscendC::AIV)

@@ -9,7 +9,8 @@
 namespace ascendc_sim {
 
 // An operator project's kernel is compiled once for each key. Any other kernel reads this, from ICPU_SET_TILING_KEY.
-extern uint64_t tiling_key;
+uint64_t tiling_key();
+void set_tiling_key(uint64_t key);
 
 void read_tiling_data(void* into, size_t bytes, const void* tiling, size_t offset, const char* name, Site site);
 
@@ -63,9 +64,9 @@ ASC_API TilingMember<T> copy_tiling_member(const Source& source) {
   auto* name = &asc_tiling_##name.value;
 #define COPY_TILING_WITH_ARRAY(type, count, source, name) COPY_TILING_WITH_STRUCT(type[count], source, name)
 
-#define TILING_KEY_VAR (::ascendc_sim::tiling_key)
+#define TILING_KEY_VAR (::ascendc_sim::tiling_key())
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
-#define ICPU_SET_TILING_KEY(key) static_cast<void>(::ascendc_sim::tiling_key = (key))
+#define ICPU_SET_TILING_KEY(key) ::ascendc_sim::set_tiling_key(key)
 // The build reads the type from the kernel's text.
 #define KERNEL_TASK_TYPE(key, type) static_cast<void>(KernelMetaType{type})

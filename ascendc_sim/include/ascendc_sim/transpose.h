@@ -71,19 +71,16 @@ void transpose_blocks(const Local& dst, const Local& src, uint32_t element, cons
 
 namespace AscendC {
 
-#define ASC_ACCEPTS_UP_TO_32_BITS(call) \
-  ASC_ACCEPTS(call, T, half, float, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t)
-
 template <typename T>
 ASC_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, ASC_SITE) {
-  ASC_ACCEPTS(Transpose, T, half, int16_t, uint16_t);
+  ASC_ACCEPTS(Transpose, T);
   ascendc_sim::transpose_square(dst, src, site);
 }
 
 template <typename T>
 ASC_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                        const LocalTensor<uint8_t>& sharedTmpBuffer, const TransposeParamsExt& params, ASC_SITE) {
-  ASC_ACCEPTS_UP_TO_32_BITS(Transpose);
+  ASC_ACCEPTS_FOR(Transpose, typed, T);
   ascendc_sim::transpose(dst, src, sharedTmpBuffer, sizeof(T), params, site);
 }
 
@@ -91,7 +88,7 @@ template <typename T>
 ASC_API void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_SIZE],
                             const LocalTensor<T> (&srcList)[NCHW_CONV_ADDR_LIST_SIZE],
                             const TransDataTo5HDParams& params, ASC_SITE) {
-  ASC_ACCEPTS_UP_TO_32_BITS(TransDataTo5HD);
+  ASC_ACCEPTS(TransDataTo5HD, T);
   ascendc_sim::Local dst[NCHW_CONV_ADDR_LIST_SIZE], src[NCHW_CONV_ADDR_LIST_SIZE];
   for (int i = 0; i < NCHW_CONV_ADDR_LIST_SIZE; ++i) dst[i] = dstList[i], src[i] = srcList[i];
   ascendc_sim::transpose_blocks(dst, src, sizeof(T), params, site);
@@ -100,16 +97,14 @@ ASC_API void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_
 template <typename T>
 ASC_API void TransDataTo5HD(const uint64_t dstList[], const uint64_t srcList[], const TransDataTo5HDParams& params,
                             ASC_SITE) {
-  ASC_ACCEPTS_UP_TO_32_BITS(TransDataTo5HD);
+  ASC_ACCEPTS(TransDataTo5HD, T);
   ascendc_sim::transpose_blocks(dstList, srcList, sizeof(T), params, site);
 }
 
 template <typename T>
 ASC_API void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t>& src,
                             const TransDataTo5HDParams& params, ASC_SITE) {
-  ASC_ACCEPTS_UP_TO_32_BITS(TransDataTo5HD);
+  ASC_ACCEPTS(TransDataTo5HD, T);
   ascendc_sim::transpose_blocks(dst, src, sizeof(T), params, site);
 }
-#undef ASC_ACCEPTS_UP_TO_32_BITS
-
 }  // namespace AscendC

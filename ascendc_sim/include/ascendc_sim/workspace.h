@@ -1,11 +1,12 @@
 // The workspace: global memory whose first part belongs to the libraries, and the rest to the kernel.
 #pragma once
 
+#include "ascendc_sim/chip.h"
 #include "ascendc_sim/language.h"
 
 namespace AscendC {
 
-constexpr uint64_t RESERVED_WORKSPACE = 16 << 20;
+constexpr uint64_t RESERVED_WORKSPACE = ASC_SYSTEM_WORKSPACE_BYTES;
 
 void SetSysWorkspace(GM_ADDR workspace, ASC_SITE);
 ASC_API void SetSysWorkspaceForce(GM_ADDR workspace, ASC_SITE) { SetSysWorkspace(workspace, site); }

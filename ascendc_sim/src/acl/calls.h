@@ -4,11 +4,11 @@
 #include <mutex>
 
 #include "acl/acl.h"
-#include "report/report.h"
+#include "acl/error_text.h"
+#include "acl/runtime.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
-
-std::recursive_mutex& acl_mutex();
 
 // The code of this thread's latest failed call.
 aclError last_error();
@@ -16,11 +16,11 @@ aclError last_error();
 // Lives for one call into ACL.
 class AclCall {
  public:
-  AclCall(const char* call, Site from) : name(call), site(from), lock_(acl_mutex()) {}
+  AclCall(const char* call, Site from) : name(call), site(from), lock_(runtime().mutex) {}
 
   // Makes a finding about this call, and keeps `code` as the thread's last error.
   Finding refuse(const char* finding, aclError code) const;
-  aclError fail(aclError code, const std::string& message) const;
+  aclError fail(aclError code, const ErrorText& message) const;
 
   // These give ACL_SUCCESS, or refuse the call.
   aclError need_context() const;

@@ -1,25 +1,31 @@
 // Not ACL. Around each call, the notebook's worker asks which bytes of its arrays the call writes.
 #include "machine/device_memory.h"
-#include "report/report.h"
+#include "machine/finding.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim {
 namespace {
 
-// Rows of begin, length, count and step, so that a strided store of any size is one row.
-void write_runs(Json& json, const RangeSet& set) {
-  int64_t begin = 0, length = 0, count = 0, step = 0;
-  json.begin_array();
+// Equal stretches a constant step apart, so that a strided store of any size is one.
+struct Stripes {
+  int64_t begin, length, count = 1, step = 0;
+};
+
+void write_stripes(Json& json, const RangeSet& set) {
+  std::vector<Stripes> all;
   for (const auto& [from, to] : set.ranges()) {
-    if (count == 1) step = from - begin;
-    if (count > 0 && to - from == length && from == begin + count * step) {
-      ++count;
-      continue;
+    if (!all.empty()) {
+      Stripes& last = all.back();
+      if (last.count == 1) last.step = from - last.begin;
+      if (to - from == last.length && from == last.begin + last.count * last.step) {
+        ++last.count;
+        continue;
+      }
     }
-    if (count > 0) json.row(begin, length, count, step);
-    begin = from, length = to - from, count = 1;
+    all.push_back({from, to - from});
   }
-  if (count > 0) json.row(begin, length, count, step);
-  json.end_array();
+  json.column("begin", all, &Stripes::begin).column("length", all, &Stripes::length);
+  json.column("count", all, &Stripes::count).column("step", all, &Stripes::step);
 }
 
 }  // namespace
@@ -27,15 +33,15 @@ void write_runs(Json& json, const RangeSet& set) {
 
 using namespace ascendc_sim;
 
-extern "C" void ascendc_sim_watch_changes() { watch_changes(); }
+extern "C" void ascendc_sim_watch_changes() { device_memory().watch_changes(); }
 
 extern "C" void ascendc_sim_report_changes() {
   Json record = begin_record("changes");
-  record.field("copied_bytes", bytes_copied_since_watch()).key("allocations").begin_array();
-  for (const auto& [address, allocation] : allocations()) {
+  record.field("copied_bytes", device_memory().bytes_copied_since_watch()).key("allocations").begin_array();
+  for (const auto& [address, allocation] : device_memory().allocations()) {
     if (!allocation.changed || allocation.changed->empty()) continue;
-    write_runs(record.begin_object().field("address", address).key("runs"), *allocation.changed);
+    write_stripes(record.begin_object().field("address", address), *allocation.changed);
     record.end_object();
   }
-  send_record(record.end_array());
+  the_machine().reporter.send(record.end_array());
 }

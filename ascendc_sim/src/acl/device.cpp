@@ -3,7 +3,6 @@
 
 #include "acl/streams.h"
 #include "instructions/numbers.h"
-#include "machine/settings.h"
 
 namespace ascendc_sim {
 namespace {
@@ -16,14 +15,15 @@ struct Devices {
   std::set<aclrtContext> contexts;
 };
 
-Devices& devices() {
-  static auto* instance = new Devices;
-  return *instance;
-}
+Devices& devices() { return runtime().state<Devices>(); }
 
-thread_local aclrtContext current_context = nullptr;
-thread_local aclError latest_code = ACL_SUCCESS;
-thread_local char latest_message[1024];
+// What ACL keeps for each thread of the host.
+struct HostThread {
+  aclrtContext context = nullptr;
+  aclError latest_code = ACL_SUCCESS;
+  char latest_message[1024] = {};
+};
+thread_local HostThread host_thread;
 
 aclError need_device(const AclCall& call, int64_t id) {
   if (id == 0) return ACL_SUCCESS;
@@ -33,32 +33,29 @@ aclError need_device(const AclCall& call, int64_t id) {
 
 aclError need_live_context(const AclCall& call, aclrtContext context) {
   if (devices().contexts.count(context) != 0) return ACL_SUCCESS;
-  call.refuse("acl-misuse.handle", ACL_ERROR_RT_PARAM_INVALID).with("what", "context");
+  call.refuse("acl-misuse.handle", ACL_ERROR_RT_PARAM_INVALID).with("what", term("context"));
   return last_error();
 }
 
 }  // namespace
 
-std::recursive_mutex& acl_mutex() {
-  static auto* mutex = new std::recursive_mutex;
-  return *mutex;
-}
+aclError last_error() { return host_thread.latest_code; }
 
-aclError last_error() { return latest_code; }
-
-aclError AclCall::fail(aclError code, const std::string& message) const {
-  std::snprintf(latest_message, sizeof latest_message, "%s returned %d: %s", name, code, message.c_str());
-  return latest_code = code;
+aclError AclCall::fail(aclError code, const ErrorText& message) const {
+  const ErrorText whole = name + " returned "_errmsg + std::to_string(code) + ": " + message;
+  std::snprintf(host_thread.latest_message, sizeof host_thread.latest_message, "%s", whole.text.c_str());
+  return host_thread.latest_code = code;
 }
 
 Finding AclCall::refuse(const char* finding, aclError code) const {
-  fail(code, finding);
+  fail(code, {finding});
   return std::move(Finding(finding, site).with("call", name).with("code", code));
 }
 
 aclError AclCall::need_context() const {
-  if (!devices().finalised && devices().contexts.count(current_context) != 0) return ACL_SUCCESS;
-  refuse(current_context == nullptr ? "acl-misuse.no-context" : "acl-misuse.after-reset", ACL_ERROR_RT_CONTEXT_NULL);
+  if (!devices().finalised && devices().contexts.count(host_thread.context) != 0) return ACL_SUCCESS;
+  refuse(host_thread.context == nullptr ? "acl-misuse.no-context" : "acl-misuse.after-reset",
+         ACL_ERROR_RT_CONTEXT_NULL);
   return last_error();
 }
 
@@ -75,8 +72,9 @@ using namespace ascendc_sim;
 aclError aclInit(const char*) {
   ASC_ACL_CALL;
   devices().finalised = false;
-  return std::exchange(devices().initialised, true) ? call.fail(ACL_ERROR_REPEAT_INITIALIZE, "already initialised")
-                                                    : ACL_SUCCESS;
+  return std::exchange(devices().initialised, true)
+             ? call.fail(ACL_ERROR_REPEAT_INITIALIZE, "already initialised"_errmsg)
+             : ACL_SUCCESS;
 }
 
 aclError aclFinalize() {
@@ -98,14 +96,15 @@ aclError aclrtSetDevice(int32_t id) {
   ASC_ACL_CALL;
   ASC_RETURN_IF_FAILED(need_device(call, id));
   ++devices().users;
-  devices().contexts.insert(current_context = &devices().default_context);
+  devices().contexts.insert(host_thread.context = &devices().default_context);
   return ACL_SUCCESS;
 }
 
 aclError aclrtGetDevice(int32_t* id) {
   ASC_ACL_CALL;
   ASC_RETURN_IF_FAILED(call.need(id, "deviceId"));
-  if (devices().contexts.count(current_context) == 0) return call.fail(ACL_ERROR_RT_CONTEXT_NULL, "no device is set");
+  if (devices().contexts.count(host_thread.context) == 0)
+    return call.fail(ACL_ERROR_RT_CONTEXT_NULL, "no device is set"_errmsg);
   *id = 0;
   return ACL_SUCCESS;
 }
@@ -124,13 +123,14 @@ aclError aclrtGetDeviceInfo(uint32_t id, aclrtDevAttr attr, int64_t* value) {
   ASC_RETURN_IF_FAILED(call.need(value, "value"));
   switch (attr) {
     case ACL_DEV_ATTR_AICORE_CORE_NUM:
-    case ACL_DEV_ATTR_CUBE_CORE_NUM: *value = settings().cube_cores; return ACL_SUCCESS;
-    case ACL_DEV_ATTR_VECTOR_CORE_NUM: *value = settings().vector_cores; return ACL_SUCCESS;
-    case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE: *value = spec_of(Hardware::UB).bytes; return ACL_SUCCESS;
-    case ACL_DEV_ATTR_L2_CACHE_SIZE: *value = settings().l2_bytes; return ACL_SUCCESS;
+    case ACL_DEV_ATTR_CUBE_CORE_NUM: *value = the_machine().chip.cube_cores; return ACL_SUCCESS;
+    case ACL_DEV_ATTR_VECTOR_CORE_NUM: *value = the_machine().chip.vector_cores; return ACL_SUCCESS;
+    case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE: *value = ub_bytes(); return ACL_SUCCESS;
+    case ACL_DEV_ATTR_L2_CACHE_SIZE: *value = the_machine().chip.l2_bytes; return ACL_SUCCESS;
     case ACL_DEV_ATTR_NPU_ARCH: *value = __NPU_ARCH__; return ACL_SUCCESS;
   }
-  call.refuse("not-simulated.name", ACL_ERROR_INVALID_PARAM).with("name", "device attribute " + std::to_string(attr));
+  call.refuse("not-simulated.name", ACL_ERROR_INVALID_PARAM)
+      .with("name", term("device-attribute").with("number", static_cast<int64_t>(attr)));
   return last_error();
 }
 
@@ -149,7 +149,7 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t id) {
   ASC_RETURN_IF_FAILED(call.need(context, "context"));
   ASC_RETURN_IF_FAILED(need_device(call, id));
   // Never freed, so that a stale handle is recognised.
-  devices().contexts.insert(*context = current_context = new char);
+  devices().contexts.insert(*context = host_thread.context = new char);
   return ACL_SUCCESS;
 }
 
@@ -158,28 +158,28 @@ aclError aclrtDestroyContext(aclrtContext context) {
   ASC_RETURN_IF_FAILED(need_live_context(call, context));
   drain_all_streams();
   devices().contexts.erase(context);
-  if (current_context == context) current_context = &devices().default_context;
+  if (host_thread.context == context) host_thread.context = &devices().default_context;
   return ACL_SUCCESS;
 }
 
 aclError aclrtSetCurrentContext(aclrtContext context) {
   ASC_ACL_CALL;
   ASC_RETURN_IF_FAILED(need_live_context(call, context));
-  current_context = context;
+  host_thread.context = context;
   return ACL_SUCCESS;
 }
 
 aclError aclrtGetCurrentContext(aclrtContext* context) {
   ASC_ACL_CALL;
   ASC_RETURN_IF_FAILED(call.need(context, "context"));
-  *context = devices().contexts.count(current_context) != 0 ? current_context : nullptr;
-  return *context != nullptr ? ACL_SUCCESS : call.fail(ACL_ERROR_RT_CONTEXT_NULL, "no device is set");
+  *context = devices().contexts.count(host_thread.context) != 0 ? host_thread.context : nullptr;
+  return *context != nullptr ? ACL_SUCCESS : call.fail(ACL_ERROR_RT_CONTEXT_NULL, "no device is set"_errmsg);
 }
 
-aclError aclrtPeekAtLastError(aclrtLastErrLevel) { return latest_code; }
-aclError aclrtGetLastError(aclrtLastErrLevel) { return std::exchange(latest_code, ACL_SUCCESS); }
-const char* aclGetRecentErrMsg() { return latest_message; }
-const char* aclrtGetSocName() { return settings().soc.c_str(); }
+aclError aclrtPeekAtLastError(aclrtLastErrLevel) { return host_thread.latest_code; }
+aclError aclrtGetLastError(aclrtLastErrLevel) { return std::exchange(host_thread.latest_code, ACL_SUCCESS); }
+const char* aclGetRecentErrMsg() { return host_thread.latest_message; }
+const char* aclrtGetSocName() { return the_machine().chip.soc.c_str(); }
 float aclFloat16ToFloat(aclFloat16 value) { return widen_half(value); }
 aclFloat16 aclFloatToFloat16(float value) { return half_bits(value); }
 

@@ -1,7 +1,6 @@
 // From a launch expression to a run of the machine, and the record that it leaves in the report.
 #include "acl/streams.h"
 #include "machine/events.h"
-#include "machine/settings.h"
 
 namespace ascendc_sim {
 namespace {
@@ -13,8 +12,6 @@ constexpr uint64_t kMostListed = 10000;
 constexpr uint64_t kMostTraced = 4;
 
 thread_local LaunchRequest* innermost_request = nullptr;
-uint64_t launches = 0;
-uint64_t launches_before_this_run = 0;
 
 void flip_outputs(const Launch& launch) {
   for (const Launch::Operand& operand : launch.operands) {
@@ -23,29 +20,30 @@ void flip_outputs(const Launch& launch) {
 }
 
 void send_launch(const Launch& launch) {
-  const uint64_t number = launch.serial - launches_before_this_run;
+  const uint64_t number = launch.serial - runtime().launches_before_this_run;
   if (number > kMostListed) return;
   Json record = begin_record("launch");
   record.field("kernel", launch.kernel.name).field("blocks", launch.blocks).field("estimated_us", launch.estimated_us);
-  emit<Topic::Lifetimes>(&Listener::summarise, launch, record);
+  for (LaunchListener* listener : launch.listeners) listener->summarise(launch, record);
   record.key("written").begin_array();
   for (const Launch::Operand& operand : launch.operands) {
     if (operand.written) record.value(reinterpret_cast<uint64_t>(operand.allocation->base));
   }
-  send_record(record.end_array());
+  launch.machine.reporter.send(record.end_array());
   if (number > kMostTraced) return;
 
   Json trace = begin_record("trace");
   trace.key("origins").begin_array();
-  for (const Origin& origin : launch.origins) trace.value(origin);
+  for (const Origin& origin : launch.origins)
+    trace.begin_object().field("call", name_of_call(origin.call)).field("at", origin.site).end_object();
   trace.end_array();
-  emit<Topic::Lifetimes>(&Listener::describe, launch, trace);
-  send_record(trace);
+  for (LaunchListener* listener : launch.listeners) listener->describe(launch, trace);
+  launch.machine.reporter.send(trace);
 }
 
 void name_arguments(Launch& launch, std::initializer_list<KernelArgument> arguments) {
   for (const KernelArgument& argument : arguments) {
-    Allocation* allocation = allocation_near(reinterpret_cast<uint64_t>(argument.pointer));
+    Allocation* allocation = device_memory().allocation_near(reinterpret_cast<uint64_t>(argument.pointer));
     if (allocation == nullptr) continue;
     allocation->name = allocation->launch == launch.serial ? allocation->name + "/" + argument.name : argument.name;
     launch.operand_for(*allocation);
@@ -79,17 +77,24 @@ void run_kernel(const KernelInfo& kernel, std::initializer_list<KernelArgument> 
     return;
   }
 
-  Launch launch{kernel, request->blocks, request->site, call_stack(), ++launches};
+  Machine& machine = runtime().machine;
+  Launch launch(machine);
+  launch.kernel = kernel;
+  launch.blocks = request->blocks;
+  launch.run_body = run;
+  launch.body = body;
+  launch.host_stack = call_stack();
+  launch.operator_context = runtime().operator_context;
   if (request->cubes_per_block + request->vectors_per_block > 0) {
     launch.kernel.cubes_per_block = request->cubes_per_block;
     launch.kernel.vectors_per_block = request->vectors_per_block;
   }
   name_arguments(launch, arguments);
-  execute(launch, run, body);
+  machine.run(launch);
   std::fflush(stdout);
   send_launch(launch);
-  if (settings().flips_bits) flip_outputs(launch);
-  send_repeat_counts();
+  if (machine.settings.flips_bits) flip_outputs(launch);
+  machine.reporter.send_repeat_counts();
   if (stream == nullptr) return;
   submit(*stream, launch.estimated_us, launch.device_error);
   for (const Launch::Operand& operand : launch.operands) {
@@ -105,10 +110,8 @@ using namespace ascendc_sim;
 // The two calls below are not ACL. The notebook's worker makes them, where they exist, around independent runs.
 
 extern "C" void ascendc_sim_begin_run() {
-  reload_settings();
-  forget_findings();
-  recycle_device_memory();
-  launches_before_this_run = launches;
+  the_machine().begin_run();
+  runtime().launches_before_this_run = the_machine().launches;
 }
 
-extern "C" void ascendc_sim_idle() { return_spare_pages(); }
+extern "C" void ascendc_sim_idle() { device_memory().return_spare_pages(); }

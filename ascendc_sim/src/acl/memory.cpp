@@ -2,17 +2,15 @@
 #include <cstring>
 
 #include "acl/streams.h"
-#include "machine/settings.h"
 #include "tikicpulib.h"
 
 namespace ascendc_sim {
 namespace {
 
 // Page-locked host memory, the only kind that an asynchronous copy leaves pending. Sizes by address.
-std::map<int64_t, int64_t>& pinned() {
-  static auto* blocks = new std::map<int64_t, int64_t>;
-  return *blocks;
-}
+struct PinnedBlocks : std::map<int64_t, int64_t> {};
+
+PinnedBlocks& pinned() { return runtime().state<PinnedBlocks>(); }
 
 Range pinned_block(const void* pointer) {
   const auto address = reinterpret_cast<int64_t>(pointer);
@@ -26,13 +24,13 @@ void refuse_size(const AclCall& call, size_t bytes) {
   call.refuse(bytes == 0 ? "acl-misuse.zero-size" : "acl-misuse.out-of-memory",
               bytes == 0 ? ACL_ERROR_INVALID_PARAM : ACL_ERROR_RT_MEMORY_ALLOCATION)
       .with("bytes", bytes)
-      .with("in_use", bytes_in_use())
-      .with("limit", settings().device_bytes);
+      .with("in_use", device_memory().bytes_in_use())
+      .with("limit", the_machine().settings.device_bytes);
 }
 
 aclError free_device_memory(const AclCall& call, void* pointer) {
   ASC_RETURN_IF_FAILED(call.need(pointer, "devPtr"));
-  Allocation* allocation = allocation_near(reinterpret_cast<uint64_t>(pointer));
+  Allocation* allocation = device_memory().allocation_near(reinterpret_cast<uint64_t>(pointer));
   if (allocation == nullptr || allocation->base != pointer) {
     call.refuse("acl-misuse.bad-free", ACL_ERROR_RT_PARAM_INVALID).with("maker", "aclrtMalloc");
     return last_error();
@@ -44,21 +42,24 @@ aclError free_device_memory(const AclCall& call, void* pointer) {
     return last_error();
   }
   free_on_host(call, addresses_of(pointer, allocation->bytes));
-  release(*allocation, call.site);
+  device_memory().release(*allocation, call.site);
   return ACL_SUCCESS;
 }
 
 // One end of a copy.
 struct End {
   End(const char* name, const void* at, size_t size)
-      : parameter(name), pointer(at), bytes(size), allocation(allocation_near(reinterpret_cast<uint64_t>(at))) {}
+      : parameter(name),
+        pointer(at),
+        bytes(size),
+        allocation(device_memory().allocation_near(reinterpret_cast<uint64_t>(at))) {}
 
   Range offsets() const {
     const int64_t offset = static_cast<const uint8_t*>(pointer) - allocation->base;
     return {offset, offset + bytes};
   }
 
-  aclError check(const AclCall& call, const char* verb) const {
+  aclError check(const AclCall& call, Name verb) const {
     ASC_RETURN_IF_FAILED(call.need(pointer, parameter));
     const Range block = pinned_block(pointer);
     if (allocation == nullptr && (block.size() == 0 || block.covers(addresses_of(pointer, bytes)))) return ACL_SUCCESS;
@@ -127,8 +128,8 @@ aclError copy_memory(const AclCall& call, void* dst, size_t capacity, const void
   if (bytes == 0) return ACL_SUCCESS;
   ASC_RETURN_IF_FAILED(check_capacity(call, capacity, bytes));
   const End to("dst", dst, bytes), from("src", src, bytes);
-  ASC_RETURN_IF_FAILED(to.check(call, "writes"));
-  ASC_RETURN_IF_FAILED(from.check(call, "reads"));
+  ASC_RETURN_IF_FAILED(to.check(call, term("writes")));
+  ASC_RETURN_IF_FAILED(from.check(call, term("reads")));
   const int actual = (to.allocation != nullptr) + 2 * (from.allocation != nullptr);
   if (kind < ACL_MEMCPY_DEFAULT && kind != actual) {
     static const char* const kKinds[] = {"HOST_TO_HOST", "HOST_TO_DEVICE", "DEVICE_TO_HOST", "DEVICE_TO_DEVICE"};
@@ -142,12 +143,12 @@ aclError copy_memory(const AclCall& call, void* dst, size_t capacity, const void
   to.use(call, stream, true);
   if (from.allocation != nullptr) {
     if (to.allocation == nullptr) warn_of_unwritten(call, from);
-    from.allocation->fill_unwritten(from.offsets());
+    from.allocation->fill_unwritten(from.offsets(), the_machine().settings.fresh_byte);
   }
   if (to.allocation != nullptr) to.allocation->note_write(to.offsets());
   std::memmove(dst, src, bytes);
-  bytes_copied_since_watch() += bytes;
-  if (settings().flips_bits && actual == ACL_MEMCPY_HOST_TO_DEVICE) *static_cast<uint8_t*>(dst) ^= 1;
+  device_memory().note_copy(bytes);
+  if (the_machine().settings.flips_bits && actual == ACL_MEMCPY_HOST_TO_DEVICE) *static_cast<uint8_t*>(dst) ^= 1;
   return ACL_SUCCESS;
 }
 
@@ -155,7 +156,7 @@ aclError fill_memory(const AclCall& call, void* dst, size_t capacity, int32_t va
   if (bytes == 0) return ACL_SUCCESS;
   ASC_RETURN_IF_FAILED(check_capacity(call, capacity, bytes));
   const End to("devPtr", dst, bytes);
-  ASC_RETURN_IF_FAILED(to.check(call, "writes"));
+  ASC_RETURN_IF_FAILED(to.check(call, term("writes")));
   if (stream != nullptr) submit(*stream, 0);
   to.use(call, stream, true);
   if (to.allocation != nullptr) to.allocation->note_write(to.offsets());
@@ -172,7 +173,7 @@ aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy) {
   ASC_ACL_CALL;
   ASC_RETURN_IF_FAILED(call.need(pointer, "devPtr"));
   ASC_RETURN_IF_FAILED(call.need_context());
-  const Allocation* allocation = bytes > 0 ? allocate(bytes, call.site) : nullptr;
+  const Allocation* allocation = bytes > 0 ? device_memory().allocate(bytes, call.site) : nullptr;
   if (allocation == nullptr) {
     refuse_size(call, bytes);
     return last_error();
@@ -189,7 +190,7 @@ aclError aclrtFree(void* pointer) {
 aclError aclrtMallocHost(void** pointer, size_t bytes) {
   ASC_ACL_CALL;
   ASC_RETURN_IF_FAILED(call.need(pointer, "hostPtr"));
-  if (bytes == 0 || bytes > settings().device_bytes || posix_memalign(pointer, 64, bytes) != 0) {
+  if (bytes == 0 || bytes > the_machine().settings.device_bytes || posix_memalign(pointer, 64, bytes) != 0) {
     refuse_size(call, bytes);
     return last_error();
   }
@@ -214,8 +215,8 @@ aclError aclrtGetMemInfo(aclrtMemAttr, size_t* free, size_t* total) {
   ASC_ACL_CALL;
   ASC_RETURN_IF_FAILED(call.need(free, "free"));
   ASC_RETURN_IF_FAILED(call.need(total, "total"));
-  *total = settings().device_bytes;
-  *free = *total - bytes_in_use();
+  *total = the_machine().settings.device_bytes;
+  *free = *total - device_memory().bytes_in_use();
   return ACL_SUCCESS;
 }
 
@@ -244,7 +245,7 @@ aclError aclrtMemsetAsync(void* dst, size_t capacity, int32_t value, size_t byte
 
 void* AscendC::GmAlloc(size_t bytes, Site site) {
   const AclCall call("GmAlloc", site);
-  const Allocation* allocation = allocate(bytes, site, true);
+  const Allocation* allocation = device_memory().allocate(bytes, site, true);
   if (allocation != nullptr) return allocation->base;
   refuse_size(call, bytes);
   return nullptr;

@@ -1,29 +1,30 @@
-#include "machine/core.h"
-#include "machine/settings.h"
+#include "acl/runtime.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace platform_ascendc {
 
-using ascendc_sim::settings;
+using ascendc_sim::the_machine;
 
-uint32_t PlatformAscendC::GetCoreNum() const { return settings().vector_cores; }
-uint32_t PlatformAscendC::GetCoreNumAic() const { return settings().cube_cores; }
-uint32_t PlatformAscendC::GetCoreNumAiv() const { return settings().vector_cores; }
+uint32_t PlatformAscendC::GetCoreNum() const { return the_machine().chip.vector_cores; }
+uint32_t PlatformAscendC::GetCoreNumAic() const { return the_machine().chip.cube_cores; }
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return the_machine().chip.vector_cores; }
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& size) const {
   using AscendC::Hardware;
-  using ascendc_sim::spec_of;
-  constexpr uint64_t kReserved = 256;  // kept back in UB and L1
+  const auto usable = [&](Hardware memory) {
+    const ascendc_sim::MemorySpec& spec = the_machine().chip.spec_of(memory);
+    return spec.bytes - spec.reserved;
+  };
   switch (type) {
-    case CoreMemType::L0_A: size = spec_of(Hardware::L0A).bytes; break;
-    case CoreMemType::L0_B: size = spec_of(Hardware::L0B).bytes; break;
-    case CoreMemType::L0_C: size = spec_of(Hardware::L0C).bytes; break;
-    case CoreMemType::L1: size = spec_of(Hardware::L1).bytes - kReserved; break;
-    case CoreMemType::UB: size = spec_of(Hardware::UB).bytes - kReserved; break;
-    case CoreMemType::FB: size = spec_of(Hardware::FIXBUF).bytes; break;
-    case CoreMemType::BT: size = spec_of(Hardware::BIAS).bytes; break;
-    case CoreMemType::L2: size = settings().l2_bytes; break;
-    case CoreMemType::HBM: size = settings().device_bytes; break;
+    case CoreMemType::L0_A: size = usable(Hardware::L0A); break;
+    case CoreMemType::L0_B: size = usable(Hardware::L0B); break;
+    case CoreMemType::L0_C: size = usable(Hardware::L0C); break;
+    case CoreMemType::L1: size = usable(Hardware::L1); break;
+    case CoreMemType::UB: size = usable(Hardware::UB); break;
+    case CoreMemType::FB: size = usable(Hardware::FIXBUF); break;
+    case CoreMemType::BT: size = usable(Hardware::BIAS); break;
+    case CoreMemType::L2: size = the_machine().chip.l2_bytes; break;
+    case CoreMemType::HBM: size = the_machine().settings.device_bytes; break;
     case CoreMemType::RESERVED: size = 0; break;
   }
 }
@@ -34,9 +35,6 @@ uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cubes, uin
   return (slices + ratio - 1) / ratio;
 }
 
-PlatformAscendC* PlatformAscendCManager::GetInstance(const char*) {
-  static PlatformAscendC platform(nullptr);
-  return &platform;
-}
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char*) { return &ascendc_sim::runtime().platform; }
 
 }  // namespace platform_ascendc

@@ -2,7 +2,8 @@
 #include <cstdio>
 
 #include "machine/device_memory.h"
-#include "report/report.h"
+#include "machine/finding.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim {
 namespace {
@@ -11,11 +12,11 @@ namespace {
 __attribute__((constructor)) void buffer_by_line() { std::setvbuf(stdout, nullptr, _IOLBF, 0); }
 
 __attribute__((destructor)) void report_leaks() {
-  for (const auto& [address, allocation] : allocations()) {
+  for (const auto& [address, allocation] : device_memory().allocations()) {
     if (!allocation.freed)
       Finding("leak.device-memory", allocation.made_at).with("tensor", allocation).with("bytes", allocation.bytes);
   }
-  send_repeat_counts();
+  the_machine().reporter.send_repeat_counts();
 }
 
 }  // namespace

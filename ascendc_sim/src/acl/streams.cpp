@@ -38,13 +38,9 @@ struct Streams {
   std::set<const void*> events;
   Progress host;
   std::list<PendingUse> pending;
-  bool host_memory_pending = false;
 };
 
-Streams& streams() {
-  static auto* instance = new Streams;
-  return *instance;
-}
+Streams& streams() { return runtime().state<Streams>(); }
 
 void join(Progress& into, const Progress& from) {
   for (const auto& [stream, work] : from) into[stream] = std::max(into[stream], work);
@@ -63,9 +59,10 @@ Progress all_of(const Stream& stream) {
 
 void note_pending_host_memory() {
   const std::list<PendingUse>& pending = streams().pending;
-  streams().host_memory_pending = std::any_of(pending.begin(), pending.end(),
-                                              [](const PendingUse& use) { return !arena().overlaps(use.addresses); });
-  update_watched_addresses();
+  runtime().host_memory_is_pending = std::any_of(pending.begin(), pending.end(), [](const PendingUse& use) {
+    return !device_memory().arena().overlaps(use.addresses);
+  });
+  runtime().update_quiet_addresses();
 }
 
 void host_waits_for(const Progress& progress) {
@@ -77,19 +74,19 @@ void host_waits_for(const Progress& progress) {
 aclError synchronise(const AclCall& call, Stream& stream) {
   host_waits_for(all_of(stream));
   const aclError error = std::exchange(stream.error, ACL_SUCCESS);
-  return error == ACL_SUCCESS ? error : call.fail(error, "a kernel on this stream did not finish");
+  return error == ACL_SUCCESS ? error : call.fail(error, "a kernel on this stream did not finish"_errmsg);
 }
 
-void report_conflict(const char* code, const char* call, Site site, const PendingUse& use, bool writes) {
+void report_conflict(const char* code, Name call, Site site, const PendingUse& use, bool writes) {
   Finding finding(code, site);
   finding.with("call", call)
-      .with("verb", writes ? "changes" : "reads")
+      .with("verb", writes ? term("changes") : term("reads"))
       .with("other", use.origin)
-      .with("other_verb", use.writes ? "writing" : "reading");
-  if (const Allocation* allocation = allocation_near(use.addresses.begin)) {
+      .with("other_verb", use.writes ? term("writing") : term("reading"));
+  if (const Allocation* allocation = device_memory().allocation_near(use.addresses.begin)) {
     finding.with("tensor", *allocation);
   } else {
-    finding.with("tensor", "this host memory");
+    finding.with("tensor", term("host-memory"));
   }
 }
 
@@ -102,7 +99,7 @@ const PendingUse* pending_conflict(Range addresses, bool writes) {
 
 Event* find_event(const AclCall& call, aclrtEvent handle) {
   if (streams().events.count(handle) != 0) return static_cast<Event*>(handle);
-  call.refuse("acl-misuse.handle", ACL_ERROR_RT_PARAM_INVALID).with("what", "event");
+  call.refuse("acl-misuse.handle", ACL_ERROR_RT_PARAM_INVALID).with("what", term("event"));
   return nullptr;
 }
 
@@ -120,7 +117,7 @@ Stream* find_stream(const AclCall& call, aclrtStream handle) {
   if (handle == nullptr) return &streams().by_default;
   const auto found = streams().made.find(handle);
   if (found != streams().made.end() && !found->second->destroyed) return found->second;
-  call.refuse("acl-misuse.handle", ACL_ERROR_RT_STREAM_CONTEXT).with("what", "stream");
+  call.refuse("acl-misuse.handle", ACL_ERROR_RT_STREAM_CONTEXT).with("what", term("stream"));
   return nullptr;
 }
 
@@ -144,7 +141,7 @@ void use_on_stream(const AclCall& call, Stream& stream, Range addresses, bool wr
   note_pending_host_memory();
 }
 
-void use_on_host(const char* call, Site site, Range addresses, bool writes) {
+void use_on_host(Name call, Site site, Range addresses, bool writes) {
   if (const PendingUse* use = pending_conflict(addresses, writes))
     report_conflict("stream-order.host", call, site, *use, writes);
 }
@@ -156,8 +153,6 @@ void free_on_host(const AclCall& call, Range addresses) {
   streams().pending.remove_if([&](const PendingUse& use) { return addresses.covers(use.addresses); });
   note_pending_host_memory();
 }
-
-bool host_memory_is_pending() { return streams().host_memory_pending; }
 
 void drain_all_streams() {
   host_waits_for(all_of(streams().by_default));

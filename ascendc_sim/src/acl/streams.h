@@ -19,14 +19,9 @@ void submit(Stream& stream, double microseconds, aclError device_error = ACL_SUC
 void use_on_stream(const AclCall& call, Stream& stream, Range addresses, bool writes);
 
 // Reports work that may still be using memory that the host is about to read, write or free.
-void use_on_host(const char* call, Site site, Range addresses, bool writes);
+void use_on_host(Name call, Site site, Range addresses, bool writes);
 void free_on_host(const AclCall& call, Range addresses);
 
-bool host_memory_is_pending();
 void drain_all_streams();
-
-inline Range addresses_of(const void* pointer, int64_t bytes) {
-  return {reinterpret_cast<int64_t>(pointer), reinterpret_cast<int64_t>(pointer) + bytes};
-}
 
 }  // namespace ascendc_sim

@@ -5,6 +5,7 @@
 
 #include "acl/streams.h"
 #include "aclnn/objects.h"
+#include "aclnn/refusal.h"
 
 namespace ascendc_sim {
 namespace {
@@ -54,12 +55,11 @@ namespace {
 
 // Spent executors stay, so that a second use is recognised.
 std::unordered_set<const aclOpExecutor*>& executors() {
-  static auto* instance = new std::unordered_set<const aclOpExecutor*>;
-  return *instance;
+  return runtime().state<std::unordered_set<const aclOpExecutor*>>();
 }
 
 // Why this thread's last first phase failed, for a caller that goes on without looking.
-thread_local std::string last_refusal;
+thread_local std::optional<Phrase> last_refusal;
 
 uint8_t* first_element(const aclTensor& tensor) {
   return static_cast<uint8_t*>(tensor.data) + tensor.offset * static_cast<int64_t>(aclDataTypeSize(tensor.dtype));
@@ -82,19 +82,24 @@ void check_extent(const std::string& name, const aclTensor& tensor) {
     elements *= tensor.shape[i];
     reach += std::abs(Number(tensor.shape[i]) * tensor.strides[i]);
     if (tensor.shape[i] < 0 || elements > kMostElements || reach > kMostElements) {
-      throw Refusal{ACLNN_ERR_PARAM_INVALID, name + " has an impossible shape, " + spelled(tensor.shape) +
-                                                 " with strides " + spelled(tensor.strides)};
+      refuse_plan(ACLNN_ERR_PARAM_INVALID,
+                  name + " has an impossible shape, "_errmsg + spelled(tensor.shape) + " with strides "_errmsg +
+                      spelled(tensor.strides),
+                  term("impossible-shape")
+                      .with("name", name)
+                      .with("shape", spelled(tensor.shape))
+                      .with("strides", spelled(tensor.strides)));
     }
   }
 }
 
 // `used` is what the call touches of the memory that `pointer` is said to be.
 aclError check_memory(const AclCall& call, const std::string& name, const void* pointer, Range used, const char* what) {
-  Allocation* allocation = allocation_near(reinterpret_cast<uint64_t>(pointer));
+  Allocation* allocation = device_memory().allocation_near(reinterpret_cast<uint64_t>(pointer));
   if (allocation == nullptr) {
     call.refuse("gm-invalid-pointer.aclnn-host", ACLNN_ERR_PARAM_INVALID)
         .with("parameter", name)
-        .with("what", pointer == nullptr ? "a null pointer" : "a host address");
+        .with("what", pointer == nullptr ? term("null-pointer") : term("host-address"));
   } else if (allocation->freed) {
     call.refuse("gm-invalid-pointer.aclnn-freed", ACLNN_ERR_PARAM_INVALID)
         .with("parameter", name)
@@ -115,7 +120,7 @@ aclError check_memory(const AclCall& call, const std::string& name, const void* 
 
 aclError check_executor(const AclCall& call, const aclOpExecutor* executor) {
   if (executors().count(executor) == 0) {
-    const std::string cause = last_refusal.empty() ? "" : " Before it, " + last_refusal + ".";
+    const Phrase cause = last_refusal ? term("earlier-refusal").with("refusal", *last_refusal) : Name("");
     call.refuse("acl-misuse.no-executor", executor == nullptr ? ACLNN_ERR_PARAM_NULLPTR : ACLNN_ERR_PARAM_INVALID)
         .with("cause", cause);
   } else if (executor->steps == nullptr) {
@@ -160,7 +165,7 @@ struct Side {
         dtype(type),
         item(aclDataTypeSize(type)),
         strides(std::move(steps)),
-        allocation(*allocation_near(reinterpret_cast<uint64_t>(first))) {}
+        allocation(*device_memory().allocation_near(reinterpret_cast<uint64_t>(first))) {}
 
   Range offsets(int64_t elements) const { return {at - allocation.base, at - allocation.base + elements * item}; }
 
@@ -211,10 +216,16 @@ Address reserve(aclOpExecutor& executor, Operand operand, uint64_t bytes) {
   return &executor.steps->operands.emplace_back(std::move(operand)).address;
 }
 
+[[noreturn]] void refuse_lacking(const aclOpExecutor& executor, const ErrorText& text, const Phrase& what) {
+  Finding("not-simulated.aclnn", executor.planned_at).with("call", executor.name).with("what", what);
+  refuse_plan(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "the simulator has no kernel for "_errmsg + text,
+              term("no-kernel").with("what", what));
+}
+
 aclnnStatus set_address(const AclCall& call, aclOpExecutor* executor, aclTensor* tensor, void* address) {
   ASC_RETURN_IF_FAILED(check_executor(call, executor));
-  if (tensor == nullptr || address == nullptr) return call.fail(ACLNN_ERR_PARAM_NULLPTR, "an argument is null");
-  if (!is_live(call, "`tensor`", tensor, "aclTensor")) return last_error();
+  if (tensor == nullptr || address == nullptr) return call.fail(ACLNN_ERR_PARAM_NULLPTR, "an argument is null"_errmsg);
+  if (!is_live(call, Name("`tensor`"), tensor, "aclTensor")) return last_error();
   tensor->data = address;
   return ACLNN_SUCCESS;
 }
@@ -222,9 +233,10 @@ aclnnStatus set_address(const AclCall& call, aclOpExecutor* executor, aclTensor*
 }  // namespace
 
 void Plan::need(const std::string& name, const AclnnObject* object, const char* type) {
-  if (object == nullptr) throw Refusal{ACLNN_ERR_PARAM_NULLPTR, name + " is a null pointer"};
+  if (object == nullptr) refuse_null(name);
   if (!is_live(*executor_.steps->planning, "`" + name + "`", object, type)) {
-    throw Refusal{ACLNN_ERR_PARAM_INVALID, name + " is not a live " + type};
+    refuse_plan(ACLNN_ERR_PARAM_INVALID, name + " is not a live "_errmsg + type,
+                term("not-live").with("name", name).with("type", type));
   }
   executor_.steps->objects.emplace_back(name, object);
   const std::string_view kind = type;
@@ -252,23 +264,33 @@ Address Plan::output(const std::string& name, const aclTensor& tensor, aclDataTy
 
 Address Plan::workspace(uint64_t bytes) { return reserve(executor_, {Operand::Route::Workspace}, bytes); }
 
-void Plan::lacks(const std::string& what) {
-  Finding("not-simulated.aclnn", executor_.planned_at).with("call", executor_.name).with("what", what);
-  throw Refusal{ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "the simulator has no kernel for " + what};
+void Plan::lacks(const std::string& what) { refuse_lacking(executor_, {what}, what); }
+
+void Plan::lacks(Result result, aclDataType computed, aclDataType stored) {
+  const std::string from = spelled(computed), to = spelled(stored);
+  if (result == Result::Sum)
+    refuse_lacking(executor_, "a sum of "_errmsg + from + " stored as "_errmsg + to,
+                   term("stored-sum").with("from", from).with("to", to));
+  if (result == Result::Product)
+    refuse_lacking(executor_, "a product of "_errmsg + from + " stored as "_errmsg + to,
+                   term("stored-product").with("from", from).with("to", to));
+  refuse_lacking(executor_, "a sum of "_errmsg + from + " as "_errmsg + to,
+                 term("converted-sum").with("from", from).with("to", to));
 }
 
 void Plan::then(std::function<void(Execution&)> step) { executor_.steps->kernels.push_back(std::move(step)); }
 
 uint8_t* Execution::borrow(size_t bytes) {
-  const Allocation* allocation = allocate(bytes, site);
-  if (allocation == nullptr) throw Refusal{ACLNN_ERR_RUNTIME_ERROR, "the device has no memory left"};
+  const Allocation* allocation = device_memory().allocate(bytes, site);
+  if (allocation == nullptr)
+    refuse_plan(ACLNN_ERR_RUNTIME_ERROR, "the device has no memory left"_errmsg, term("device-full"));
   return uploads_.emplace_back(allocation->base);
 }
 
 uint8_t* Execution::upload(const void* data, size_t bytes) {
   uint8_t* memory = borrow(bytes);
   if (bytes > 0) std::memcpy(memory, data, bytes);
-  allocation_near(reinterpret_cast<uint64_t>(memory))->written.add({0, static_cast<int64_t>(bytes)});
+  device_memory().allocation_near(reinterpret_cast<uint64_t>(memory))->written.add({0, static_cast<int64_t>(bytes)});
   return memory;
 }
 
@@ -288,7 +310,8 @@ uint8_t* Execution::upload_list(const std::vector<Address>& addresses, const std
 }
 
 Execution::~Execution() {
-  for (uint8_t* upload : uploads_) release(*allocation_near(reinterpret_cast<uint64_t>(upload)), site);
+  for (uint8_t* upload : uploads_)
+    device_memory().release(*device_memory().allocation_near(reinterpret_cast<uint64_t>(upload)), site);
 }
 
 aclnnStatus plan_call(const char* name, Site site, uint64_t* workspace_size, aclOpExecutor** result,
@@ -297,18 +320,24 @@ aclnnStatus plan_call(const char* name, Site site, uint64_t* workspace_size, acl
   const AclCall call(first_phase.c_str(), site);
   auto* executor = new aclOpExecutor{name, site};
   executor->steps->planning = &call;
-  try {
-    if (workspace_size == nullptr) throw Refusal{ACLNN_ERR_PARAM_NULLPTR, "workspaceSize is a null pointer"};
-    if (result == nullptr) throw Refusal{ACLNN_ERR_PARAM_NULLPTR, "executor is a null pointer"};
-    Plan plan(*executor);
-    make_plan(plan);
-  } catch (const Refusal& refusal) {
+  const auto fail = [&](const Refusal& refusal, const Phrase& reason) {
     executor->spend(site);
     delete executor;
-    last_refusal = first_phase + " returned " + std::to_string(refusal.code) + ": " + refusal.message;
-    return call.fail(refusal.code, refusal.message);
+    last_refusal = term("refused").with("call", first_phase).with("code", refusal.code).with("reason", reason);
+    return call.fail(refusal.code, {refusal.message});
+  };
+  try {
+    if (workspace_size == nullptr) refuse_null("workspaceSize");
+    if (result == nullptr) refuse_null("executor");
+    Plan plan(*executor);
+    make_plan(plan);
+  } catch (const ExplainedRefusal& refusal) {
+    return fail(refusal, refusal.reason);
+  } catch (const Refusal& refusal) {
+    // An operator's own message is all that is known of it.
+    return fail(refusal, refusal.message);
   }
-  last_refusal.clear();
+  last_refusal.reset();
   executors().insert(*result = executor);
   *workspace_size = executor->workspace_bytes;
   return ACLNN_SUCCESS;
@@ -332,13 +361,13 @@ aclnnStatus run_call(const char* name, Site site, void* workspace, uint64_t work
     Execution execution(on, site);
     for (const auto& kernel : executor->steps->kernels) kernel(execution);
   } catch (const Refusal& refusal) {
-    return call.fail(refusal.code, refusal.message);
+    return call.fail(refusal.code, {refusal.message});
   }
   copy_operands(call, *stream, *executor->steps, Operand::Route::CopyOut);
   // The workspace is the operator's until the stream is done, whether or not this kernel touched it.
   if (executor->workspace_bytes > 0) {
     use_on_stream(call, *stream, addresses_of(workspace, executor->workspace_bytes), true);
-    allocation_near(reinterpret_cast<uint64_t>(workspace))->name = "workspace";
+    device_memory().allocation_near(reinterpret_cast<uint64_t>(workspace))->name = "workspace";
   }
   if (!executor->repeatable) executor->spend(site);
   return ACLNN_SUCCESS;
@@ -347,6 +376,14 @@ aclnnStatus run_call(const char* name, Site site, void* workspace, uint64_t work
 }  // namespace ascendc_sim
 
 using namespace ascendc_sim;
+
+// Not ACL: why this thread's last first phase failed, as the JSON of a term. Null if it did not.
+extern "C" const char* ascendc_sim_last_refusal() {
+  if (!last_refusal) return nullptr;
+  struct LastRefusal : Json {};
+  Json& json = runtime().state<LastRefusal>();
+  return (json = {}).value(*last_refusal).text().c_str();
+}
 
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
   ASC_ACL_CALL;

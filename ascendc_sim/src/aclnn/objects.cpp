@@ -20,10 +20,7 @@ namespace ascendc_sim {
 namespace {
 
 // A destroyed object stays, so that its handle is never given to another.
-std::unordered_set<const AclnnObject*>& objects() {
-  static auto* instance = new std::unordered_set<const AclnnObject*>;
-  return *instance;
-}
+std::unordered_set<const AclnnObject*>& objects() { return runtime().state<std::unordered_set<const AclnnObject*>>(); }
 
 template <typename T>
 T* make(const AclCall& call, const char* type, aclDataType dtype = ACL_DT_UNDEFINED) {
@@ -52,7 +49,7 @@ List* make_list(const AclCall& call, const char* type, const T* const* members, 
 }
 
 aclnnStatus destroy(const AclCall& call, const AclnnObject* handle, const char* type, const char* member_type = nullptr,
-                    const std::string& parameter = "its argument") {
+                    const Phrase& parameter = term("its-argument")) {
   if (handle == nullptr) return ACLNN_SUCCESS;
   if (!is_live(call, parameter, handle, type)) return last_error();
   auto& object = const_cast<AclnnObject&>(*handle);
@@ -61,14 +58,14 @@ aclnnStatus destroy(const AclCall& call, const AclnnObject* handle, const char* 
   object.values = {};
   aclnnStatus status = ACLNN_SUCCESS;
   for (const AclnnObject* member : std::exchange(object.members, {})) {
-    status = std::max(status, destroy(call, member, member_type, nullptr, "a member of the list"));
+    status = std::max(status, destroy(call, member, member_type, nullptr, term("list-member")));
   }
   return status;
 }
 
 aclnnStatus check_query(const AclCall& call, const AclnnObject* object, const char* type, const void* result) {
-  if (object == nullptr || result == nullptr) return call.fail(ACLNN_ERR_PARAM_NULLPTR, "an argument is null");
-  return is_live(call, "its argument", object, type) ? ACLNN_SUCCESS : last_error();
+  if (object == nullptr || result == nullptr) return call.fail(ACLNN_ERR_PARAM_NULLPTR, "an argument is null"_errmsg);
+  return is_live(call, term("its-argument"), object, type) ? ACLNN_SUCCESS : last_error();
 }
 
 aclnnStatus get_dims(const AclCall& call, const aclTensor* tensor, Dims aclTensor::* member, int64_t** dims,
@@ -94,11 +91,11 @@ __attribute__((destructor)) void report_leaked_objects() {
 
 }  // namespace
 
-bool is_live(const AclCall& call, const std::string& parameter, const AclnnObject* object, const char* type) {
+bool is_live(const AclCall& call, const Phrase& parameter, const AclnnObject* object, const char* type) {
   if (objects().count(object) == 0 || (type != nullptr && std::strcmp(object->type, type) != 0)) {
     call.refuse("acl-misuse.aclnn-handle", ACLNN_ERR_PARAM_INVALID)
         .with("parameter", parameter)
-        .with("what", type == nullptr ? "aclnn object" : type);
+        .with("what", type == nullptr ? term("aclnn-object") : type);
     return false;
   }
   if (object->destroyed) {

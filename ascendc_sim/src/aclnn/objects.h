@@ -7,7 +7,7 @@
 namespace ascendc_sim {
 
 // False, after a finding, unless the handle is a live object of this type.
-bool is_live(const AclCall& call, const std::string& parameter, const AclnnObject* object, const char* type);
+bool is_live(const AclCall& call, const Phrase& parameter, const AclnnObject* object, const char* type);
 
 // Zero for a dtype that these cannot convert.
 size_t number_bytes(aclDataType dtype);

@@ -3,7 +3,7 @@
 
 #include "instructions/lanes.h"
 #include "instructions/numbers.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
@@ -120,16 +120,16 @@ Repeats in_pairs(const Instruction& instruction, const Repeats& repeats) {
   return pairs;
 }
 
-const char* name_of(RoundMode mode) {
+Name name_of(RoundMode mode) {
   static const char* const kNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
                                        "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
-  return static_cast<size_t>(mode) < std::size(kNames) ? kNames[static_cast<size_t>(mode)] : "this mode";
+  return static_cast<size_t>(mode) < std::size(kNames) ? kNames[static_cast<size_t>(mode)] : term("this-mode");
 }
 
 void refuse_mode(const Instruction& instruction, DType from, DType to, RoundMode mode, uint32_t allowed) {
   std::string names;
   for (int i = 0; allowed >> i != 0; ++i) {
-    if ((allowed >> i & 1) != 0) names += std::string(names.empty() ? "" : ", ") + name_of(RoundMode{i});
+    if ((allowed >> i & 1) != 0) names += std::string(names.empty() ? "" : ", ") + name_of(RoundMode{i}).text();
   }
   Finding("unsupported.cast-mode", instruction)
       .with("from", name_of(from))

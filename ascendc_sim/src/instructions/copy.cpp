@@ -3,8 +3,8 @@
 
 #include "instructions/atomics.h"
 #include "instructions/cube/cube.h"
+#include "machine/finding.h"
 #include "machine/instruction.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {

@@ -4,7 +4,7 @@
 #include "instructions/numbers.h"
 #include "instructions/operands.h"
 #include "instructions/scalar.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {

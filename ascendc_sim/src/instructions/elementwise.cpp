@@ -34,32 +34,29 @@ void apply(void* destination, const void* first, const void* second, size_t coun
 struct Row {
   const char* name;
   Form form;
-  float cycles16;
-  float cycles32;
   LaneLoop loops[static_cast<int>(DType::Other)];
 };
 
 template <typename Op, typename... Accepted>
-constexpr Row make_row(const char* name, float cycles16, float cycles32) {
-  Row row{name, Op::kForm, cycles16, cycles32, {}};
+constexpr Row make_row(const char* name) {
+  Row row{name, Op::kForm, {}};
   ((row.loops[static_cast<int>(kDType<Accepted>)] = apply<Accepted, Op>), ...);
   return row;
 }
 
-#define ASC_ELEMENTWISE(form, name, cycles16, cycles32, result, ...) \
-  struct name {                                                      \
-    static constexpr Form kForm = Form::form;                        \
-    template <typename T>                                            \
-    static T of(T a, [[maybe_unused]] T b) {                         \
-      return result;                                                 \
-    }                                                                \
+#define ASC_ELEMENTWISE(form, name, result)   \
+  struct name {                               \
+    static constexpr Form kForm = Form::form; \
+    template <typename T>                     \
+    static T of(T a, [[maybe_unused]] T b) {  \
+      return result;                          \
+    }                                         \
   };
 #include "ascendc_sim/elementwise.def"
 #undef ASC_ELEMENTWISE
 
 constexpr Row kRows[] = {
-#define ASC_ELEMENTWISE(form, name, cycles16, cycles32, result, ...) \
-  make_row<name, __VA_ARGS__>(#name, cycles16, cycles32),
+#define ASC_ELEMENTWISE(form, name, result) make_row<name, ASC_DTYPES_OF_##name>(#name),
 #include "ascendc_sim/elementwise.def"
 #undef ASC_ELEMENTWISE
 };
@@ -77,7 +74,7 @@ void elementwise(Elementwise op, DType dtype, const Local& dst, const Local& a, 
   const uint32_t element = size_of(dtype);
   const LaneLoop loop = row.loops[static_cast<int>(dtype)];
   Instruction instruction(row.name, Instruction::Kind::Vector, PIPE_V, site);
-  instruction.cycles_per_repeat = element == 2 ? row.cycles16 : row.cycles32;
+  instruction.cycles_per_repeat = Instruction::kListedCycles;
   if (row.form == Form::BINARY) {
     run_lanes(instruction,
               {{"dst", dst, element}, {"src0", a, element}, {"src1", *static_cast<const Local*>(b), element}}, lanes,

@@ -16,13 +16,12 @@ struct Row {
   const char* name;
   Form form;
   bool reads_dst;
-  float cycles;
   void (*compute)(float* __restrict results, const float* first, const float* second, size_t count);
 };
 
 constexpr Row kRows[] = {
-#define ASC_FUSED(form, name, reads_dst, cycles, result, ...)                                       \
-  {#name, Form::form, reads_dst, cycles,                                                            \
+#define ASC_FUSED(form, name, reads_dst, result)                                                    \
+  {#name, Form::form, reads_dst,                                                                    \
    [](float* __restrict results, const float* first, const float* second, size_t count) {           \
      for (size_t i = 0; i < count; ++i) {                                                           \
        [[maybe_unused]] const float a = first[i], b = second[i], d = reads_dst ? results[i] : 0.0f; \
@@ -63,7 +62,7 @@ void fused(Fused op, const Local& dst, DType to, const Local& a, const void* b, 
   Instruction instruction(row.name, Instruction::Kind::Vector, PIPE_V, site);
   instruction.repeats = select_lanes(instruction, lanes, std::max(dst_element, src_element));
   if (instruction.repeats.count == 0) return;
-  instruction.cycles_per_repeat = row.cycles;
+  instruction.cycles_per_repeat = Instruction::kListedCycles;
   instruction.lanewise = true;
 
   LaneWalk walk(instruction);

@@ -4,13 +4,12 @@
 #include "instructions/lanes.h"
 #include "instructions/numbers.h"
 #include "instructions/operands.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
 
 constexpr int64_t kMostCopyStride = 4095;
-constexpr float kGatheredPerCycle = 5;
 
 template <size_t kElement>
 void copy_elements(void* dst, const void* src, const void*, size_t count) {
@@ -23,7 +22,7 @@ void copy_counted_rows(Instruction& instruction, const Local& dst, const Local& 
   const int64_t bytes =
       (int64_t{instruction.repeats.count - 1} * instruction.repeats.lanes + instruction.repeats.last_lanes) * element;
   if (!check_range(instruction, "repeatTime", lanes.count, 0, kMostRepeats) || lanes.count == 0 ||
-      !check_range(instruction, "mask", bytes / element, 0, spec_of(Hardware::UB).bytes / element))
+      !check_range(instruction, "mask", bytes / element, 0, ub_bytes() / element))
     return;
   instruction.repeats.count *= lanes.count;
   const auto moves = [&](auto move) {
@@ -36,7 +35,7 @@ void copy_counted_rows(Instruction& instruction, const Local& dst, const Local& 
   };
   Access& to = instruction.add("dst", Use::Write, dst, 0, element);
   Access& from = instruction.add("src", Use::Read, src, 0, element);
-  declare_moves(to, from, moves);
+  declare_moves(instruction.core.scratch, to, from, moves);
   rearrange(instruction, to, from, moves);
 }
 
@@ -109,7 +108,7 @@ void gather(const Local& dst, const Local& src, uint32_t element, const Local& o
   Instruction instruction("Gather", Instruction::Kind::Vector, PIPE_V, site);
   const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, element);
   if (repeats.count == 0) return;
-  instruction.cycles_per_repeat = repeats.lanes / kGatheredPerCycle;
+  instruction.cycles_per_repeat = repeats.lanes / instruction.core.chip.cost.gathered_per_cycle;
   LaneWalk walk(instruction);
   const Access& to = walk.add("dst", Use::Write, dst, element, stride_of(lanes, 0));
   const Access& table = walk.add("srcOffset", Use::Read, offsets, sizeof(uint32_t), nullptr);
@@ -124,7 +123,7 @@ void gather(const Local& dst, const Local& src, uint32_t element, const Local& o
     });
   };
   Access& from = instruction.add("src", Use::Read, src, 0, element);
-  static std::vector<Range> read;
+  std::vector<Range>& read = instruction.core.scratch.ranges;
   read.clear();
   int64_t misaligned = 0;
   moves([&](int64_t, int64_t at, int64_t) {
@@ -156,7 +155,7 @@ void gather_blocks(const Local& dst, const Local& src, uint32_t element, const L
       move((i / 8 * stride.repeat + i % 8 * std::max<int>(stride.block, 1)) * kBlockBytes, offset[i], kBlockBytes);
   };
   Access& from = instruction.add("src", Use::Read, src, 0, element);
-  declare_moves(to, from, moves);
+  declare_moves(instruction.core.scratch, to, from, moves);
   const auto misaligned = std::find_if(offset.begin(), offset.end(), [](uint32_t at) { return at % kBlockBytes != 0; });
   if (misaligned != offset.end() && is_readable(from))
     Finding("misaligned.gather-offset", instruction).with("offset", *misaligned).with("alignment", kBlockBytes);
@@ -170,7 +169,7 @@ uint64_t gather_by_bits(const Local& dst, const Local& src, uint32_t element, co
   Instruction instruction("GatherMask", Instruction::Kind::Vector, PIPE_V, site);
   instruction.core.registers.mask = {};
   if ((bits == nullptr && !check_range(instruction, "src1Pattern", pattern, 1, 7)) ||
-      !check_range(instruction, "mask", per_repeat, 0, spec_of(Hardware::UB).bytes / element) ||
+      !check_range(instruction, "mask", per_repeat, 0, ub_bytes() / element) ||
       !check_range(instruction, "mask * repeatTimes", per_repeat * params.repeatTimes, 0, kAbsurdRepeats * 128) ||
       per_repeat * params.repeatTimes == 0)
     return 0;
@@ -184,7 +183,7 @@ uint64_t gather_by_bits(const Local& dst, const Local& src, uint32_t element, co
     if (pitch != 0) chosen->rows(params.repeatTimes, pitch);
     if (!is_readable(*chosen)) return issue_with(instruction, no_dependencies), 0;
   }
-  static std::vector<int64_t> kept;
+  std::vector<int64_t>& kept = instruction.core.scratch.offsets;
   kept.clear();
   for (int64_t repeat = 0; repeat < params.repeatTimes; ++repeat) {
     for (int64_t lane = 0; lane < per_repeat; ++lane) {
@@ -198,7 +197,7 @@ uint64_t gather_by_bits(const Local& dst, const Local& src, uint32_t element, co
     for (size_t i = 0; i < kept.size(); ++i) move(i * element, kept[i], element);
   };
   Access& from = instruction.add("src0", Use::Read, src, 0, element);
-  declare_moves(to, from, moves);
+  declare_moves(instruction.core.scratch, to, from, moves);
   rearrange(instruction, to, from, moves, chosen);
   return kept.size();
 }

@@ -1,7 +1,7 @@
 #include "instructions/lanes.h"
 
 #include "instructions/operands.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
@@ -76,7 +76,7 @@ LaneWalk::LaneWalk(Instruction& instruction) : instruction_(instruction), repeat
   }
 }
 
-Access& LaneWalk::add(const char* role, Use use, const Local& tensor, uint32_t element, const Stride* stride) {
+Access& LaneWalk::add(Name role, Use use, const Local& tensor, uint32_t element, const Stride* stride) {
   Access& access = instruction_.add(role, use, tensor, elements() * element, element);
   const auto packed = static_cast<uint16_t>(repeats_.lanes * element / kBlockBytes);
   access.stride = stride != nullptr && repeats_.count <= kAbsurdRepeats ? *stride : Stride{1, packed};
@@ -89,8 +89,8 @@ Access& LaneWalk::add(const char* role, Use use, const Local& tensor, uint32_t e
 
 // Most operands are one range a repeat, which needs no list.
 void LaneWalk::declare_ranges(Access& access) {
-  static std::vector<Range> lists[kMostOperands];
-  std::vector<Range>& list = lists[count_];
+  static_assert(std::tuple_size_v<decltype(Scratch::lanes)> == kMostOperands);
+  std::vector<Range>& list = instruction_.core.scratch.lanes[count_];
   const uint32_t most = access.stride.block == 1 ? repeats_.lanes : kBlockBytes / access.element;
   const auto note = [&](uint32_t repeat, uint32_t lane, uint32_t length) {
     append(list, bytes_of_lanes(access, repeat, lane, length));

@@ -32,7 +32,7 @@ class LaneWalk {
   explicit LaneWalk(Instruction& instruction);
 
   // Declares exactly the bytes of the enabled lanes.
-  Access& add(const char* role, Use use, const Local& tensor, uint32_t element, const Stride* stride);
+  Access& add(Name role, Use use, const Local& tensor, uint32_t element, const Stride* stride);
 
   // Visits (repeat, lane, length) for each stretch of enabled lanes, cut at multiples of `most` lanes.
   template <typename Visit>
@@ -115,7 +115,7 @@ inline Range bytes_of_lanes(const Access& operand, uint32_t repeat, uint32_t lan
 using LaneLoop = void (*)(void* dst, const void* a, const void* b, size_t count);
 
 struct VectorOperand {
-  const char* role;
+  Name role;
   const Local& tensor;
   uint32_t element;
 };

@@ -36,13 +36,6 @@ void with_type(DType dtype, Visit visit) {
   }
 }
 
-inline const char* name_of(DType dtype) {
-#define ASC_NAME(name, type) #type,
-  static const char* const kNames[] = {ASC_DTYPES(ASC_NAME) "another type", "int4b_t"};
-#undef ASC_NAME
-  return kNames[static_cast<int>(dtype)];
-}
-
 inline uint32_t size_of(DType dtype) {
 #define ASC_SIZE(name, type) sizeof(type),
   static constexpr uint32_t kSizes[] = {ASC_DTYPES(ASC_SIZE) 1, 1};

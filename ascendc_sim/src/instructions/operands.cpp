@@ -1,7 +1,7 @@
 #include "instructions/operands.h"
 
 #include "machine/events.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 
@@ -19,19 +19,19 @@ void require_disjoint(const Instruction& instruction, const Access& dst, const A
 }
 
 void require_scratch(const Instruction& instruction) {
-  constexpr int64_t kScratchStart = spec_of(Hardware::UB).bytes - (8 << 10);
+  const int64_t scratch_start = ub_bytes() - instruction.core.chip.vector_scratch_bytes;
   for (const Buffer& buffer : instruction.core.buffers) {
-    if (buffer.memory != Hardware::UB || buffer.state == Buffer::State::Retired || buffer.extent.end <= kScratchStart)
+    if (buffer.memory != Hardware::UB || buffer.state == Buffer::State::Retired || buffer.extent.end <= scratch_start)
       continue;
     Finding("local-overflow.vector-scratch", instruction)
         .with("buffer", buffer)
         .with("total", buffer.extent.end)
-        .with("capacity", kScratchStart);
+        .with("capacity", scratch_start);
     return;
   }
 }
 
-bool require_multiple(const Instruction& instruction, const char* parameter, int64_t value, int64_t unit) {
+bool require_multiple(const Instruction& instruction, Name parameter, int64_t value, int64_t unit) {
   if (value % unit == 0) return true;
   Finding("bad-parameter.not-a-multiple", instruction)
       .with("parameter", parameter)
@@ -53,12 +53,10 @@ Local tensor_at(const Core& core, uint64_t pointer) {
   return tensor;
 }
 
-void await_register(bool is_set, const char* call, const char* setter, Site site) {
+void await_register(bool is_set, const char* call, Name setter, Site site) {
   Core& core = core_at(site);
   if (!is_set) Finding("uninitialized.register", site).with("call", call).with("setter", setter);
-  const Handoff handoff{Handoff::kAutomatic, PIPE_V, PIPE_S, call, site};
-  emit<Topic::Sync>(&Listener::signal, core, handoff);
-  emit<Topic::Sync>(&Listener::wait, core, handoff);
+  auto_sync(core, PIPE_V, call, site);
 }
 
 }  // namespace ascendc_sim

@@ -35,7 +35,7 @@ inline void append(std::vector<Range>& list, Range range) {
 }
 
 // Reports a parameter that is not a multiple of `unit`.
-bool require_multiple(const Instruction& instruction, const char* parameter, int64_t value, int64_t unit);
+bool require_multiple(const Instruction& instruction, Name parameter, int64_t value, int64_t unit);
 
 // The tensor at an address that GetPhyAddr gave. Only its low 32 bits count, as on the device.
 Local tensor_at(const Core& core, uint64_t pointer);
@@ -47,10 +47,10 @@ void require_disjoint(const Instruction& instruction, const Access& dst, const A
 void require_scratch(const Instruction& instruction);
 
 // The scalar unit reads a register that the vector pipe writes, so the device compiler makes it wait.
-void await_register(bool is_set, const char* call, const char* setter, Site site);
+void await_register(bool is_set, const char* call, Name setter, Site site);
 
 template <typename T>
-T read_register(const std::optional<T>& held, const char* call, const char* setter, Site site) {
+T read_register(const std::optional<T>& held, const char* call, Name setter, Site site) {
   await_register(held.has_value(), call, setter, site);
   return held.value_or(T{});
 }
@@ -90,8 +90,8 @@ bool rearrange(Instruction& instruction, const Access& dst, const Access& src, c
 
 // Declares exactly the bytes that `moves` touches. One instruction at a time.
 template <typename Moves>
-void declare_moves(Access& dst, Access& src, const Moves& moves) {
-  static std::vector<Range> written, read;
+void declare_moves(Scratch& scratch, Access& dst, Access& src, const Moves& moves) {
+  std::vector<Range>&written = scratch.moved_to, &read = scratch.moved_from;
   const auto note = [](std::vector<Range>& list, int64_t begin, int64_t bytes) {
     if (list.empty() || list.back().end != begin) list.push_back({begin, begin});
     list.back().end += bytes;

@@ -3,13 +3,12 @@
 
 #include "ascendc_sim/debug.h"
 #include "instructions/numbers.h"
+#include "machine/finding.h"
 #include "machine/instruction.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {
 
-constexpr uint64_t kPrintBufferBytes = 32 << 10;
 constexpr int64_t kMostDumpBytes = 30 << 10;
 
 template <typename Value>
@@ -60,8 +59,9 @@ std::string format_text(const char* format, std::initializer_list<Printed> value
 void send(const Instruction& instruction, const std::string& text, uint64_t buffered) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   uint64_t& used = instruction.core.printed_bytes;
-  if (used <= kPrintBufferBytes && (used += buffered) > kPrintBufferBytes) {
-    Finding("print-misuse.buffer-full", instruction).with("capacity", kPrintBufferBytes);
+  if (used <= instruction.core.chip.print_buffer_bytes &&
+      (used += buffered) > instruction.core.chip.print_buffer_bytes) {
+    Finding("print-misuse.buffer-full", instruction).with("capacity", instruction.core.chip.print_buffer_bytes);
   }
 }
 
@@ -100,7 +100,7 @@ void dump_tensor(const Tensor& tensor, DType dtype, uint32_t label, uint32_t cou
     Finding("print-misuse.dump-size", instruction).with("bytes", bytes).with("most", kMostDumpBytes);
     return;
   }
-  Access& access = instruction.add("the tensor", Use::Read, tensor, bytes, size_of(dtype));
+  Access& access = instruction.add(term("the-tensor"), Use::Read, tensor, bytes, size_of(dtype));
   if (!access.is_global()) access.alignment = spec_of(access.memory).alignment;
   if (!instruction.issue()) return;
   std::string text = "DumpTensor: desc=" + std::to_string(label);

@@ -4,7 +4,7 @@
 #include "instructions/lanes.h"
 #include "instructions/numbers.h"
 #include "instructions/operands.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
@@ -13,13 +13,15 @@ using AscendC::ReduceOrder;
 using AscendC::ReduceType;
 
 constexpr int64_t kMostStride = 65535;
-constexpr float kCyclesPerTree = 7;
 
 // The source's lanes as floats, with the reduction's neutral value in the masked ones.
 class Tree {
  public:
   Tree(const Reduction& reduction, const Instruction& instruction, const LaneWalk& walk)
-      : type_(reduction.type), is_half_(reduction.dtype == DType::Half), repeats_(instruction.repeats) {
+      : store_(instruction.core.scratch.floats),
+        type_(reduction.type),
+        is_half_(reduction.dtype == DType::Half),
+        repeats_(instruction.repeats) {
     constexpr float kInfinity = std::numeric_limits<float>::infinity();
     const float neutral = type_ == ReduceType::SUM ? 0 : type_ == ReduceType::MAX ? -kInfinity : kInfinity;
     size_ = size_t{repeats_.count} * repeats_.lanes;
@@ -93,7 +95,7 @@ class Tree {
     }
   }
 
-  static inline std::vector<float> store_;  // the levels, one after another
+  std::vector<float>& store_;  // the levels, one after another
   ReduceType type_;
   bool is_half_;
   const Repeats& repeats_;
@@ -143,7 +145,7 @@ void reduce_groups(const Reduction& reduction, ReduceGroup group, const Local& d
       !check_range(instruction, "srcRepStride", strides.src_repeat, 0, kMostStride) || repeats.count == 0)
     return;
   const bool one_cycle = group == ReduceGroup::Pair || (group == ReduceGroup::Block && element == 4);
-  instruction.cycles_per_repeat = one_cycle ? 1 : kCyclesPerTree;
+  instruction.cycles_per_repeat = one_cycle ? 1 : instruction.core.chip.cost.reduction_tree;
 
   const ReduceOrder order = reduction.type == ReduceType::SUM ? ReduceOrder::ORDER_ONLY_VALUE : reduction.order;
   const uint32_t width = group == ReduceGroup::Pair ? 2 : repeats.lanes / (group == ReduceGroup::Block ? 8 : 1);
@@ -160,7 +162,7 @@ void reduce_groups(const Reduction& reduction, ReduceGroup group, const Local& d
   const Stride stride{static_cast<uint16_t>(strides.src_block), static_cast<uint16_t>(strides.src_repeat)};
   const Access& from = walk.add("src", Use::Read, src, element, &stride);
   // A group with no enabled lane is left as it is.
-  static std::vector<Range> written;
+  std::vector<Range>& written = instruction.core.scratch.ranges;
   written.clear();
   if (repeats.count <= kAbsurdRepeats) {
     walk.for_each_stretch(repeats.lanes, [&](uint32_t repeat, uint32_t lane, uint32_t length) {
@@ -199,7 +201,7 @@ void reduce_tensor(const Reduction& reduction, const Local& dst, const Local& sr
   const uint32_t element = size_of(reduction.dtype);
   const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, element, kAbsurdRepeats);
   if (!check_range(instruction, "srcRepStride", src_repeat_stride, 0, kMostStride) || repeats.count == 0) return;
-  instruction.cycles_per_repeat = kCyclesPerTree;
+  instruction.cycles_per_repeat = instruction.core.chip.cost.reduction_tree;
   instruction.steps = repeats.count == 1 ? 1 : 2;  // the repeats, then their results
 
   Access& to = instruction.add("dst", Use::Write, dst, result_bytes(reduction.order, element), element);
@@ -210,7 +212,7 @@ void reduce_tensor(const Reduction& reduction, const Local& dst, const Local& sr
   if (has_index(reduction.order) && element == 2) check_range(instruction, "count", walk.elements(), 0, 1 << 16);
 
   // The destination may lie inside the scratch space, and is then not part of what is left spoiled.
-  static std::vector<Range> spoiled;
+  std::vector<Range>& spoiled = instruction.core.scratch.ranges;
   spoiled.clear();
   if (const int64_t bytes = scratch_elements(reduction, lanes, repeats) * element) {
     Access& work = instruction.add("sharedTmpBuffer", Use::Write, scratch, bytes, element);
@@ -241,14 +243,13 @@ void reduce_tensor(const Reduction& reduction, const Local& dst, const Local& sr
 
 void read_reduced_sum(void* sum, uint32_t bytes, Site site) {
   const uint32_t bits =
-      read_register(core_at(site).registers.reduced_sum, "GetReduceRepeatSumSpr", "ReduceSum with a count", site);
+      read_register(core_at(site).registers.reduced_sum, "GetReduceRepeatSumSpr", term("counted-sum"), site);
   std::memcpy(sum, &bits, bytes);
 }
 
 void read_reduced_extreme(void* value, void* index, uint32_t bytes, Site site) {
   const auto [value_bits, index_bits] =
-      read_register(core_at(site).registers.reduced_extreme, "GetReduceRepeatMaxMinSpr",
-                    "ReduceRepeat, ReduceMax or ReduceMin", site);
+      read_register(core_at(site).registers.reduced_extreme, "GetReduceRepeatMaxMinSpr", term("extreme-setters"), site);
   std::memcpy(value, &value_bits, bytes);
   std::memcpy(index, &index_bits, bytes);
 }

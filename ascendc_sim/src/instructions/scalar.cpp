@@ -3,7 +3,8 @@
 #include <cstring>
 
 #include "machine/events.h"
-#include "report/report.h"
+#include "machine/finding.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim {
 namespace {
@@ -14,7 +15,7 @@ constexpr uint32_t kPollsBeforeYield = 1000;
 template <typename Tensor>
 uint8_t* access_element(const char* call, Use use, const Tensor& element, uint32_t bytes, Site site) {
   Instruction instruction(call, Instruction::Kind::Scalar, PIPE_S, site);
-  Access& access = instruction.add("the tensor", use, element, bytes, bytes);
+  Access& access = instruction.add(term("the-tensor"), use, element, bytes, bytes);
   access.content = Access::Content::Given;
   access.alignment = 1;
   return instruction.issue() ? instruction.data(access) : nullptr;
@@ -80,13 +81,13 @@ void write_scalar(const Global& tensor, int64_t index, const void* value, uint32
 void flush_data_cache(const Global& tensor, bool entire, Site site) {
   const int64_t line = tensor.address_ / kCacheLineBytes * kCacheLineBytes;
   emit<Topic::Instructions>(&Listener::cache_flushed, core_at(site),
-                            entire ? arena() : Range{line, line + kCacheLineBytes});
+                            entire ? device_memory().arena() : Range{line, line + kCacheLineBytes});
 }
 
 void bind_global(Global& tensor, const void* pointer, uint64_t bytes) {
   tensor.address_ = reinterpret_cast<uint64_t>(pointer);
   tensor.bytes_ = bytes;
-  tensor.allocation_ = allocation_near(tensor.address_);
+  tensor.allocation_ = device_memory().allocation_near(tensor.address_);
 }
 
 void declare_static(Local& tensor, TPosition position, uint32_t address, uint64_t bytes, Site site) {

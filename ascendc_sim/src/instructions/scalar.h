@@ -5,8 +5,6 @@
 
 namespace ascendc_sim {
 
-constexpr int64_t kCacheLineBytes = 64;
-
 // Announces one load or store, and gives its bytes: null if they are not the simulator's to touch.
 uint8_t* scalar_access(const char* call, Use use, const Local& element, uint32_t bytes, Site site);
 uint8_t* scalar_access(const char* call, Use use, const Global& element, uint32_t bytes, Site site);

@@ -3,7 +3,7 @@
 #include "instructions/lanes.h"
 #include "instructions/numbers.h"
 #include "instructions/operands.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
@@ -39,7 +39,8 @@ template <typename Bits>
 void choose(uint8_t* const* data, const void* scalar, const uint8_t* bits, int64_t first, int64_t wrap, int64_t count) {
   auto* dst = reinterpret_cast<Bits*>(data[0]);
   const auto* a = reinterpret_cast<const Bits*>(data[1]);
-  const auto* b = static_cast<const Bits*>(scalar != nullptr ? scalar : data[2]);
+  Bits aligned;  // the scalar may be the bytes of the compare register
+  const auto* b = static_cast<const Bits*>(scalar != nullptr ? std::memcpy(&aligned, scalar, sizeof aligned) : data[2]);
   const int64_t b_step = scalar == nullptr;
   for (int64_t i = 0; i < count; ++i) {
     const auto take_a = static_cast<Bits>(-static_cast<int>(bit_at(bits, (first + i) & wrap)));
@@ -50,7 +51,7 @@ void choose(uint8_t* const* data, const void* scalar, const uint8_t* bits, int64
 const uint8_t* compare_register(const Instruction& instruction) {
   auto& held = instruction.core.registers.compared;
   if (!held) {
-    Finding("uninitialized.register", instruction).with("setter", "SetCmpMask or Compare");
+    Finding("uninitialized.register", instruction).with("setter", term("mask-setters"));
     held.emplace();
   }
   return held->data();
@@ -62,7 +63,8 @@ void compare(const char* call, const Local* dst, DType dtype, const Local& src0,
              const Lanes& lanes, Site site) {
   Instruction instruction(call, Instruction::Kind::Vector, PIPE_V, site);
   const uint32_t element = size_of(dtype), per_repeat = kRepeatBytes / element;
-  if (dtype == DType::Int32 && mode != CMPMODE::EQ) Finding("unsupported.integer-compare", instruction);
+  if (dtype == DType::Int32 && mode != CMPMODE::EQ)
+    Finding("unsupported.integer-compare", instruction).with("chip", instruction.core.chip.name);
   // A comparison into a tensor ignores the mask, and does whole repeats only.
   Repeats& repeats = instruction.repeats;
   if (dst == nullptr) {
@@ -118,7 +120,7 @@ void select(const Local& dst, const Local* bits, uint32_t element, const Local& 
   Instruction instruction("Select", Instruction::Kind::Vector, PIPE_V, site);
   if ((mode == SELMODE::VSEL_TENSOR_SCALAR_MODE) != (src1.tensor == nullptr)) {
     Finding("bad-parameter.select-mode", instruction)
-        .with("source", src1.tensor != nullptr ? "a tensor" : "a scalar")
+        .with("source", src1.tensor != nullptr ? term("a-tensor") : term("a-scalar"))
         .with("mode", src1.tensor != nullptr ? "VSEL_TENSOR_TENSOR_MODE" : "VSEL_TENSOR_SCALAR_MODE");
   }
   const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, element);

@@ -2,7 +2,7 @@
 
 #include "instructions/atomics.h"
 #include "instructions/operands.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 using AscendC::SliceInfo;
 
 // A slice cannot have more pieces than the Unified Buffer has blocks.
-constexpr size_t kMostPieces = spec_of(Hardware::UB).bytes / kBlockBytes;
+int64_t most_pieces() { return ub_bytes() / kBlockBytes; }
 
 // Where each piece starts, in bytes, innermost dimension fastest. Empty after a finding.
 std::vector<int64_t> pieces_of(const Instruction& copy, const SliceInfo* slice, uint32_t dimensions, uint32_t element) {
@@ -19,18 +19,18 @@ std::vector<int64_t> pieces_of(const Instruction& copy, const SliceInfo* slice, 
   for (const SliceInfo* each = slice; each != slice + dimensions; ++each) {
     const bool is_last = each + 1 == slice + dimensions;
     const int64_t length = each == slice ? each->burstLen * kBlockBytes / element : 1, step = length + each->stride;
-    if (!check_range(copy, "burstLen", each->burstLen, 1, each == slice ? kMostPieces : 1) ||
+    if (!check_range(copy, "burstLen", each->burstLen, 1, each == slice ? most_pieces() : 1) ||
         !check_range(copy, "endIndex", each->endIndex, each->startIndex + length - 1,
                      is_last && each->shapeValue == 0 ? UINT32_MAX : int64_t{each->shapeValue} - 1))
       return {};
     const int64_t count = (int64_t{each->endIndex} - each->startIndex + 1 + each->stride) / step;
-    if (!check_range(copy, "the number of pieces", count * starts.size(), 1, kMostPieces)) return {};
+    if (!check_range(copy, term("number-of-pieces"), count * starts.size(), 1, most_pieces())) return {};
     outer.clear();
     for (int64_t i = 0; i < count; ++i) {
       for (const int64_t start : starts) outer.push_back(start + (each->startIndex + i * step) * pitch);
     }
     starts.swap(outer);
-    if (!is_last && !check_range(copy, "the size of the tensor", pitch *= each->shapeValue, 0, INT32_MAX)) return {};
+    if (!is_last && !check_range(copy, term("size-of-tensor"), pitch *= each->shapeValue, 0, INT32_MAX)) return {};
   }
   return starts;
 }
@@ -53,15 +53,14 @@ void copy_pieces(const Dst& dst, const Src& src, uint32_t element, const Slices&
     return;
   }
   for (const int64_t start : kStores ? read : written) {
-    if (!require_multiple(copy, "the start of a piece in the Unified Buffer", start / element, kBlockBytes / element))
-      break;
+    if (!require_multiple(copy, term("start-of-piece"), start / element, kBlockBytes / element)) break;
   }
   const auto moves = [&](auto move) {
     for (size_t i = 0; i < read.size(); ++i) move(written[i], read[i], bytes);
   };
   Access& to = copy.add("dst", kStores ? use_of_store(copy.core) : Use::Write, dst, 0, element);
   Access& from = copy.add("src", Use::Read, src, 0, element);
-  declare_moves(to, from, moves);
+  declare_moves(copy.core.scratch, to, from, moves);
   if (!copy.issue()) return;
   moves([&](int64_t at, int64_t source, int64_t) { store(copy, to, at, copy.data(from) + source, bytes); });
 }

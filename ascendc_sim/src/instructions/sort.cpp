@@ -3,14 +3,13 @@
 #include "instructions/lanes.h"
 #include "instructions/numbers.h"
 #include "instructions/operands.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
 
 constexpr int64_t kGroup = 32;
 constexpr int64_t kMostListed = 4095;
-constexpr float kSortedPerCycle = 2;
 
 struct Record {
   uint32_t score;  // a half leaves the upper 16 bits unused
@@ -41,11 +40,11 @@ void sort_records(const char* call, const Local& dst, DType dtype, const Local& 
   const int64_t count = repeats * kGroup, run = scratch != nullptr ? count : kGroup;
   for (int64_t sorted = kGroup; sorted < run; sorted *= 4) ++instruction.steps;  // each merge joins four lists
   instruction.repeats.count = repeats;
-  instruction.cycles_per_repeat = instruction.steps * kGroup / kSortedPerCycle;
+  instruction.cycles_per_repeat = instruction.steps * kGroup / instruction.core.chip.cost.sorted_per_cycle;
 
   const Access& to = instruction.add("dst", Use::Write, dst, count * kRecordBytes, element);
-  const Access& score = instruction.add("the scores", Use::Read, scores, count * element, element);
-  const Access& index = instruction.add("the indices", Use::Read, indices, count * 4, 4);
+  const Access& score = instruction.add(term("the-scores"), Use::Read, scores, count * element, element);
+  const Access& index = instruction.add(term("the-indices"), Use::Read, indices, count * 4, 4);
   if (run > kGroup)
     instruction.add("tmp", Use::Write, *scratch, count * kRecordBytes, element).content = Access::Content::Arbitrary;
   const bool possible = issue_with(instruction, [&](const Instruction::Dependency& depends) {
@@ -122,7 +121,7 @@ void merge_records(const Local& dst, DType dtype, const Local (&lists)[4], const
     }
   }
   if (readable) to.hull.end = to.start + (to.row_bytes = to.pitch = merged.size() * kRecordBytes);
-  instruction.repeats.count = std::ceil(merged.size() / kSortedPerCycle);
+  instruction.repeats.count = std::ceil(merged.size() / instruction.core.chip.cost.sorted_per_cycle);
   const bool possible = issue_with(instruction, [&](const Instruction::Dependency& depends) {
     int64_t written = to.start;
     for (const auto& [list, read] : origins) {
@@ -137,7 +136,7 @@ void merge_records(const Local& dst, DType dtype, const Local (&lists)[4], const
 
 void extract_records(const Local& scores, const Local& indices, uint32_t element, const Local& records, int32_t repeats,
                      Site site) {
-  const auto extract = [&](const char* role, const Local& dst, int64_t offset, uint32_t bytes) {
+  const auto extract = [&](Name role, const Local& dst, int64_t offset, uint32_t bytes) {
     Instruction instruction("Extract", Instruction::Kind::Vector, PIPE_V, site);
     if (!check_range(instruction, "repeatTime", repeats, 0, kMostRepeats) || repeats == 0) return;
     instruction.repeats.count = repeats;
@@ -157,7 +156,6 @@ void extract_records(const Local& scores, const Local& indices, uint32_t element
 void AscendC::GetMrgSortResult(uint16_t& first, uint16_t& second, uint16_t& third, uint16_t& fourth,
                                ascendc_sim::Site site) {
   using namespace ascendc_sim;
-  const auto taken =
-      read_register(core_at(site).registers.merged, "GetMrgSortResult", "MrgSort with ifExhaustedSuspension", site);
+  const auto taken = read_register(core_at(site).registers.merged, "GetMrgSortResult", term("suspended-merge"), site);
   first = taken[0], second = taken[1], third = taken[2], fourth = taken[3];
 }

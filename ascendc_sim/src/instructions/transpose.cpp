@@ -3,7 +3,7 @@
 #include <set>
 
 #include "instructions/operands.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
@@ -19,7 +19,7 @@ void transpose_matrices(Instruction& instruction, const Local& dst, const Local&
                         int64_t scratch_bytes, uint32_t element, int64_t count, int64_t rows, int64_t columns) {
   const int64_t bytes = count * rows * columns * element;
   if (bytes == 0) return;
-  instruction.repeats.count = std::min(round_up(bytes, kRepeatBytes), spec_of(Hardware::UB).bytes) / kRepeatBytes;
+  instruction.repeats.count = std::min(round_up(bytes, kRepeatBytes), ub_bytes()) / kRepeatBytes;
   const Access& to = instruction.add("dst", Use::Write, dst, bytes, element);
   const Access& from = instruction.add("src", Use::Read, src, bytes, element);
   if (scratch_bytes != 0) {
@@ -44,7 +44,7 @@ void transpose_between(const Local* dst, const Local* src, uint32_t dst_buffer, 
   instruction.repeats.count = params.repeatTimes;
   instruction.cycles_per_repeat = 2;
   // Each list is named by its first misaligned block, if it has one.
-  const auto add = [&](const char* role, Use use, const Local* list, uint32_t buffer) -> Access& {
+  const auto add = [&](Name role, Use use, const Local* list, uint32_t buffer) -> Access& {
     const Local* named = nullptr;
     for (const Local* block = list + kSide; block-- != list;) {
       if (block->buffer_ == buffer && (named == nullptr || named->address_ % kBlockBytes == 0)) named = block;
@@ -74,9 +74,9 @@ void transpose_between(const Local* dst, const Local* src, uint32_t dst_buffer, 
     }
   };
   // Whole rows are read, and listing them is 16 times shorter than listing the moves.
-  static std::vector<Range> read;
+  std::vector<Range>& read = instruction.core.scratch.ranges;
   read.clear();
-  declare_moves(to, from, moves);
+  declare_moves(instruction.core.scratch, to, from, moves);
   for (int row = 0; row < kSide; ++row) {
     for (int64_t repeat = first; repeat < first + params.repeatTimes && src[row].buffer_ == src_buffer; ++repeat) {
       const int64_t begin = src[row].address_ + repeat * params.srcRepStride * kBlockBytes + src_half;
@@ -100,7 +100,7 @@ void transpose(const Local& dst, const Local& src, const Local& scratch, uint32_
   const TransposeType type = params.transposeType;
   if (type == TransposeType::TRANSPOSE_TYPE_NONE) return;
   if (type < TransposeType::TRANSPOSE_ND2ND_B16 || (type == TransposeType::TRANSPOSE_ND2ND_B16 && element != 2)) {
-    Finding("unsupported.transpose-type", instruction);
+    Finding("unsupported.transpose-type", instruction).with("chip", instruction.core.chip.name);
     return;
   }
   if (type == TransposeType::TRANSPOSE_ND2ND_B16) {

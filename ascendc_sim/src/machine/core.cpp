@@ -2,52 +2,52 @@
 
 #include "ascendc_sim/system.h"
 #include "machine/events.h"
-#include "machine/launch.h"
-#include "report/report.h"
+#include "machine/finding.h"
+#include "machine/machine.h"
 
-int64_t block_idx = 0;
-int64_t block_num = 0;
-int32_t g_coreType = AscendC::MIX;
+ASC_PER_THREAD int64_t block_idx = 0;
+ASC_PER_THREAD int64_t block_num = 0;
+ASC_PER_THREAD int32_t g_coreType = AscendC::MIX;
 
 namespace ascendc_sim {
 
-thread_local Core* running_core = nullptr;
+ASC_PER_THREAD Core* running_core = nullptr;
 
-Hardware memory_of(TPosition position) {
-  switch (position) {
-    case TPosition::VECIN:
-    case TPosition::VECOUT:
-    case TPosition::VECCALC: return Hardware::UB;
-    case TPosition::A1:
-    case TPosition::B1:
-    case TPosition::C1:
-    case TPosition::TSCM: return Hardware::L1;
-    case TPosition::A2: return Hardware::L0A;
-    case TPosition::B2: return Hardware::L0B;
-    case TPosition::CO1: return Hardware::L0C;
-    case TPosition::C2: return Hardware::BIAS;
-    case TPosition::C2PIPE2GM: return Hardware::FIXBUF;
-    default: return Hardware::GM;
-  }
-}
+const Chip& chip_of_the_machine() { return the_machine().chip; }
 
-const char* name_of(TPosition position) {
-  static const char* const kNames[] = {"GM",  "A1",   "A2",        "B1",           "B2",     "C1",
-                                       "C2",  "CO1",  "CO2",       "VECIN",        "VECOUT", "VECCALC",
-                                       "SPM", "TSCM", "C2PIPE2GM", "C2PIPE2LOCAL", "MAX"};
-  return kNames[static_cast<int>(position)];
-}
-
-const char* name_of(pipe_t pipe) {
-  static const char* const kNames[] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX", "ALL"};
-  return kNames[pipe];
+Name name_of(DType dtype) {
+#define ASC_NAME(name, type) #type,
+  static constexpr Name kNames[] = {ASC_DTYPES(ASC_NAME) term("another-type"), "int4b_t"};
+#undef ASC_NAME
+  return kNames[static_cast<int>(dtype)];
 }
 
 void write_json(Json& json, const Buffer& buffer) {
   json.begin_object().field("buffer", buffer.made_at).field("ordinal", buffer.ordinal);
   json.field("static", buffer.owner == Buffer::Owner::Static);
-  if (buffer.label != nullptr) json.field("label", buffer.label);
+  if (buffer.label) json.field("label", *buffer.label);
   json.end_object();
+}
+
+Core::Core(Launch& of, uint32_t number, CoreSlot& place)
+    : chip(of.machine.chip),
+      launch(&of),
+      id(number),
+      slot(place.number),
+      stack(place.stack),
+      memory(place.memory),
+      scratch(place.scratch),
+      slot_parts(place.parts) {
+  const int64_t in_block = id % of.cores_per_block();
+  kind = in_block < of.kernel.cubes_per_block ? Kind::Cube : Kind::Vector;
+  block = id / of.cores_per_block();
+  sub_block = kind == Kind::Cube ? 0 : in_block - of.kernel.cubes_per_block;
+  index = of.index_of_core(id);
+}
+
+bool Core::overflows_stack(const void* address) const {
+  const int64_t below = stack.begin - reinterpret_cast<int64_t>(address);
+  return below > 0 && below <= kGuardBytes;
 }
 
 Buffer& Core::add_buffer(Buffer buffer) {
@@ -79,6 +79,11 @@ int64_t GetTaskRatio(Site site) { return GetSubBlockNum(site); }
 int64_t GetSubBlockNum(Site site) {
   const ascendc_sim::Core& core = core_at(site);
   return core.kind == ascendc_sim::Core::Kind::Vector ? core.launch->kernel.vectors_per_block : 1;
+}
+
+int64_t GetSystemCycle(Site site) {
+  const ascendc_sim::Core& core = core_at(site);
+  return core.launch->machine.clock().read_ticks(core);
 }
 
 void InitSocState(Site site) {

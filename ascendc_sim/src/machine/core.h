@@ -11,43 +11,25 @@
 
 #include "ascendc_sim/copy.h"
 #include "ascendc_sim/pipe.h"
+#include "base/parts.h"
+#include "base/range_set.h"
+#include "machine/chip.h"
 #include "machine/hidden_stores.h"
-#include "machine/range_set.h"
-#include "report/json.h"
+#include "machine/subscribers.h"
+#include "report/terms.h"
 
 namespace ascendc_sim {
 
-using AscendC::Hardware;
-using AscendC::TPosition;
-
-constexpr int kPipes = 8;
-constexpr int kMemories = static_cast<int>(Hardware::MAX);
 constexpr int64_t kBlockBytes = 32;
 constexpr int64_t kRepeatBytes = 256;
+constexpr int64_t kCacheLineBytes = 64;  // of the scalar unit
 constexpr int kEventIds = 8;
 constexpr int kFlags = kPipes * kPipes * kEventIds;
 constexpr int kMostPipeBuffers = 64;
 
-struct MemorySpec {
-  const char* name;
-  int64_t bytes;
-  int64_t alignment;
-};
-
-constexpr MemorySpec kMemorySpecs[kMemories] = {
-    {"GM", 0, 1},           {"UB", 192 << 10, 32},  {"L1", 512 << 10, 32}, {"L0A", 64 << 10, 512},
-    {"L0B", 64 << 10, 512}, {"L0C", 128 << 10, 64}, {"BT", 1 << 10, 64},   {"FB", 2 << 10, 64},
-};
-
-constexpr const MemorySpec& spec_of(Hardware memory) { return kMemorySpecs[static_cast<int>(memory)]; }
 constexpr int64_t round_up(int64_t value, int64_t unit) { return (value + unit - 1) / unit * unit; }
 
-Hardware memory_of(TPosition position);
-const char* name_of(TPosition position);
-const char* name_of(pipe_t pipe);
-
-// The pipe that fills the buffers of a queue on this route, and the pipe that empties them.
-std::pair<pipe_t, pipe_t> pipes_of(Route route);
+Name name_of(DType dtype);
 
 // A stretch of on-chip memory with one owner: one buffer of a queue, a TBuf or a static tensor.
 struct Buffer {
@@ -64,7 +46,7 @@ struct Buffer {
   uint32_t copy = 0;     // which of its queue's buffers
   uint32_t queue = 0;
   Site changed_at = {};
-  const char* label = nullptr;  // the name of one that a library made
+  std::optional<Name> label = {};  // the name of one that a library made
 
   // The handoff that its next DeQue or AllocTensor waits for.
   uint32_t handoff = 0;
@@ -142,19 +124,48 @@ struct Variable {
   std::vector<bool> stored;  // by byte
 };
 
+// Working memory that an instruction may use until it ends. It is kept, so that a tile loop allocates nothing.
+struct Scratch {
+  std::array<std::vector<Range>, 4> lanes;  // by operand
+  std::vector<Range> moved_to, moved_from;
+  std::vector<Range> ranges;
+  std::vector<int64_t> offsets;
+  std::vector<float> floats;
+};
+
+// The place of one live core. Cores take it over from one another, also from launch to launch.
+struct CoreSlot {
+  uint32_t number = 0;
+  Range stack = {};
+  std::array<uint8_t*, kMemories> memory = {};
+  Scratch scratch;
+  Parts parts;  // such as the core's own checks
+};
+
 struct Launch;
 
 struct Core {
-  enum class Kind : uint8_t { Cube, Vector };
+  using Kind = CoreKind;
 
+  static constexpr int64_t kStackBytes = 1 << 20;
+  static constexpr int64_t kGuardBytes = 1 << 20;  // below the stack
+
+  Core(Launch& of, uint32_t number, CoreSlot& place);
+
+  const Chip& chip;
   Launch* launch;
   Kind kind;
   uint32_t id;    // unique in the launch
-  uint32_t slot;  // unique among the cores that are alive: listeners keep their state by it
+  uint32_t slot;  // unique among the cores that are alive: launch listeners keep their state by it
   int64_t block;
   int64_t sub_block;
   int64_t index;  // what GetBlockIdx gives
+  Range stack;
   std::array<uint8_t*, kMemories> memory;
+  Scratch& scratch;
+  Parts& slot_parts;
+  mutable Parts parts;  // state that starts afresh with each core, and that most cores never need
+  Subscribers subscribers;
 
   uint32_t clock = 0;  // instructions issued
   std::array<uint32_t, kPipes> last_issued = {};
@@ -167,7 +178,7 @@ struct Core {
   HiddenStores hidden_stores = {};
   PipeState pipe = {};
   std::bitset<kFlags> flags = {};
-  std::vector<Site> flag_sites = {};  // empty until the first SetFlag
+  bool has_set_flags = false;
   Registers registers = {};
   bool is_initialised = false;  // by InitSocState or a TPipe
   uint64_t printed_bytes = 0;
@@ -176,9 +187,18 @@ struct Core {
 
   uint8_t* bytes_of(Hardware which) const { return memory[static_cast<int>(which)]; }
   Buffer& add_buffer(Buffer buffer);
+  bool overflows_stack(const void* address) const;
 };
 
-extern thread_local __attribute__((tls_model("initial-exec"))) Core* running_core;
+extern ASC_PER_THREAD Core* running_core;
+
+const Chip& chip_of_the_machine();
+
+// For code that runs both in a kernel and on the host.
+inline const Chip& current_chip() { return running_core != nullptr ? running_core->chip : chip_of_the_machine(); }
+inline const MemorySpec& spec_of(Hardware memory) { return current_chip().spec_of(memory); }
+inline Hardware memory_of(TPosition position) { return current_chip().memory_of(position); }
+inline int64_t ub_bytes() { return spec_of(Hardware::UB).bytes; }
 
 [[noreturn]] void refuse_outside_kernel(Site site);
 

@@ -5,19 +5,18 @@
 #include <string>
 
 #include "ascendc_sim/site.h"
-#include "machine/range_set.h"
+#include "base/range_set.h"
+#include "base/settings.h"
 #include "report/json.h"
+#include "report/terms.h"
 
 namespace ascendc_sim {
-
-// Never-written memory reads as this byte: NaN for floats, -1 for integers. For global memory, see `fresh_byte`.
-constexpr uint8_t kPoison = 0xFF;
 
 struct Allocation {
   // Overruns up to this far still touch memory of the simulator's own, so the run can go on.
   static constexpr int64_t kSlack = 256 << 10;
 
-  uint64_t id;
+  uint64_t id;  // 0: the system workspace, which is outside the arena
   uint8_t* base;
   int64_t bytes;
   Site made_at;
@@ -32,35 +31,55 @@ struct Allocation {
   uint64_t launch = 0;
   uint32_t slot = 0;
 
+  Phrase shown_name() const;
+
   void note_write(Range range) {
     written.add(range);
     if (changed) changed->add(range);
   }
 
   // Filled when it is first read, so that an allocation costs nothing until then.
-  void fill_unwritten(Range range);
+  void fill_unwritten(Range range, uint8_t fresh_byte);
 };
 
 void write_json(Json& json, const Allocation& allocation);
 
-// Null when the device is full.
-Allocation* allocate(int64_t bytes, Site site, bool shared_with_host = false);
-void release(Allocation& allocation, Site site);
+class DeviceMemory {
+ public:
+  explicit DeviceMemory(const Settings& settings);
+  DeviceMemory(const DeviceMemory&) = delete;
 
-// The allocation, live or freed, that an address lies in or beside. Null for a host address.
-Allocation* allocation_near(uint64_t address);
+  // Null when the device is full.
+  Allocation* allocate(int64_t bytes, Site site, bool shared_with_host = false);
+  void release(Allocation& allocation, Site site);
 
-const std::map<uint64_t, Allocation>& allocations();
-uint64_t bytes_in_use();
-Range arena();
+  // The allocation, live or freed, that an address lies in or beside. Null for a host address.
+  Allocation* allocation_near(uint64_t address);
 
-// From now on, the allocations that exist keep what is written to them, and ACL's copies are counted.
-void watch_changes();
-uint64_t& bytes_copied_since_watch();
+  const std::map<uint64_t, Allocation>& allocations() const { return blocks_; }
+  uint64_t bytes_in_use() const { return in_use_; }
+  Range arena() const { return {static_cast<int64_t>(base_), static_cast<int64_t>(base_ + size_)}; }
 
-// For a process that runs one independent launch after another: forgets the freed allocations and reuses
-// their pages, which saves faulting them in again.
-void recycle_device_memory();
-void return_spare_pages();
+  // From now on, the allocations that exist keep what is written to them, and ACL's copies are counted.
+  void watch_changes();
+  void note_copy(uint64_t bytes) { copied_ += bytes; }
+  uint64_t bytes_copied_since_watch() const { return copied_; }
+
+  // For a process that runs one independent launch after another: forgets the freed allocations and reuses
+  // their pages, which saves faulting them in again.
+  void recycle();
+  void return_spare_pages();
+
+ private:
+  uint64_t place(uint64_t bytes);
+
+  const Settings& settings_;
+  uint64_t base_, size_, next_, opened_;
+  uint64_t in_use_ = 0;
+  uint64_t made_ = 0;
+  uint64_t copied_ = 0;
+  bool keeps_pages_ = false;
+  std::map<uint64_t, Allocation> blocks_;
+};
 
 }  // namespace ascendc_sim

@@ -33,22 +33,14 @@ struct Meeting {
   Site site;
 };
 
-// Frequent events go only to the listeners that ask for them.
-enum class Topic { Lifetimes, Instructions, Sync, Memory, Queues, Count };
-
+// Hears the events of cores. One that belongs to a core hears only that core.
 class Listener {
  public:
   virtual ~Listener() = default;
 
   // Lifetimes, which every listener hears.
-  virtual void launch_began(const Launch&) {}
   virtual void core_began(const Core&) {}
   virtual void core_ended(const Core&) {}
-  virtual void launch_ended(Launch&) {}
-  // Adds fields to the short record that every launch leaves.
-  virtual void summarise(const Launch&, Json&) {}
-  // Adds fields to the record that the views are drawn from.
-  virtual void describe(const Launch&, Json&) {}
 
   // Instructions. An instruction is announced before it changes memory.
   virtual void instruction(const Core&, const Instruction&) {}
@@ -58,29 +50,48 @@ class Listener {
   virtual void signal(const Core&, const Handoff&) {}
   virtual void wait(const Core&, const Handoff&) {}
   virtual void barrier(const Core&, pipe_t, Site) {}
+
+  // Meetings
   virtual void publish(const Core&, const Meeting&) {}
   virtual void acquire(const Core&, const Meeting&) {}
 
-  // Memory: a buffer is declared, is handed out by AllocTensor, or ends with its TPipe.
+  // Memory: a buffer is declared, or is handed out by AllocTensor.
   virtual void buffer_made(const Core&, const Buffer&) {}
   virtual void buffer_allocated(const Core&, const Buffer&) {}
+
+  // Buffers: one is about to be queued, is asked for its first bytes, or ends with its TPipe.
+  virtual void enqueuing(const Core&, const Queue&, const Buffer&, Site) {}
+  virtual void buffer_viewed(const Core&, const Buffer&, int64_t /*bytes*/, Site) {}
   virtual void buffer_retired(const Core&, const Buffer&, Buffer::State /*before*/) {}
 
   // Queues: a queue call moves a buffer on.
   virtual void buffer_changed(const Core&, const Buffer&, Buffer::State /*before*/, const char* /*call*/) {}
+
+  // Flags: SetFlag is about to raise one; a queue call takes an event id on a core that has used SetFlag; the
+  // kernel's body has returned, which it does not on a core that was stopped.
+  virtual void setting_flag(const Core&, uint32_t /*flag*/, Site) {}
+  virtual void queue_took_event(const Core&, const Handoff&) {}
+  virtual void kernel_returned(const Core&) {}
 };
 
-extern std::vector<Listener*> subscribers[static_cast<int>(Topic::Count)];
-
-// Fills `subscribers`, once. Defined in listeners.cpp, the one file that knows them all.
-void subscribe_listeners();
+// Belongs to the machine, and hears all cores of a launch.
+class LaunchListener : public Listener {
+ public:
+  virtual void launch_began(const Launch&) {}
+  virtual void launch_ended(const Launch&) {}
+  // Adds fields to the short record that every launch leaves.
+  virtual void summarise(const Launch&, Json&) {}
+  // Adds fields to the record that the views are drawn from.
+  virtual void describe(const Launch&, Json&) {}
+};
 
 template <Topic topic, typename Hook, typename... Arguments>
-[[gnu::always_inline]] inline void emit(Hook hook, Arguments&&... arguments) {
-  for (Listener* listener : subscribers[static_cast<int>(topic)]) (listener->*hook)(arguments...);
+[[gnu::always_inline]] inline void emit(Hook hook, const Core& core, const Arguments&... arguments) {
+  for (Listener* const* next = core.subscribers.to(topic); *next != nullptr; ++next)
+    ((*next)->*hook)(core, arguments...);
 }
 
-// A listener's state for each live core, or for each allocation of the launch.
+// A launch listener's state for each live core, or for each allocation of the launch.
 template <typename State, typename Owner>
 State& state_of(std::vector<State>& states, const Owner& owner) {
   if (__builtin_expect(owner.slot >= states.size(), 0)) states.resize(owner.slot + 1);

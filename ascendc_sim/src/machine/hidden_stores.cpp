@@ -12,7 +12,8 @@ std::string_view value_at(Range addresses) {
 
 }  // namespace
 
-void HiddenStores::begin_access(Range addresses) {
+void HiddenStores::begin_access(Range addresses, Announce announce_store) {
+  announce_store_ = announce_store;
   in_hook_ = true;
   for (uint32_t slot = 0; slot < std::min(count_, kLoads); ++slot) {
     if (!addresses_[slot].overlaps(addresses)) continue;
@@ -50,7 +51,7 @@ void HiddenStores::announce_and_forget() {
 
 void HiddenStores::announce(uint32_t slot) {
   const Range addresses = addresses_[slot];
-  if (addresses.size() > 0 && value_at(addresses) != loads_[slot].value) announce_store(addresses, loads_[slot].site);
+  if (addresses.size() > 0 && value_at(addresses) != loads_[slot].value) announce_store_(addresses, loads_[slot].site);
 }
 
 }  // namespace ascendc_sim

@@ -7,16 +7,18 @@
 #include <string>
 
 #include "ascendc_sim/site.h"
-#include "machine/range_set.h"
+#include "base/range_set.h"
 
 namespace ascendc_sim {
 
 class HiddenStores {
  public:
+  using Announce = void (*)(Range addresses, Site site);
+
   bool may_exist() const { return count_ > 0 && !in_hook_; }
 
   // Around the announcement of an access through a pointer.
-  void begin_access(Range addresses);
+  void begin_access(Range addresses, Announce announce_store);
   void end_access(Range addresses, bool is_load, Site site);
 
   // Around a turn of other cores in the middle of such an access: what they store is not this core's.
@@ -37,11 +39,9 @@ class HiddenStores {
 
   std::array<Range, kLoads> addresses_ = {};  // empty where there is no load
   std::array<Load, kLoads> loads_ = {};
+  Announce announce_store_ = nullptr;
   uint32_t count_ = 0;
   bool in_hook_ = false;
 };
-
-// Announces a store through a pointer. Defined with the hooks, in raw_pointers.cpp.
-void announce_store(Range addresses, Site site);
 
 }  // namespace ascendc_sim

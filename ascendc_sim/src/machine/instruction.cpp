@@ -2,27 +2,19 @@
 
 #include "acl/acl_base.h"
 #include "machine/events.h"
-#include "report/report.h"
+#include "machine/finding.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim {
 namespace {
 
 constexpr int64_t kPrefetchBytes = 1024;
 
-// In place and with every field given: zeroing a temporary and copying it costs a tenth of a small-tile kernel's time.
-// Under -Wextra, a field that is left out is an error.
-Access& make_contiguous(Access& access, const char* role, Use use, int64_t start, int64_t bytes, uint32_t element) {
-  constexpr auto kDerived = Access::Content::Derived;
-  return *new (&access)
-      Access{role,    use,     kDerived, Hardware::GM,           false, false, false, DType::Other, element, 1, {1, 8},
-             nullptr, nullptr, start,    {start, start + bytes}, 1,     bytes, bytes, nullptr};
-}
-
 // Sets `contained`, and says whether the simulator can touch the bytes without harm.
-bool locate(Access& access) {
+bool locate(const Chip& chip, Access& access) {
   if (!access.is_global()) {
     access.contained = access.buffer != nullptr && access.buffer->extent.covers(access.hull);
-    return access.buffer != nullptr && Range{0, spec_of(access.memory).bytes}.covers(access.hull);
+    return access.buffer != nullptr && Range{0, chip.spec_of(access.memory).bytes}.covers(access.hull);
   }
   if (access.allocation == nullptr || access.allocation->freed) return false;
   const int64_t bytes = access.allocation->bytes;
@@ -30,15 +22,11 @@ bool locate(Access& access) {
   return Range{0, bytes + Allocation::kSlack}.covers(access.hull);
 }
 
-// The device compiler makes the scalar unit wait for the pipes that last used a buffer.
 [[gnu::noinline]] void wait_for_buffer(Core& core, const Access& access, const Instruction& instruction) {
   const uint8_t busy = access.buffer->writers | (access.writes() ? access.buffer->readers : 0);
   if (busy == 0) return;
   for (uint8_t pipe = PIPE_V; pipe < PIPE_ALL; ++pipe) {
-    if ((busy >> pipe & 1) == 0) continue;
-    const Handoff handoff{Handoff::kAutomatic, pipe_t{pipe}, PIPE_S, instruction.name, instruction.site};
-    emit<Topic::Sync>(&Listener::signal, core, handoff);
-    emit<Topic::Sync>(&Listener::wait, core, handoff);
+    if ((busy >> pipe & 1) != 0) auto_sync(core, pipe_t{pipe}, instruction.name, instruction.site);
   }
   access.buffer->writers &= ~busy;
   access.buffer->readers &= ~busy;
@@ -49,18 +37,15 @@ __attribute__((noinline)) bool can_reach(const Instruction& instruction, const A
   const KernelInfo& kernel = instruction.core.launch->kernel;
   const bool mixed = kernel.cubes_per_block > 0 && kernel.vectors_per_block > 0;
   const bool on_cube = instruction.core.kind == Core::Kind::Cube;
-  const bool own = on_cube ? access.memory != Hardware::UB : mixed && access.buffer->position == TPosition::TSCM;
+  const MemorySpec& spec = instruction.core.chip.spec_of(access.memory);
+  const bool own = spec.core == instruction.core.kind || (mixed && access.buffer->position == TPosition::TSCM);
   if (!own && mixed) return false;
-  const pipe_t pipe = instruction.pipe;
-  const bool connected =
-      instruction.kind == Instruction::Kind::Print || (pipe == PIPE_MTE2   ? access.memory <= Hardware::L0B
-                                                       : pipe == PIPE_MTE3 ? access.memory == Hardware::L1
-                                                                           : pipe != PIPE_S && pipe != PIPE_V);
-  if (own && connected) return true;
+  if (own && (instruction.kind == Instruction::Kind::Print || (spec.closed_to >> instruction.pipe & 1) == 0))
+    return true;
   Finding(own ? "unsupported.cube-memory" : "unsupported.wrong-core", instruction)
       .with("buffer", *access.buffer)
-      .with("memory", spec_of(access.memory).name)
-      .with("kind", on_cube ? "cube" : "vector");
+      .with("memory", spec.name)
+      .with("kind", on_cube ? term("cube") : term("vector"));
   stop_core(Stop::Exception);
 }
 
@@ -77,7 +62,7 @@ void note_global_access(Launch& launch, const Access& access) {
     access.for_each_range([&](Range range) { allocation.changed->add(range.clipped_to({0, allocation.bytes})); });
   if (allocation.written.covers(access.hull)) return;
   access.for_each_range([&](Range range) {
-    if (access.use != Use::Write) allocation.fill_unwritten(range);
+    if (access.use != Use::Write) allocation.fill_unwritten(range, launch.machine.settings.fresh_byte);
     if (access.writes()) allocation.written.add(range.clipped_to({0, allocation.bytes}));
   });
 }
@@ -103,19 +88,19 @@ Access& Access::ranges(const std::vector<Range>& listed) {
   return *this;
 }
 
-Access& Instruction::add(const char* role, Use use, const Local& tensor, int64_t bytes, uint32_t element) {
-  Access& access = make_contiguous(accesses_[count_++], role, use, tensor.address_, bytes, element);
+Access& Instruction::add(Name role, Use use, const Local& tensor, int64_t bytes, uint32_t element) {
+  Access& access = *new (&accesses_[count_++]) Access(role, use, tensor.address_, bytes, element);
   const bool has_buffer = tensor.buffer_ != 0 && tensor.buffer_ < core.buffers.size();
   access.buffer = has_buffer ? &core.buffers[tensor.buffer_] : nullptr;
   access.memory = has_buffer ? access.buffer->memory : Hardware::UB;
   access.dtype = tensor.dtype_;
-  access.alignment = pipe == PIPE_S ? 1 : spec_of(access.memory).alignment;
+  access.alignment = pipe == PIPE_S ? 1 : core.chip.spec_of(access.memory).alignment;
   return access;
 }
 
-Access& Instruction::add(const char* role, Use use, const Global& tensor, int64_t bytes, uint32_t element) {
+Access& Instruction::add(Name role, Use use, const Global& tensor, int64_t bytes, uint32_t element) {
   const uint64_t base = tensor.allocation_ != nullptr ? reinterpret_cast<uint64_t>(tensor.allocation_->base) : 0;
-  Access& access = make_contiguous(accesses_[count_++], role, use, tensor.address_ - base, bytes, element);
+  Access& access = *new (&accesses_[count_++]) Access(role, use, tensor.address_ - base, bytes, element);
   access.allocation = tensor.allocation_;
   access.bypasses_l2 = tensor.bypasses_l2_;
   access.alignment = element;
@@ -128,9 +113,10 @@ bool Instruction::issue() {
   bool possible = true;
   for (uint32_t i = 0; i < count_; ++i) {
     Access& access = accesses_[i];
-    possible &= locate(access);
+    possible &= locate(core.chip, access);
     if (access.buffer == nullptr) continue;
-    if ((access.memory != Hardware::UB || core.kind == Core::Kind::Cube) && !can_reach(*this, access)) return false;
+    const MemorySpec& spec = core.chip.spec_of(access.memory);
+    if ((spec.core != core.kind || spec.closed_to != 0) && !can_reach(*this, access)) return false;
     if (kind == Kind::Print) continue;
     if (pipe == PIPE_S) {
       wait_for_buffer(core, access, *this);
@@ -150,9 +136,16 @@ bool Instruction::issue() {
   return true;
 }
 
-bool check_range(const Instruction& instruction, const char* parameter, int64_t value, int64_t least, int64_t most) {
+void auto_sync(Core& core, pipe_t awaited, const char* call, Site site) {
+  if (!core.chip.auto_sync) return;
+  const Handoff handoff{Handoff::kAutomatic, awaited, PIPE_S, call, site};
+  emit<Topic::Sync>(&Listener::signal, core, handoff);
+  emit<Topic::Sync>(&Listener::wait, core, handoff);
+}
+
+bool check_range(const Instruction& instruction, Name parameter, int64_t value, int64_t least, int64_t most) {
   if (least <= value && value <= most) return true;
-  Finding("bad-parameter.range", instruction, reinterpret_cast<uintptr_t>(parameter))
+  Finding("bad-parameter.range", instruction, parameter.variant())
       .with("parameter", parameter)
       .with("value", value)
       .with("least", least)

@@ -15,27 +15,37 @@ struct Access {
   // Where the bytes of a write come from: the instruction's sources, a given value, or nowhere in particular.
   enum class Content : uint8_t { Derived, Given, Arbitrary };
 
-  const char* role;
+  // One stretch of global memory, which Instruction::add goes on to change.
+  Access(Name as, Use how, int64_t address, int64_t bytes, uint32_t element_bytes)
+      : role(as),
+        use(how),
+        element(element_bytes),
+        start(address),
+        hull{address, address + bytes},
+        row_bytes(bytes),
+        pitch(bytes) {}
+
+  Name role;
   Use use;
-  Content content;
-  Hardware memory;
-  bool bypasses_l2;
-  bool contained;  // inside its buffer or allocation; set by issue()
-  bool off_lane;   // of a lanewise instruction: not a source with lanes of its own, but selMask, or dst read back
-  DType dtype;     // of an on-chip operand
+  Content content = Content::Derived;
+  Hardware memory = Hardware::GM;
+  bool bypasses_l2 = false;
+  bool contained = false;  // inside its buffer or allocation; set by issue()
+  bool off_lane = false;   // of a lanewise instruction: no source with lanes of its own, but selMask, or dst read back
+  DType dtype = DType::Other;  // of an on-chip operand
   uint32_t element;
-  uint32_t alignment;
-  Stride stride;  // of a vector operand
-  Buffer* buffer;
-  Allocation* allocation;
+  uint32_t alignment = 1;
+  Stride stride = {1, 8};  // of a vector operand
+  Buffer* buffer = nullptr;
+  Allocation* allocation = nullptr;
   int64_t start;  // the tensor's own address
   Range hull;
 
   // The bytes touched, in the order of the elements: `count` rows, or `count` listed ranges.
-  uint32_t count;
+  uint32_t count = 1;
   int64_t row_bytes;
   int64_t pitch;
-  const Range* list;
+  const Range* list = nullptr;
 
   bool is_global() const { return memory == Hardware::GM; }
   bool writes() const { return use != Use::Read; }
@@ -92,8 +102,8 @@ class Instruction {
   }
 
   // The destination, if there is one, comes first.
-  Access& add(const char* role, Use use, const Local& tensor, int64_t bytes, uint32_t element);
-  Access& add(const char* role, Use use, const Global& tensor, int64_t bytes, uint32_t element);
+  Access& add(Name role, Use use, const Local& tensor, int64_t bytes, uint32_t element);
+  Access& add(Name role, Use use, const Global& tensor, int64_t bytes, uint32_t element);
 
   // Announces the instruction. False if it cannot be carried out, because it leaves the simulator's memory.
   bool issue();
@@ -114,6 +124,7 @@ class Instruction {
   uint32_t time = 0;
 
   // The work of a vector or cube instruction, for the cost model.
+  static constexpr float kListedCycles = -1;  // as the chip lists them under the name of the call
   Repeats repeats = {};
   float cycles_per_repeat = 1;
   uint32_t steps = 1;     // the instructions that a composite call stands for: each has to start up
@@ -124,11 +135,17 @@ class Instruction {
   const std::function<void(const Dependency&)>* dependencies = nullptr;
 
  private:
-  Access accesses_[10];
+  // Each is built in place when it is added: zeroing or copying them costs a tenth of a small-tile kernel's time.
+  union {
+    Access accesses_[10];
+  };
   uint32_t count_ = 0;
 };
 
+// The wait that the device compiler adds before the scalar unit uses what a pipe has worked on.
+void auto_sync(Core& core, pipe_t awaited, const char* call, Site site);
+
 // Reports a parameter outside its documented range.
-bool check_range(const Instruction& instruction, const char* parameter, int64_t value, int64_t least, int64_t most);
+bool check_range(const Instruction& instruction, Name parameter, int64_t value, int64_t least, int64_t most);
 
 }  // namespace ascendc_sim

@@ -1,4 +1,4 @@
-// One kernel launch, and the scheduler that runs its cores as fibres in a fixed order.
+// One kernel launch: what its cores share, and how one of them waits or stops.
 #pragma once
 
 #include <functional>
@@ -8,13 +8,37 @@
 
 namespace ascendc_sim {
 
+// The name of the call for a load or a store through a plain pointer.
+inline constexpr char kPointerAccess[] = "raw_pointer";
+
 // A call in the source. Listeners keep its index rather than the three words.
 struct Origin {
   const char* call;
   Site site;
 };
 
+// As a finding mentions them.
+Name name_of_call(const char* call);
 void write_json(Json& json, const Origin& origin);
+
+// What the framework hands to the kernel of an operator project. Empty for any other kernel.
+struct OperatorContext {
+  uint8_t* system_workspace = nullptr;
+  uint8_t* user_workspace = nullptr;
+  const uint8_t* tiling = nullptr;
+  size_t tiling_bytes = 0;
+  std::string tiling_struct;
+};
+
+// Where cores meet. It is free again once all of its receivers have claimed it.
+struct Channel {
+  size_t arrived = 0;
+  size_t unclaimed = 0;
+  Origin opened_at = {};
+};
+
+class Machine;
+class LaunchListener;
 
 struct Launch {
   // An allocation that the kernel was given or reached.
@@ -25,11 +49,22 @@ struct Launch {
     int64_t last_start = 0;  // of its latest access
   };
 
-  KernelInfo kernel;
-  int64_t blocks;
-  Site site;
-  std::vector<Site> host_stack;
+  explicit Launch(Machine& on);
+
+  Machine& machine;
   uint64_t serial;
+
+  KernelInfo kernel = {};
+  int64_t blocks = 0;
+  void (*run_body)(const void*) = nullptr;
+  const void* body = nullptr;
+  std::vector<Site> host_stack;
+  OperatorContext operator_context;
+
+  std::vector<LaunchListener*> listeners;
+  std::vector<Channel> channels;
+  std::optional<uint8_t*> declared_workspace;  // by SetSysWorkspace
+  Parts parts;                                 // such as the Matmul service
 
   std::vector<Operand> operands = {};
   std::vector<Origin> origins = {};
@@ -39,6 +74,7 @@ struct Launch {
 
   int cores_per_block() const { return kernel.cubes_per_block + kernel.vectors_per_block; }
   int64_t blocks_at_once() const;
+  int64_t index_of_core(uint32_t id) const;  // what GetBlockIdx gives there
   Operand& operand_for(Allocation& allocation);
 
   uint32_t origin_of(const char* call, Site site) {
@@ -58,26 +94,11 @@ struct Launch {
   std::map<std::tuple<const char*, const char*, uint32_t>, uint32_t> origin_indices = {};
 };
 
-void execute(Launch& launch, void (*run)(const void*), const void* body);
-
 // Lets the other cores run until `ready` holds. If it never can, the scheduler reports the deadlock.
 void block_until(const std::function<bool()>& ready, const char* call, Site site);
 
 // Gives up on the running core after a finding. The others go on.
 enum class Stop { Exception, Hang };
 [[noreturn]] void stop_core(Stop how);
-
-Range stack_of(const Core& core);
-bool overflowed_stack(const Core& core, const void* address);
-
-// Defined beside the pointer instrumentation, which ignores the running core's stack.
-void update_watched_addresses();
-
-// A queue call is about to raise a flag between these pipes. Defined with the flags.
-void check_queue_has_its_event(const Core& core, const Buffer& buffer, const char* call, Site site);
-
-// What must be tidy when a core or a launch ends. Defined with the flags and the meetings.
-void check_flags_consumed(const Core& core);
-void end_meetings(const Launch& launch);
 
 }  // namespace ascendc_sim

@@ -4,17 +4,11 @@
 #include <numeric>
 
 #include "machine/events.h"
+#include "machine/finding.h"
 #include "machine/instruction.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {
-
-struct Channel {
-  size_t arrived = 0;
-  size_t unclaimed = 0;
-  Origin opened_at = {};
-};
 
 struct Series {
   std::deque<uint32_t> open;            // channels still waiting for a sender, oldest first
@@ -22,12 +16,13 @@ struct Series {
 };
 
 struct Meetings {
-  std::vector<Channel> channels;
-  std::vector<uint32_t> spare;
+  std::vector<uint32_t> spare;  // channels
   std::map<std::pair<uint64_t, std::vector<uint32_t>>, Series> series;
   std::map<std::pair<uint32_t, uint64_t>, std::deque<uint32_t>> complete;  // by receiver and flag
   std::map<Signal, std::pair<uint32_t, size_t>> signals;                   // the channel, and the senders still to come
-} meetings;
+};
+
+Meetings& meetings_of(const Core& core) { return core.launch->parts.get<Meetings>(); }
 
 void meet_all(Core& core, const std::vector<uint32_t>& cores, Site site) {
   pipe_barrier(PIPE_ALL, site);
@@ -37,22 +32,23 @@ void meet_all(Core& core, const std::vector<uint32_t>& cores, Site site) {
 
 // True for the last receiver.
 bool claim(Core& core, uint32_t channel, const char* call, Site site) {
-  emit<Topic::Sync>(&Listener::acquire, core, Meeting{channel, false, PIPE_S, call, site});
-  if (--meetings.channels[channel].unclaimed != 0) return false;
-  meetings.spare.push_back(channel);
+  emit<Topic::Meetings>(&Listener::acquire, core, Meeting{channel, false, PIPE_S, call, site});
+  if (--core.launch->channels[channel].unclaimed != 0) return false;
+  meetings_of(core).spare.push_back(channel);
   return true;
 }
 
 }  // namespace
 
-uint32_t open_channel(size_t receivers, Origin origin) {
+uint32_t open_channel(Core& core, size_t receivers, Origin origin) {
+  Meetings& meetings = meetings_of(core);
   if (meetings.spare.empty()) {
-    meetings.spare.push_back(meetings.channels.size());
-    meetings.channels.emplace_back();
+    meetings.spare.push_back(core.launch->channels.size());
+    core.launch->channels.emplace_back();
   }
   const uint32_t channel = meetings.spare.back();
   meetings.spare.pop_back();
-  meetings.channels[channel] = {0, receivers, origin};
+  core.launch->channels[channel] = {0, receivers, origin};
   return channel;
 }
 
@@ -79,20 +75,21 @@ std::vector<uint32_t> cores_of_kind(const Launch& launch, Core::Kind kind, int64
 void arrive(Core& core, uint64_t flag, const std::vector<uint32_t>& senders, const std::vector<uint32_t>& receivers,
             pipe_t pipe, const char* call, Site site) {
   require_all_resident(core, call, site);
+  Meetings& meetings = meetings_of(core);
   Series& series = meetings.series[{flag, senders}];
   const size_t turn = series.arrivals[core.id]++;
   const bool opens = turn == series.open.size();
-  if (opens) series.open.push_back(open_channel(receivers.size(), {call, site}));
+  if (opens) series.open.push_back(open_channel(core, receivers.size(), {call, site}));
   const uint32_t channel = series.open[turn];
-  emit<Topic::Sync>(&Listener::publish, core, Meeting{channel, opens, pipe, call, site});
-  if (++meetings.channels[channel].arrived < senders.size()) return;
+  emit<Topic::Meetings>(&Listener::publish, core, Meeting{channel, opens, pipe, call, site});
+  if (++core.launch->channels[channel].arrived < senders.size()) return;
   series.open.pop_front();
   for (auto& [sender, count] : series.arrivals) --count;
   for (const uint32_t receiver : receivers) meetings.complete[{receiver, flag}].push_back(channel);
 }
 
 void await_meeting(Core& core, uint64_t flag, const char* call, Site site) {
-  std::deque<uint32_t>& complete = meetings.complete[{core.id, flag}];
+  std::deque<uint32_t>& complete = meetings_of(core).complete[{core.id, flag}];
   if (complete.empty()) block_until([&] { return !complete.empty(); }, call, site);
   const uint32_t channel = complete.front();
   complete.pop_front();
@@ -100,28 +97,21 @@ void await_meeting(Core& core, uint64_t flag, const char* call, Site site) {
 }
 
 void send_signal(Core& core, Signal signal, size_t senders, size_t receivers, const char* call, Site site) {
-  const auto [entry, opens] = meetings.signals.try_emplace(signal);
+  const auto [entry, opens] = meetings_of(core).signals.try_emplace(signal);
   auto& [channel, missing] = entry->second;
-  if (opens) entry->second = {open_channel(receivers, {call, site}), senders};
-  emit<Topic::Sync>(&Listener::publish, core, Meeting{channel, opens, PIPE_S, call, site});
+  if (opens) entry->second = {open_channel(core, receivers, {call, site}), senders};
+  emit<Topic::Meetings>(&Listener::publish, core, Meeting{channel, opens, PIPE_S, call, site});
   --missing;
 }
 
 void await_signal(Core& core, Signal signal, const char* call, Site site) {
+  Meetings& meetings = meetings_of(core);
   const auto is_complete = [&] {
     const auto entry = meetings.signals.find(signal);
     return entry != meetings.signals.end() && entry->second.second == 0;
   };
   if (!is_complete()) block_until(is_complete, call, site);
   if (claim(core, meetings.signals[signal].first, call, site)) meetings.signals.erase(signal);
-}
-
-void end_meetings(const Launch& launch) {
-  for (const Channel& channel : meetings.channels) {
-    if (channel.unclaimed == 0 || launch.device_error != 0) continue;
-    Finding("flag-misuse.cross-core-left-set", channel.opened_at.site).with("call", channel.opened_at.call);
-  }
-  meetings = {};
 }
 
 void sync_all(bool vectors_only, Site site) {

@@ -22,7 +22,7 @@ void send_signal(Core& core, Signal signal, size_t senders, size_t receivers, co
 void await_signal(Core& core, Signal signal, const char* call, Site site);
 
 // A channel that is free again once `receivers` cores have acquired it.
-uint32_t open_channel(size_t receivers, Origin origin);
+uint32_t open_channel(Core& core, size_t receivers, Origin origin);
 
 // Cores can only wait for each other if all of them run at once.
 void require_all_resident(const Core& core, const char* call, Site site);

@@ -1,7 +1,7 @@
 // TPipe: its lifetime, and the on-chip memory that it hands to queues, TBufs and pools.
 #include "machine/events.h"
+#include "machine/finding.h"
 #include "machine/launch.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {
@@ -90,7 +90,7 @@ void retire_buffers(Core& core, Site site) {
   for (Buffer& buffer : core.buffers) {
     if (buffer.owner == Buffer::Owner::Static || buffer.made_at.file == nullptr) continue;
     const Buffer::State before = std::exchange(buffer.state, Buffer::State::Retired);
-    if (before != Buffer::State::Retired) emit<Topic::Memory>(&Listener::buffer_retired, core, buffer, before);
+    if (before != Buffer::State::Retired) emit<Topic::Buffers>(&Listener::buffer_retired, core, buffer, before);
   }
   for (Queue& queue : core.queues) queue.holds_events = false;
   core.pipe = {core.pipe.object, core.pipe.made_at};
@@ -114,7 +114,7 @@ void init_queue(QueueHandle& handle, Route route, int32_t depth, int32_t copies,
   const bool leaves = memory_of(route.to) == Hardware::GM || route.from == TPosition::VECIN;
   const TPosition position = leaves ? route.from : route.to;
   check_event_budget(core, position, copies, site);
-  const auto [producer, consumer] = pipes_of(route);
+  const auto [producer, consumer] = core.chip.pipes_of(route);
   const auto first = static_cast<uint32_t>(core.buffers.size());
   for (int32_t copy = 0; copy < copies; ++copy)
     carve(core, pool, Buffer::Owner::Queue, position, bytes, copy, copies, site);
@@ -186,12 +186,7 @@ void view_buffer(const BufferHandle& handle, Local& tensor, uint32_t offset, int
   }
   const Buffer& buffer = core.buffers[handle.buffer_];
   if (bytes < 0) bytes = buffer.extent.size();
-  if (offset + bytes > buffer.extent.size()) {
-    Finding("local-out-of-bounds.view", site)
-        .with("buffer", buffer)
-        .with("wanted", offset + bytes)
-        .with("has", buffer.extent.size());
-  }
+  emit<Topic::Buffers>(&Listener::buffer_viewed, core, buffer, offset + bytes, site);
   tensor = {buffer.extent.begin + offset, static_cast<uint32_t>(bytes), handle.buffer_, tensor.dtype_};
 }
 

@@ -1,7 +1,7 @@
 // The queue protocol. Each call moves a buffer on, and sets or waits for the flag that the device would.
 #include "machine/events.h"
+#include "machine/finding.h"
 #include "machine/launch.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {
@@ -59,8 +59,9 @@ inline Buffer& held_buffer(Core& core, const Queue& queue, const Local& tensor, 
   buffer.signalled = true;
   buffer.signal_from = from;
   buffer.signal_to = to;
-  if (!core.flag_sites.empty()) check_queue_has_its_event(core, buffer, call, site);
-  emit<Topic::Sync>(&Listener::signal, core, Handoff{buffer.handoff, from, to, call, site});
+  const Handoff handoff{buffer.handoff, from, to, call, site};
+  if (core.has_set_flags) emit<Topic::Flags>(&Listener::queue_took_event, core, handoff);
+  emit<Topic::Sync>(&Listener::signal, core, handoff);
   change(core, buffer, state, call, site);
 }
 
@@ -74,19 +75,6 @@ inline Buffer& held_buffer(Core& core, const Queue& queue, const Local& tensor, 
 }
 
 }  // namespace
-
-std::pair<pipe_t, pipe_t> pipes_of(Route route) {
-  const Hardware from = memory_of(route.from);
-  switch (memory_of(route.to)) {
-    case Hardware::GM: return from == Hardware::L0C ? std::pair{PIPE_M, PIPE_FIX} : std::pair{PIPE_V, PIPE_MTE3};
-    case Hardware::L1: return {from == Hardware::UB ? PIPE_MTE3 : PIPE_MTE2, PIPE_MTE1};
-    case Hardware::FIXBUF: return {PIPE_FIX, PIPE_FIX};
-    case Hardware::UB:
-      if (route.to == TPosition::VECCALC) return {PIPE_V, PIPE_V};
-      return {PIPE_MTE2, route.to == TPosition::VECOUT ? PIPE_MTE3 : PIPE_V};
-    default: return {PIPE_MTE1, PIPE_M};
-  }
-}
 
 void alloc_tensor(const QueueHandle& handle, Local& tensor, Site site) {
   Core& core = core_at(site);
@@ -110,11 +98,9 @@ bool enqueue(const QueueHandle& handle, const Local& tensor, const Route* leg, S
   Core& core = core_at(site);
   Queue& queue = queue_for(core, handle, "EnQue", site);
   Buffer& buffer = held_buffer(core, queue, tensor, "EnQue", site);
-  if (queue.depth > 0 && static_cast<int32_t>(queue.queued) >= queue.depth) {
-    Finding("queue-misuse.full", site).with("buffer", buffer).with("depth", queue.depth);
-  }
+  emit<Topic::Buffers>(&Listener::enqueuing, core, queue, buffer, site);
   queue.waiting[queue.queued++] = tensor.buffer_;
-  const auto [from, to] = leg != nullptr ? pipes_of(*leg) : std::pair{queue.producer, queue.consumer};
+  const auto [from, to] = leg != nullptr ? core.chip.pipes_of(*leg) : std::pair{queue.producer, queue.consumer};
   hand_over(core, buffer, State::Queued, from, to, "EnQue", site);
   return true;
 }

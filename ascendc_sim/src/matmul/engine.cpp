@@ -31,7 +31,7 @@ void order_pipes(Core& core, pipe_t first, pipe_t second, const char* call, Site
   emit<Topic::Sync>(&Listener::wait, core, handoff);
 }
 
-Engine::Ring Engine::make_ring(const char* label, TPosition position, int64_t address, int64_t count, int64_t bytes,
+Engine::Ring Engine::make_ring(Name label, TPosition position, int64_t address, int64_t count, int64_t bytes,
                                pipe_t producer, pipe_t consumer, Site site) {
   Ring ring{producer, consumer};
   if (count * bytes == 0) return ring;
@@ -74,34 +74,32 @@ void Engine::arrange(const Problem& problem) {
   };
   while (bytes_in_l1() > top) {
     int64_t& largest = *std::max({&slots_a, &slots_b, &step_a, &step_b}, [](auto x, auto y) { return *x < *y; });
-    if (largest == 1)
-      require_room("one base block each of A and B, beside the kernel's own buffers", bytes_in_l1(), Hardware::L1,
-                   site_);
+    if (largest == 1) require_room(term("one-block-each"), bytes_in_l1(), Hardware::L1, site_);
     --largest;
   }
   step_a_ = step_a;
   step_b_ = step_b;
 
   const Site site = problem.made_at;
-  const auto in_l1 = [&](const char* label, TPosition position, int64_t count, int64_t bytes, pipe_t consumer) {
+  const auto in_l1 = [&](Name label, TPosition position, int64_t count, int64_t bytes, pipe_t consumer) {
     top -= count * bytes;
     return make_ring(label, position, top, count, bytes, PIPE_MTE2, consumer, site);
   };
-  a1_ = in_l1("Matmul A", TPosition::A1, slots_a, chunk_bytes(m, step_a), PIPE_MTE1);
-  b1_ = in_l1("Matmul B", TPosition::B1, slots_b, chunk_bytes(n, step_b), PIPE_MTE1);
-  bias1_ = in_l1("Matmul bias", TPosition::C1, 1, bias_bytes, PIPE_MTE1);
-  scales1_ = in_l1("Matmul scales", TPosition::C1, 1, scale_bytes, PIPE_FIX);
-  const auto in_l0 = [&](const char* label, TPosition position, int32_t copies, int64_t bytes, pipe_t producer,
+  a1_ = in_l1(term("matmul-a"), TPosition::A1, slots_a, chunk_bytes(m, step_a), PIPE_MTE1);
+  b1_ = in_l1(term("matmul-b"), TPosition::B1, slots_b, chunk_bytes(n, step_b), PIPE_MTE1);
+  bias1_ = in_l1(term("matmul-bias"), TPosition::C1, 1, bias_bytes, PIPE_MTE1);
+  scales1_ = in_l1(term("matmul-scales"), TPosition::C1, 1, scale_bytes, PIPE_FIX);
+  const auto in_l0 = [&](Name label, TPosition position, int32_t copies, int64_t bytes, pipe_t producer,
                          pipe_t consumer) {
     const bool doubled = copies == 2 && 2 * bytes <= spec_of(memory_of(position)).bytes;
     return make_ring(label, position, 0, doubled ? 2 : 1, bytes, producer, consumer, site);
   };
-  a2_ = in_l0("Matmul A", TPosition::A2, tiling.dbL0A, m * ceil_div(k, c0) * kBlockBytes, PIPE_MTE1, PIPE_M);
-  b2_ = in_l0("Matmul B", TPosition::B2, tiling.dbL0B, n * ceil_div(k, c0) * kBlockBytes, PIPE_MTE1, PIPE_M);
-  bias2_ = in_l0("Matmul bias", TPosition::C2, 1, bias_bytes, PIPE_MTE1, PIPE_M);
+  a2_ = in_l0(term("matmul-a"), TPosition::A2, tiling.dbL0A, m * ceil_div(k, c0) * kBlockBytes, PIPE_MTE1, PIPE_M);
+  b2_ = in_l0(term("matmul-b"), TPosition::B2, tiling.dbL0B, n * ceil_div(k, c0) * kBlockBytes, PIPE_MTE1, PIPE_M);
+  bias2_ = in_l0(term("matmul-bias"), TPosition::C2, 1, bias_bytes, PIPE_MTE1, PIPE_M);
   // A partial sum stays where it is, also when the bias is dropped between its parts.
   const size_t turn = sums_.turn;
-  sums_ = in_l0("Matmul C", TPosition::CO1, tiling.dbL0C, own_sums ? m * n * 4 : 0, PIPE_M, PIPE_FIX);
+  sums_ = in_l0(term("matmul-c"), TPosition::CO1, tiling.dbL0C, own_sums ? m * n * 4 : 0, PIPE_M, PIPE_FIX);
   sums_.turn = turn < sums_.slots.size() ? turn : 0;
 }
 

@@ -48,7 +48,7 @@ class Engine {
   };
 
   void arrange(const Problem& problem);
-  Ring make_ring(const char* label, TPosition position, int64_t address, int64_t count, int64_t bytes, pipe_t producer,
+  Ring make_ring(Name label, TPosition position, int64_t address, int64_t count, int64_t bytes, pipe_t producer,
                  pipe_t consumer, Site site);
   Slot& claim(Ring& ring);
   void release(const Ring& ring, Slot& slot);

@@ -4,7 +4,7 @@
 
 #include "instructions/cube/cube.h"
 #include "lib/matmul/matmul_config.h"
-#include "report/report.h"
+#include "machine/finding.h"
 #include "tiling/matmul/matmul_tiling.h"
 
 namespace matmul_tiling {
@@ -126,8 +126,9 @@ const char* fill_in(Request request, TCubeTiling& tiling) {
   tiling.baseK = request.k.base > 0 ? round_up(request.k.base, inner)
                                     : choose_base(split->k, inner, half_of_l0 / std::max(tiling.baseM, tiling.baseN));
   tiling.batchM = tiling.batchN = tiling.singleBatchM = tiling.singleBatchN = 1;
-  const bool fits = choose_buffering(tiling, bits, limited(request.l1_bytes, Hardware::L1)) &&
-                    int64_t{tiling.baseM} * tiling.baseN <= l0c_sums &&
+  const CubeMemories room{limited(request.l1_bytes, Hardware::L1), spec_of(Hardware::L0A).bytes,
+                          spec_of(Hardware::L0B).bytes, spec_of(Hardware::L0C).bytes};
+  const bool fits = choose_buffering(tiling, bits, room) && int64_t{tiling.baseM} * tiling.baseN <= l0c_sums &&
                     (tiling.isBias == 0 || tiling.baseN * 4 <= spec_of(Hardware::BIAS).bytes);
   return fits ? nullptr : "no-tiling.memory";
 }

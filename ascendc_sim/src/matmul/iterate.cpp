@@ -1,6 +1,6 @@
 // The Matmul calls that compute: Iterate and GetTensorC, IterateAll, and the batch forms.
+#include "machine/finding.h"
 #include "matmul/object.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {
@@ -17,7 +17,7 @@ void check_output(const MatmulObject& object, const MatmulOutput& output, const 
     stop_core(Stop::Exception);
   }
   if (output.local != nullptr && memory_of(core_at(site), *output.local) == Hardware::L1)
-    refuse_as_not_simulated("Matmul with its result in TSCM", site);
+    refuse_as_not_simulated(term("matmul-into-tscm"), site);
   if (output.local != nullptr && object.role == Role::Direct) {
     Finding("unsupported.matmul-without-vector", site).with("call", call);
     stop_core(Stop::Exception);
@@ -98,7 +98,7 @@ struct BatchLayout {
 }  // namespace
 
 void MatmulObject::run(const Request& asked, const std::function<void(Engine&)>& work) {
-  role == Role::Client ? request(asked, work) : work(lazy_state_of<Engine>(core_at(asked.site)));
+  role == Role::Client ? request(asked, work) : work(core_at(asked.site).parts.get<Engine>());
 }
 
 void MatmulObject::done(const Core& caller, pipe_t after, const char* call, Site site) {
@@ -120,11 +120,11 @@ bool MatmulHandle::iterate(bool waits, bool accumulates, const Local* results, S
   if ((results != nullptr) != (spec_->c.position == TPosition::CO1)) {
     Finding("bad-parameter.matmul-position", site)
         .with("call", "Iterate")
-        .with("given", results != nullptr ? "LocalTensor" : "result buffer of its own")
+        .with("given", results != nullptr ? "LocalTensor" : term("own-result-buffer"))
         .with("position", name_of(spec_->c.position));
     stop_core(Stop::Exception);
   }
-  if (results != nullptr && is_client) refuse_as_not_simulated("Iterate into CO1 from a vector core", site);
+  if (results != nullptr && is_client) refuse_as_not_simulated(term("vector-iterate-into-co1"), site);
   if (object->next_block >= object->block_count()) {
     if (is_client) give_up_sums(caller);
     return false;
@@ -163,7 +163,7 @@ void MatmulHandle::take_block(const MatmulOutput& output, Site site) {
   check_output(*object, output, kCall, site);
   const int64_t element = object->c_element();
   if (!object->finished.empty()) {
-    if (output.local == nullptr) refuse_as_not_simulated("GetTensorC<false> into a GlobalTensor", site);
+    if (output.local == nullptr) refuse_as_not_simulated(term("asynchronous-global-result"), site);
     const Global block = block_in_workspace(site);
     return receive(*output.local, block, 1, block.bytes_, block.bytes_, element, kCall, site);
   }
@@ -211,10 +211,9 @@ void MatmulHandle::iterate_all(const MatmulOutput& output, bool waits, bool comp
   const int64_t bytes = object->bytes_of_matrix(m, n);
   const Destination c =
       output.local != nullptr
-          ? object->matrix_at(object->passages[4].reserve(std::min(bytes, spec_of(Hardware::UB).bytes + 1), site), m, n,
-                              0)
+          ? object->matrix_at(object->passages[4].reserve(std::min(bytes, ub_bytes() + 1), site), m, n, 0)
           : object->whole_c_at(*output.global, output.atomic);
-  if (output.local != nullptr && bytes > spec_of(Hardware::UB).bytes)
+  if (output.local != nullptr && bytes > ub_bytes())
     return receive(*output.local, c.origin, 1, bytes, bytes, element, kCall, site);
   if (is_client && computes && output.local == nullptr && !output.sequential && spec_->c.format != CubeFormat::NZ &&
       spec_->triangle == Triangle::Whole) {

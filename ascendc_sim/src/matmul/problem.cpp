@@ -1,11 +1,11 @@
 #include "matmul/problem.h"
 
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
 
-void require_range(const char* call, const char* parameter, int64_t value, int64_t least, int64_t most, Site site) {
+void require_range(const char* call, Name parameter, int64_t value, int64_t least, int64_t most, Site site) {
   if (least <= value && value <= most) return;
   Finding("bad-parameter.range", site)
       .with("call", call)
@@ -60,7 +60,7 @@ void require_within(const char* matrix, const char* axis, int64_t single, int64_
 
 }  // namespace
 
-void require_room(const char* blocks, int64_t bytes, Hardware memory, Site site) {
+void require_room(Name blocks, int64_t bytes, Hardware memory, Site site) {
   if (bytes <= spec_of(memory).bytes) return;
   Finding("local-overflow.matmul", site)
       .with("blocks", blocks)
@@ -75,7 +75,7 @@ void refuse_order(const char* call, const char* missing, Site site) {
   stop_core(Stop::Exception);
 }
 
-void refuse_as_not_simulated(const char* name, Site site) {
+void refuse_as_not_simulated(Name name, Site site) {
   Finding("not-simulated.name", site).with("name", name);
   stop_core(Stop::Exception);
 }
@@ -141,8 +141,7 @@ void check_tiling(const Problem& problem, Site site) {
   require_room("baseM x baseN x dbL0C", m * n * 4 * copies(tiling.dbL0C), Hardware::L0C, site);
   require_depth("depthA1", tiling.depthA1, "stepM x stepKa", tiling.stepM, tiling.stepKa, site);
   require_depth("depthB1", tiling.depthB1, "stepN x stepKb", tiling.stepN, tiling.stepKb, site);
-  require_room("depthA1 and depthB1 base blocks", (m * tiling.depthA1 + n * tiling.depthB1) * k * bits / 8,
-               Hardware::L1, site);
+  require_room(term("blocks-of-depth"), (m * tiling.depthA1 + n * tiling.depthB1) * k * bits / 8, Hardware::L1, site);
   if (!problem.config().doMultiDataLoad) return;
   require_whole_k("stepM", tiling.stepM, "stepKa", tiling.stepKa, tiling, site);
   require_whole_k("stepN", tiling.stepN, "stepKb", tiling.stepKb, tiling, site);
@@ -167,7 +166,7 @@ void check_ready(const Problem& problem, const char* call, Site site) {
                        : require_within("A", "K", k, m, tiling.Ka, call, site);
   problem.b.transposed ? require_within("B", "K", k, n, tiling.Kb, call, site)
                        : require_within("B", "N", n, k, tiling.N, call, site);
-  if (problem.bias.is_set) require_room("baseN sums of bias", tiling.baseN * 4, Hardware::BIAS, site);
+  if (problem.bias.is_set) require_room(term("sums-of-bias"), tiling.baseN * 4, Hardware::BIAS, site);
 }
 
 }  // namespace ascendc_sim

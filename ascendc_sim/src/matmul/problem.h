@@ -57,8 +57,8 @@ struct Problem {
 // Each stops the core with a finding if the product cannot be computed.
 void check_tiling(const Problem& problem, Site site);
 void check_ready(const Problem& problem, const char* call, Site site);
-void require_room(const char* blocks, int64_t bytes, Hardware memory, Site site);
+void require_room(Name blocks, int64_t bytes, Hardware memory, Site site);
 [[noreturn]] void refuse_order(const char* call, const char* missing, Site site);
-[[noreturn]] void refuse_as_not_simulated(const char* name, Site site);
+[[noreturn]] void refuse_as_not_simulated(Name name, Site site);
 
 }  // namespace ascendc_sim

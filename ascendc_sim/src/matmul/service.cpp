@@ -2,9 +2,9 @@
 
 #include <sys/mman.h>
 
+#include "machine/finding.h"
+#include "machine/machine.h"
 #include "machine/meetings.h"
-#include "machine/settings.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {
@@ -40,37 +40,47 @@ struct Service {
   }
 };
 
-// The passages are the simulator's own memory, so that a kernel may use its workspace argument from any offset.
+// Of one launch.
 struct Services {
-  uint64_t launch = 0;
   std::vector<Service> blocks;
   std::optional<Allocation> passages;
-  uint8_t* memory = nullptr;
-  int64_t mapped = 0;
-} services;
+};
 
-Service& service_of(const Core& core) {
-  const Launch& launch = *core.launch;
-  if (std::exchange(services.launch, launch.serial) != launch.serial) {
-    services.blocks.assign(launch.blocks, {});
-    services.passages.reset();
-  }
-  return services.blocks[core.block];
-}
+// The passages are the simulator's own memory, so that a kernel may use its workspace argument from any offset.
+class PassageMemory {
+ public:
+  ~PassageMemory() { unmap(); }
 
-Allocation& passages(const Launch& launch, Site site) {
-  if (services.passages) return *services.passages;
-  const int64_t bytes = 2 * launch.blocks_at_once() * kPassageBytes;
-  if (services.mapped < bytes) {
-    if (services.memory != nullptr) munmap(services.memory, services.mapped);
+  uint8_t* at_least(int64_t bytes) {
+    if (bytes_ >= bytes) return memory_;
     void* mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED) throw std::bad_alloc();
-    services.memory = static_cast<uint8_t*>(mapping);
-    services.mapped = bytes;
+    unmap();
+    bytes_ = bytes;
+    return memory_ = static_cast<uint8_t*>(mapping);
   }
-  services.passages.emplace(Allocation{0, services.memory, bytes, site, false});
-  services.passages->name = "system workspace";
-  return *services.passages;
+
+ private:
+  void unmap() {
+    if (memory_ != nullptr) munmap(memory_, bytes_);
+  }
+
+  uint8_t* memory_ = nullptr;
+  int64_t bytes_ = 0;
+};
+
+Service& service_of(const Core& core) {
+  std::vector<Service>& blocks = core.launch->parts.get<Services>().blocks;
+  blocks.resize(core.launch->blocks);
+  return blocks[core.block];
+}
+
+Allocation& passages(Launch& launch, Site site) {
+  std::optional<Allocation>& all = launch.parts.get<Services>().passages;
+  if (all) return *all;
+  const int64_t bytes = 2 * launch.blocks_at_once() * kPassageBytes;
+  all.emplace(Allocation{0, launch.machine.parts.get<PassageMemory>().at_least(bytes), bytes, site, false});
+  return *all;
 }
 
 uint32_t cube_of(const Core& vector) { return vector.block * vector.launch->cores_per_block(); }
@@ -99,7 +109,7 @@ void serve_matmul(Site site) {
     service.last = service.next();
     Client& client = service.clients[service.last];
     await_meeting(cube, kRequestFlag + service.last, client.request.call, client.request.site);
-    (*client.work)(lazy_state_of<Engine>(cube));
+    (*client.work)(cube.parts.get<Engine>());
     service.holder = client.request.keeps_sums ? service.last : kNobody;
     client.work = nullptr;
   }
@@ -152,8 +162,7 @@ const Global& Passage::reserve(int64_t bytes, Site site) {
   const Core& vector = core_at(site);
   int64_t& used = service_of(vector).clients[vector.sub_block].passage_used;
   bytes = std::max<int64_t>(round_up(bytes, kFractalBytes), 2 * area_.bytes_);
-  if (used + bytes > kPassageBytes)
-    refuse_as_not_simulated("Matmul with over 2 MiB of on-chip inputs and outputs", site);
+  if (used + bytes > kPassageBytes) refuse_as_not_simulated(term("large-matmul-passage"), site);
   Allocation& all = passages(*vector.launch, site);
   const int64_t own = (vector.block % vector.launch->blocks_at_once() * 2 + vector.sub_block) * kPassageBytes;
   area_ = {reinterpret_cast<uint64_t>(all.base + own + std::exchange(used, used + bytes)), static_cast<uint64_t>(bytes),

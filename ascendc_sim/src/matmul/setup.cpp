@@ -1,6 +1,7 @@
 // Registering Matmul objects, and the calls that tell them what to multiply.
+#include "machine/finding.h"
+#include "machine/machine.h"
 #include "matmul/object.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {
@@ -12,6 +13,11 @@ constexpr int64_t kMostServed = 4;
 
 // Kernels that make their objects in a loop reuse these many.
 constexpr size_t kMostKept = 64;
+
+// Unique in the launch, since one cube core holds the matrices of several vector cores.
+struct Versions {
+  uint64_t latest = 0;
+};
 
 struct Registry {
   Objects objects;
@@ -28,7 +34,7 @@ Role role_of(const MatmulSpec& spec, const Core& core, Site site) {
 
 void make_object(MatmulHandle& handle, Site site) {
   const Core& core = core_at(site);
-  Registry& registry = lazy_state_of<Registry>(core);
+  Registry& registry = core.parts.get<Registry>();
   handle.id_ = ++registry.made;
   if (registry.objects.size() < kMostKept) registry.objects.push_back({{handle.spec_}});
   MatmulObject& object = registry.objects[(handle.id_ - 1) % kMostKept] = {{handle.spec_}};
@@ -38,7 +44,7 @@ void make_object(MatmulHandle& handle, Site site) {
   if (object.role != Role::Client || registry.made <= kMostServed) return;
   Finding("bad-parameter.range", site)
       .with("call", "REGIST_MATMUL_OBJ")
-      .with("parameter", "the number of objects")
+      .with("parameter", term("number-of-objects"))
       .with("value", registry.made)
       .with("least", 1)
       .with("most", kMostServed);
@@ -100,7 +106,7 @@ void send_to_cube(const Global& passage, const Local& tensor, const char* call, 
 }  // namespace
 
 void MatmulObject::restart() {
-  static uint64_t versions = 0;
+  uint64_t& versions = running_core->launch->parts.get<Versions>().latest;
   a.version = ++versions;
   b.version = ++versions;
   next_block = 0;
@@ -109,7 +115,7 @@ void MatmulObject::restart() {
 MatmulObject* object_of(const MatmulHandle& handle, const char* call, Site site) {
   const Core& core = core_at(site);
   if (role_of(*handle.spec_, core, site) == Role::Inert) return nullptr;
-  Objects& objects = lazy_state_of<Registry>(core).objects;
+  Objects& objects = core.parts.get<Registry>().objects;
   const size_t index = (handle.id_ - 1) % kMostKept;
   if (handle.id_ == 0 || index >= objects.size() || objects[index].line != handle.id_ ||
       objects[index].role == Role::Closed) {
@@ -125,16 +131,16 @@ MatmulSession::MatmulSession(const MatmulHandle& first, const void* workspace, S
   served = core.kind == Core::Kind::Cube && !first.spec_->on_cube && core.launch->kernel.vectors_per_block > 0;
   if (!is_client_ && !served) return;
   if (first.spec_->constants.cfg.enableMixDualMaster) refuse_as_not_simulated("enableMixDualMaster", site);
-  const Allocation* allocation = allocation_near(reinterpret_cast<uint64_t>(workspace));
-  if (is_client_ && (allocation == nullptr || allocation->bytes < static_cast<int64_t>(AscendC::RESERVED_WORKSPACE)))
-    Finding("gm-invalid-pointer.matmul-workspace", site).with("bytes", AscendC::RESERVED_WORKSPACE);
+  const Allocation* allocation = device_memory().allocation_near(reinterpret_cast<uint64_t>(workspace));
+  if (is_client_ && (allocation == nullptr || allocation->bytes < current_chip().system_workspace_bytes))
+    Finding("gm-invalid-pointer.matmul-workspace", site).with("bytes", current_chip().system_workspace_bytes);
   if (served) serve_matmul(site);
 }
 
 MatmulSession::~MatmulSession() {
   if (!is_client_) return;
   const Core& core = core_at(site_);
-  for (MatmulObject& object : lazy_state_of<Registry>(core).objects) {
+  for (MatmulObject& object : core.parts.get<Registry>().objects) {
     object.await_replies(object.replies, "REGIST_MATMUL_OBJ", site_);
     object.role = Role::Closed;
   }

@@ -8,8 +8,8 @@
 #include <memory>
 
 #include "aclnn/objects.h"
+#include "aclnn/refusal.h"
 #include "machine/device_memory.h"
-#include "machine/workspace.h"
 #include "operators/host_call.h"
 #include "tiling/platform/platform_ascendc.h"
 
@@ -21,7 +21,9 @@ using KernelEntry = void (*)(uint32_t blocks, void* stream, Site site, uint8_t* 
 
 constexpr uint32_t kMostBlocks = 65535;
 
-[[noreturn]] void refuse(const std::string& message) { throw Refusal{ACLNN_ERR_PARAM_INVALID, message}; }
+[[noreturn]] void refuse(const ErrorText& message, const Phrase& reason) {
+  refuse_plan(ACLNN_ERR_PARAM_INVALID, message, reason);
+}
 
 // Libraries are built when they are first asked for, so only the dtypes and keys in use are ever compiled.
 // The answer is a path, or "!" and the reason why there is none.
@@ -33,7 +35,8 @@ std::string ask_builder(Json& request, const std::string& type, Site site) {
   if (connect(channel, reinterpret_cast<sockaddr*>(&address), offsetof(sockaddr_un, sun_path) + 1 + length) != 0) {
     close(channel);
     Finding("acl-misuse.operator-not-found", site).with("operator", type);
-    throw Refusal{ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "no package of the operator " + type + " is installed"};
+    refuse_plan(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "no package of the operator "_errmsg + type + " is installed"_errmsg,
+                term("no-package").with("operator", type));
   }
   FILE* file = fdopen(channel, "r");
   dprintf(channel, "%s\n", request.field("operator", type).end_object().text().c_str());
@@ -54,7 +57,8 @@ gert::Tensor view_of(const Dims& dims, int64_t dtype, int64_t format, const void
 
 std::vector<uint8_t> packed(const std::vector<Number>& numbers, aclDataType dtype) {
   const size_t item = number_bytes(dtype);
-  if (item == 0) refuse("a scalar cannot be of dtype " + spelled(dtype));
+  if (item == 0)
+    refuse("a scalar cannot be of dtype "_errmsg + spelled(dtype), term("scalar-dtype").with("dtype", spelled(dtype)));
   std::vector<uint8_t> bytes(numbers.size() * item);
   for (size_t i = 0; i < numbers.size(); ++i) store_number(&bytes[i * item], dtype, numbers[i]);
   return bytes;
@@ -65,7 +69,8 @@ void bind(Plan& plan, const Parameter& parameter, size_t position, const void* h
   const auto* object = static_cast<const AclnnObject*>(handle);
   plan.need(parameter.name, object, parameter.type);
   const auto add_tensor = [&](const aclTensor& tensor, const std::string& name) {
-    if (tensor.shape.size() > gert::Shape::kMaxDimNum) refuse(name + " has over 25 dimensions");
+    if (tensor.shape.size() > gert::Shape::kMaxDimNum)
+      refuse(name + " has over 25 dimensions"_errmsg, term("too-many-dimensions").with("name", name));
     into.push_back(
         {view_of(tensor.shape, tensor.dtype, tensor.format, tensor.data), &parameter, position, name, &tensor, {}});
   };
@@ -93,8 +98,7 @@ HostCall::AttributeValue attribute_value(Plan& plan, const Attribute& attribute,
     value.list = {value.rows.data(), value.rows.size()};
     return value;
   }
-  if (given == nullptr && attribute.required)
-    throw Refusal{ACLNN_ERR_PARAM_NULLPTR, attribute.name + " is a null pointer"};
+  if (given == nullptr && attribute.required) refuse_null(attribute.name);
   if (type == "string") {
     const std::string text = given == nullptr ? attribute.text : static_cast<const char*>(given);
     value.bytes.assign(text.c_str(), text.c_str() + text.size() + 1);
@@ -128,6 +132,50 @@ const void* const* bind_inputs(Plan& plan, HostCall& call, const void* const* ar
   return arguments;
 }
 
+// The dtypes and formats of a call's tensors, for the program and for a finding.
+class Combination {
+ public:
+  void add(int64_t dtype, int64_t format) {
+    const std::string name = spelled(static_cast<aclDataType>(dtype));
+    const bool is_plain = format == ge::FORMAT_ND;
+    text_ = text_ + (items_.empty() ? "" : ", ") + name;
+    if (!is_plain) text_ = text_ + " in format "_errmsg + std::to_string(format);
+    items_.push_back(is_plain ? Phrase(name) : term("in-format").with("dtype", name).with("format", format));
+  }
+
+  ErrorText text() const { return "(" + text_ + ")"; }
+  Phrase phrase() const { return term("combination").with("dtypes", joined(term("list"), items_)); }
+
+ private:
+  ErrorText text_;
+  std::vector<Phrase> items_;
+};
+
+[[noreturn]] void refuse_combination(const Definition& definition, std::vector<const Argument*> shown) {
+  shown.resize(std::min<size_t>(shown.size(), 8));
+  std::string names;
+  Combination given;
+  for (const Argument* each : shown) {
+    names += (names.empty() ? "" : ", ") + each->name;
+    given.add(each->view.GetDataType(), each->view.GetStorageFormat());
+  }
+  ErrorText text;
+  std::vector<Phrase> defined;
+  for (size_t i = 0; i < std::min<size_t>(definition.combinations, 12); ++i) {
+    Combination one;
+    for (const Argument* each : shown) one.add(each->parameter->dtypes[i], each->parameter->formats[i]);
+    text = i == 0 ? one.text() : text + " or "_errmsg + one.text();
+    defined.push_back(one.phrase());
+  }
+  refuse("("_errmsg + names + ") are "_errmsg + given.text() + ", but "_errmsg + definition.type +
+             " is defined for "_errmsg + text,
+         term("no-combination")
+             .with("names", names)
+             .with("given", given.phrase())
+             .with("operator", definition.type)
+             .with("defined", joined(term("either"), defined)));
+}
+
 // The first combination that has the tensors' dtypes, and if possible their formats. An undefined dtype fits any.
 size_t find_combination(const HostCall& call) {
   std::vector<const Argument*> all;
@@ -147,25 +195,7 @@ size_t find_combination(const HostCall& call) {
       if (std::all_of(all.begin(), all.end(), fits)) return i;
     }
   }
-  const auto listed = [&](auto describe) {
-    std::string text;
-    for (size_t i = 0; i < std::min<size_t>(all.size(), 8); ++i) text += (i == 0 ? "(" : ", ") + describe(*all[i]);
-    return text + ")";
-  };
-  const auto words = [](int64_t dtype, int64_t format) {
-    return spelled(static_cast<aclDataType>(dtype)) +
-           (format == ge::FORMAT_ND ? "" : " in format " + std::to_string(format));
-  };
-  std::string message =
-      listed([](const Argument& each) { return each.name; }) + " are " +
-      listed([&](const Argument& each) { return words(each.view.GetDataType(), each.view.GetStorageFormat()); }) +
-      ", but " + call.definition.type + " is defined for ";
-  for (size_t i = 0; i < std::min<size_t>(call.definition.combinations, 12); ++i) {
-    message += (i == 0 ? "" : " or ") + listed([&](const Argument& each) {
-                 return words(each.parameter->dtypes[i], each.parameter->formats[i]);
-               });
-  }
-  refuse(message);
+  refuse_combination(call.definition, all);
 }
 
 void run_tiling(HostCall& call) {
@@ -173,11 +203,11 @@ void run_tiling(HostCall& call) {
   const auto* function = reinterpret_cast<const void*>(definition.tiling);
   if (definition.parse != nullptr) {
     gert::TilingParseContext context(call);
-    call.run("tiling parse", ACLNN_ERR_INNER_TILING_ERROR, reinterpret_cast<const void*>(definition.parse),
+    call.run(HostFunction::TilingParse, ACLNN_ERR_INNER_TILING_ERROR, reinterpret_cast<const void*>(definition.parse),
              [&] { return definition.parse(&context); });
   }
   gert::TilingContext context(call);
-  call.run("tiling", ACLNN_ERR_INNER_TILING_ERROR, function, [&] { return definition.tiling(&context); });
+  call.run(HostFunction::Tiling, ACLNN_ERR_INNER_TILING_ERROR, function, [&] { return definition.tiling(&context); });
   if (call.blocks_site.file == nullptr) {
     Finding("bad-parameter.no-block-dim", site_of(function));
   } else if (call.blocks < 1 || call.blocks > kMostBlocks) {
@@ -189,19 +219,21 @@ void run_tiling(HostCall& call) {
         .with("most", kMostBlocks);
   } else if (call.data.GetDataSize() > call.data.GetCapacity()) {
     Finding("bad-parameter.tiling-capacity", site_of(function))
-        .with("name", "The tiling data")
+        .with("name", term("tiling-data"))
         .with("bytes", call.data.GetDataSize())
         .with("capacity", call.data.GetCapacity());
   } else {
     return;
   }
-  throw Refusal{ACLNN_ERR_INNER_TILING_ERROR,
-                "the tiling function chose a block count or a data size that cannot be launched"};
+  refuse_plan(ACLNN_ERR_INNER_TILING_ERROR,
+              "the tiling function chose a block count or a data size that cannot be launched"_errmsg,
+              term("unlaunchable"));
 }
 
 KernelEntry find_kernel(const HostCall& call, size_t combination, Site site) {
   Json request;
   request.begin_object().field("combination", combination).field("key", call.key).field("blocks", call.blocks);
+  request.field("system_workspace", current_chip().system_workspace_bytes);
   request.field("workspace", call.workspaces[0]).field("struct", call.struct_name).key("data").begin_array();
   for (size_t i = 0; i < call.data.GetDataSize(); ++i)
     request.value(static_cast<const uint8_t*>(call.data.GetData())[i]);
@@ -209,8 +241,11 @@ KernelEntry find_kernel(const HostCall& call, size_t combination, Site site) {
   if (answer[0] != '!') return reinterpret_cast<KernelEntry>(dlsym(load_library(answer), "ascendc_sim_operator_entry"));
   const Site chosen_at =
       call.key_site.file != nullptr ? call.key_site : site_of(reinterpret_cast<const void*>(call.definition.tiling));
-  Finding("bad-parameter.tiling-key", chosen_at).with("key", call.key).with("problem", answer.substr(1));
-  throw Refusal{ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "no kernel has the tiling key " + std::to_string(call.key)};
+  Finding("bad-parameter.tiling-key", chosen_at)
+      .with("key", call.key)
+      .with("problem", Json::verbatim(answer.substr(1)));
+  refuse_plan(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "no kernel has the tiling key "_errmsg + std::to_string(call.key),
+              term("unknown-key").with("key", call.key));
 }
 
 // One parameter of the kernel: tensors in device memory, or values to put there.
@@ -231,7 +266,7 @@ void plan_initial_value(Plan& plan, Address address, const aclTensor& tensor, Nu
   plan.then([address, item = packed({value}, tensor.dtype), count = tensor.elements()](Execution&) {
     if (count == 0) return;
     for (int64_t i = 0; i < count; ++i) std::copy(item.begin(), item.end(), *address + i * item.size());
-    Allocation& allocation = *allocation_near(reinterpret_cast<uint64_t>(*address));
+    Allocation& allocation = *device_memory().allocation_near(reinterpret_cast<uint64_t>(*address));
     const int64_t offset = *address - allocation.base;
     allocation.note_write({offset, offset + count * static_cast<int64_t>(item.size())});
   });
@@ -253,9 +288,11 @@ std::vector<KernelParameter> place_tensors(Plan& plan, const HostCall& call, siz
       parameter.values = argument.values;
       if (tensor == nullptr) continue;
       const bool is_usable = tensor->is_dense() || argument.parameter->any_strides;
-      if (!is_usable && !(is_input && makes_dense)) {
-        refuse(argument.name + " is not contiguous" +
-               (is_input ? ", and no input is defined with AutoContiguous()" : ""));
+      if (!is_usable && !is_input)
+        refuse(argument.name + " is not contiguous"_errmsg, term("not-contiguous").with("name", argument.name));
+      if (!is_usable && !makes_dense) {
+        refuse(argument.name + " is not contiguous, and no input is defined with AutoContiguous()"_errmsg,
+               term("input-not-contiguous").with("name", argument.name));
       }
       parameter.addresses.push_back(is_usable ? plan.in_place(argument.name, *tensor)
                                               : plan.input(argument.name, *tensor, *tensor, tensor->dtype));
@@ -270,8 +307,8 @@ std::vector<KernelParameter> place_tensors(Plan& plan, const HostCall& call, siz
 
 void copy_written(uint8_t* to, const uint8_t* from, int64_t bytes) {
   if (bytes == 0) return;
-  const Allocation& source = *allocation_near(reinterpret_cast<uint64_t>(from));
-  Allocation& target = *allocation_near(reinterpret_cast<uint64_t>(to));
+  const Allocation& source = *device_memory().allocation_near(reinterpret_cast<uint64_t>(from));
+  Allocation& target = *device_memory().allocation_near(reinterpret_cast<uint64_t>(to));
   const int64_t first = from - source.base, shift = to - target.base - first;
   for (const auto& [begin, end] : source.written.ranges()) {
     const Range part = Range{begin, end}.clipped_to({first, first + bytes});
@@ -300,15 +337,16 @@ void plan_launch(Plan& plan, HostCall& call, Site site) {
     const uint64_t system_bytes = workspace_bytes >= reserved ? reserved : 0,
                    user_bytes = workspace_bytes - system_bytes;
     // The kernel works on a copy of its part, so that findings and pictures have that part's bounds and offsets.
-    framework_workspace = {system_bytes > 0 ? *workspace : nullptr,
-                           arguments.emplace_back(execution.borrow(user_bytes))};
-    copy_written(framework_workspace.user, *workspace + system_bytes, user_bytes);
-    running_tiling = {arguments.emplace_back(execution.upload(tiling.data(), tiling.size())), tiling.size(),
-                      struct_name};
+    OperatorContext& context = runtime().operator_context;
+    context.user_workspace = arguments.emplace_back(execution.borrow(user_bytes));
+    context.system_workspace = system_bytes > 0 ? *workspace : nullptr;
+    copy_written(context.user_workspace, *workspace + system_bytes, user_bytes);
+    context.tiling = arguments.emplace_back(execution.upload(tiling.data(), tiling.size()));
+    context.tiling_bytes = tiling.size();
+    context.tiling_struct = struct_name;
     entry(blocks, execution.stream, execution.site, arguments.data());
-    copy_written(*workspace + system_bytes, framework_workspace.user, user_bytes);
-    running_tiling = {};
-    framework_workspace = {};
+    copy_written(*workspace + system_bytes, context.user_workspace, user_bytes);
+    context = {};
   });
 }
 
@@ -316,7 +354,7 @@ void infer_shapes(HostCall& call) {
   const Definition& definition = call.definition;
   if (definition.infer_shape != nullptr) {
     gert::InferShapeContext context(call);
-    return call.run("shape inference", ACLNN_ERR_INNER_INFERSHAPE_ERROR,
+    return call.run(HostFunction::ShapeInference, ACLNN_ERR_INNER_INFERSHAPE_ERROR,
                     reinterpret_cast<const void*>(definition.infer_shape),
                     [&] { return definition.infer_shape(&context); });
   }
@@ -327,9 +365,10 @@ void infer_shapes(HostCall& call) {
       return input.parameter->name == output.parameter->shape_source;
     });
     if (size_t(call.inputs.end() - source) <= member) {
-      throw Refusal{ACLNN_ERR_INNER_INFERSHAPE_ERROR,
-                    "the shape of " + output.name +
-                        " is unknown: the definition has no SetInferShape, so pass the output as out="};
+      refuse_plan(ACLNN_ERR_INNER_INFERSHAPE_ERROR,
+                  "the shape of "_errmsg + output.name +
+                      " is unknown: the definition has no SetInferShape, so pass the output as out="_errmsg,
+                  term("unknown-shape").with("name", output.name));
     }
     output.view.GetShape() = source[member].view.GetShape();
   }
@@ -357,7 +396,8 @@ using namespace ascendc_sim;
 // The result is JSON: the dtype and the shape of each tensor.
 extern "C" aclnnStatus ascendc_sim_infer_outputs(const char* host, const char* type, const void* const* arguments,
                                                  const uint64_t* counts, const char** result) {
-  static Json json;
+  struct InferredOutputs : Json {};
+  Json& json = runtime().state<InferredOutputs>();
   uint64_t workspace_size;
   aclOpExecutor* executor;
   ASC_RETURN_IF_FAILED(
@@ -373,7 +413,7 @@ extern "C" aclnnStatus ascendc_sim_infer_outputs(const char* host, const char* t
         }
         infer_shapes(*call);
         if (gert::InferDataTypeContext context(*call); definition.infer_dtype != nullptr) {
-          call->run("dtype inference", ACLNN_ERR_INNER_INFERSHAPE_ERROR,
+          call->run(HostFunction::DTypeInference, ACLNN_ERR_INNER_INFERSHAPE_ERROR,
                     reinterpret_cast<const void*>(definition.infer_dtype),
                     [&] { return definition.infer_dtype(&context); });
         }

@@ -5,15 +5,23 @@
 
 #include <map>
 
+#include "acl/runtime.h"
+#include "aclnn/refusal.h"
 #include "ascendc/host_api/tiling/template_argument.h"
+#include "machine/finding.h"
 #include "register/op_impl_registry.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {
 
-// A program that launches its kernels itself may also declare things. They go here, unread.
-HostLibrary* loading = new HostLibrary;
+struct HostLibraries {
+  std::map<std::string, HostLibrary> by_path;
+  HostLibrary unread;  // what a program declares that launches its kernels itself
+  HostLibrary* loading = &unread;
+  Json description;  // the latest that the build asked for
+};
+
+HostLibraries& libraries() { return runtime().state<HostLibraries>(); }
 
 template <typename Entry>
 Entry& entry_named(std::list<Entry>& entries, const char* name, Site site) {
@@ -26,9 +34,10 @@ Entry& entry_named(std::list<Entry>& entries, const char* name, Site site) {
   return entry;
 }
 
-[[noreturn]] void refuse_definition(const Definition& definition, Site site, const std::string& problem) {
+[[noreturn]] void refuse_definition(const Definition& definition, Site site, const ErrorText& message,
+                                    const Phrase& problem) {
   Finding("compile-error.definition", site).with("operator", definition.type).with("problem", problem);
-  throw Refusal{ACLNN_ERR_INNER, problem};
+  refuse_plan(ACLNN_ERR_INNER, message, problem);
 }
 
 // DataType and Format give one entry for each combination. DataTypeList and FormatList combine with everything.
@@ -42,7 +51,8 @@ void expand_combinations(Definition& definition, const std::vector<Parameter*>& 
   for (Parameter* parameter : parameters) {
     if (parameter->dtype_source.empty()) {
       if (parameter->dtypes.empty())
-        refuse_definition(definition, parameter->site, parameter->name + " has no DataType");
+        refuse_definition(definition, parameter->site, parameter->name + " has no DataType"_errmsg,
+                          term("no-data-type").with("name", parameter->name));
       columns.push_back({&parameter->dtypes, parameter->dtypes_are_choices, parameter});
     }
     if (parameter->format_source.empty()) {
@@ -55,14 +65,18 @@ void expand_combinations(Definition& definition, const std::vector<Parameter*>& 
   for (const Column& column : columns) {
     const size_t size = column.values->size();
     if (!column.is_choice && listed != 0 && size != listed) {
-      refuse_definition(definition, column.of->site,
-                        "every DataType and Format list must have one entry for each combination, but " +
-                            column.of->name + " has one of length " + std::to_string(size) + " after one of length " +
-                            std::to_string(listed));
+      refuse_definition(
+          definition, column.of->site,
+          "every DataType and Format list must have one entry for each combination, but "_errmsg + column.of->name +
+              " has one of length "_errmsg + std::to_string(size) + " after one of length "_errmsg +
+              std::to_string(listed),
+          term("uneven-lists").with("name", column.of->name).with("length", size).with("earlier", listed));
     }
     if (column.is_choice) choices *= size;
     if (!column.is_choice) listed = size;
-    if (choices > 100000) refuse_definition(definition, column.of->site, "its lists make over 100000 combinations");
+    if (choices > 100000)
+      refuse_definition(definition, column.of->site, "its lists make over 100000 combinations"_errmsg,
+                        term("too-many-combinations"));
   }
   size_t period = std::max<size_t>(listed, 1);
   definition.combinations = period * choices;
@@ -88,7 +102,8 @@ void complete(Definition& definition) {
         if (input.name == name) return input;
       }
       refuse_definition(definition, parameter->site,
-                        parameter->name + " follows " + name + ", which is no earlier input");
+                        parameter->name + " follows "_errmsg + name + ", which is no earlier input"_errmsg,
+                        term("unknown-source").with("name", parameter->name).with("source", name));
     };
     if (!parameter->dtype_source.empty()) parameter->dtypes = source(parameter->dtype_source).dtypes;
     if (!parameter->format_source.empty()) parameter->formats = source(parameter->format_source).formats;
@@ -101,10 +116,14 @@ void complete(Definition& definition) {
   }
   for (const Attribute& attribute : definition.attributes) {
     if (attribute.type.empty())
-      refuse_definition(definition, attribute.site, attribute.name + " has no type, such as Float()");
+      refuse_definition(definition, attribute.site, attribute.name + " has no type, such as Float()"_errmsg,
+                        term("untyped-attribute").with("name", attribute.name));
   }
-  if (definition.outputs.empty()) refuse_definition(definition, definition.site, "it has no output");
-  if (definition.tiling == nullptr) refuse_definition(definition, definition.site, "it never calls AICore().SetTiling");
+  if (definition.outputs.empty())
+    refuse_definition(definition, definition.site, "it has no output"_errmsg, term("no-output"));
+  if (definition.tiling == nullptr)
+    refuse_definition(definition, definition.site, "it never calls AICore().SetTiling"_errmsg,
+                      term("no-tiling-function"));
 }
 
 Definition::TemplateChoice choice_from(const TemplateParameter& parameter, Site site) {
@@ -219,11 +238,10 @@ void* load_library(const std::string& path) {
 }
 
 HostLibrary& load_host(const std::string& path) {
-  static auto* libraries = new std::map<std::string, HostLibrary>;
-  HostLibrary& library = (*libraries)[path];
-  HostLibrary* const outer = std::exchange(loading, &library);
+  HostLibrary& library = libraries().by_path[path];
+  HostLibrary* const outer = std::exchange(libraries().loading, &library);
   load_library(path);
-  loading = outer;
+  libraries().loading = outer;
   for (Definition& definition : library.definitions) {
     if (definition.site.file != nullptr && definition.combinations == 0) complete(definition);
   }
@@ -231,20 +249,20 @@ HostLibrary& load_host(const std::string& path) {
 }
 
 bool register_tiling_class(const char* op_type, const TilingClass& described) {
-  loading->tiling_classes.emplace_back(op_type, described);
+  libraries().loading->tiling_classes.emplace_back(op_type, described);
   return true;
 }
 
 bool declare_template(const char* op_type, Span<TemplateParameter> parameters, Site site) {
-  loading->latest_template = &loading->definition(op_type);
-  auto& declared = loading->latest_template->template_parameters = {};
+  libraries().loading->latest_template = &libraries().loading->definition(op_type);
+  auto& declared = libraries().loading->latest_template->template_parameters = {};
   for (const TemplateParameter& parameter : parameters) declared.push_back(choice_from(parameter, site));
   return true;
 }
 
 bool select_templates(Span<Span<TemplateParameter>> selections, Site site) {
-  if (loading->latest_template == nullptr) return false;
-  auto& selected = loading->latest_template->template_selections = {};
+  if (libraries().loading->latest_template == nullptr) return false;
+  auto& selected = libraries().loading->latest_template->template_selections = {};
   for (const Span<TemplateParameter>& selection : selections) {
     selected.emplace_back();
     for (const TemplateParameter& parameter : selection) selected.back().push_back(choice_from(parameter, site));
@@ -258,7 +276,7 @@ using namespace ascendc_sim;
 
 // Not ACL: the build's way to learn what a host library declares. Null, after a finding, if that is unsound.
 extern "C" const char* ascendc_sim_describe_operators(const char* path) {
-  static Json json;
+  Json& json = libraries().description;
   json = {};
   try {
     const HostLibrary& library = load_host(path);
@@ -332,7 +350,7 @@ ASC_CORE(LaunchWithZeroEleOutputTensors(bool launches), self.launches_when_empty
 OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, const OpAICoreConfig& config) {
   auto& self = static_cast<Definition&>(*this);
   const Definition& own = *config.overrides_;
-  const bool is_simulated = std::string_view(soc) == "ascend910b";
+  const bool is_simulated = soc == current_chip().operator_name;
   if (is_simulated || self.chips.empty()) {
     self.kernel_file = own.kernel_file;
     self.kernel_name = own.kernel_name;
@@ -354,7 +372,9 @@ OpAICoreConfig& OpAICoreConfig::ExtendCfgInfo(const char* key, const char* value
   return *this;
 }
 
-OpDef::OpDef(const char* type, Site site) : definition_(&loading->definition(type)) { definition_->site = site; }
+OpDef::OpDef(const char* type, Site site) : definition_(&libraries().loading->definition(type)) {
+  definition_->site = site;
+}
 OpParamDef& OpDef::Input(const char* name, Site site) { return entry_named(definition_->inputs, name, site); }
 OpParamDef& OpDef::Output(const char* name, Site site) { return entry_named(definition_->outputs, name, site); }
 OpAttrDef& OpDef::Attr(const char* name, Site site) { return entry_named(definition_->attributes, name, site); }
@@ -371,7 +391,7 @@ OpAICoreDef& OpDef::AICore() { return *definition_; }
 ASC_FUNCTION_SETTER(ops::OpDef, SetInferShape(ShapeFunction function), definition_->infer_shape = function)
 ASC_FUNCTION_SETTER(ops::OpDef, SetInferDataType(DTypeFunction function), definition_->infer_dtype = function)
 
-gert::OpImplRegisterV2::OpImplRegisterV2(const char* type) : definition_(&loading->definition(type)) {}
+gert::OpImplRegisterV2::OpImplRegisterV2(const char* type) : definition_(&libraries().loading->definition(type)) {}
 ASC_FUNCTION_SETTER(gert::OpImplRegisterV2, Tiling(TilingFunction function, size_t), definition_->tiling = function)
 ASC_FUNCTION_SETTER(gert::OpImplRegisterV2, InferShape(ShapeFunction function), definition_->infer_shape = function)
 ASC_FUNCTION_SETTER(gert::OpImplRegisterV2, InferDataType(DTypeFunction function), definition_->infer_dtype = function)

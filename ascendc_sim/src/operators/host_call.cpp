@@ -4,32 +4,52 @@
 #include <algorithm>
 #include <cstdarg>
 
+#include "acl/runtime.h"
+#include "aclnn/refusal.h"
 #include "ascendc/host_api/tiling/template_argument.h"
 #include "log/log.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
 
-HostCall* current_call = nullptr;
+// For the calls of a tiling function that are given no context.
+HostCall*& current_call() { return runtime().state<HostCall*>(); }
+
+std::pair<ErrorText, Name> role_of(HostFunction function) {
+  switch (function) {
+    case HostFunction::Tiling: return {"tiling"_errmsg, term("tiling")};
+    case HostFunction::TilingParse: return {"tiling parse"_errmsg, term("tiling-parse")};
+    case HostFunction::ShapeInference: return {"shape inference"_errmsg, term("shape-inference")};
+    case HostFunction::DTypeInference: break;
+  }
+  return {"dtype inference"_errmsg, term("dtype-inference")};
+}
 
 }  // namespace
 
-HostCall::HostCall(const Definition& of) : definition(of) { current_call = this; }
-HostCall::~HostCall() { current_call = nullptr; }
+HostCall::HostCall(const Definition& of) : definition(of) { current_call() = this; }
+HostCall::~HostCall() { current_call() = nullptr; }
 
-void HostCall::run(const char* role, aclnnStatus code, const void* function,
+void HostCall::run(HostFunction which, aclnnStatus code, const void* function,
                    const std::function<ge::graphStatus()>& invoke) {
-  std::string outcome;
+  const auto [role_text, role] = role_of(which);
+  ErrorText text;
+  std::optional<Phrase> failure;
   try {
-    const ge::graphStatus status = invoke();
-    if (status != ge::GRAPH_SUCCESS)
-      outcome = "returned " + (status == ge::GRAPH_FAILED ? "GRAPH_FAILED" : std::to_string(status));
+    if (const ge::graphStatus status = invoke(); status != ge::GRAPH_SUCCESS) {
+      const std::string returned = status == ge::GRAPH_FAILED ? "GRAPH_FAILED" : std::to_string(status);
+      text = "returned "_errmsg + returned;
+      failure = term("returned").with("status", returned);
+    }
   } catch (const std::exception& error) {
-    outcome = std::string("threw an exception (") + error.what() + ")";
+    text = "threw an exception ("_errmsg + error.what() + ")";
+    failure = term("threw").with("what", error.what());
   }
-  if (misused) throw Refusal{code, std::string("the ") + role + " function misused its context"};
-  if (outcome.empty()) return;
+  if (misused)
+    refuse_plan(code, "the "_errmsg + role_text + " function misused its context"_errmsg,
+                term("context-misused").with("role", role));
+  if (!failure) return;
   std::string given;
   for (const Argument& input : inputs) {
     const gert::Shape& shape = input.view.GetOriginShape();
@@ -37,13 +57,18 @@ void HostCall::run(const char* role, aclnnStatus code, const void* function,
              spelled(static_cast<aclDataType>(input.view.GetDataType())) +
              spelled(Dims(&shape[0], &shape[0] + shape.GetDimNum()));
   }
-  outcome += " for " + given + (logged.empty() ? "" : ", after logging: " + logged);
+  text = text + " for "_errmsg + given;
+  if (!logged.empty()) text = text + ", after logging: "_errmsg + logged;
+  const Phrase outcome = (logged.empty() ? Phrase(term("outcome")) : term("logged-outcome").with("log", logged))
+                             .with("outcome", *failure)
+                             .with("inputs", given);
   Finding("bad-parameter.host-function", logged.empty() ? site_of(function) : logged_at)
       .with("role", role)
       .with("operator", definition.type)
       .with("outcome", outcome)
       .with("code", code);
-  throw Refusal{code, std::string("the ") + role + " function " + outcome};
+  refuse_plan(code, "the "_errmsg + role_text + " function "_errmsg + text,
+              term("function-failed").with("role", role).with("outcome", outcome));
 }
 
 void log_host_error(Site site, const char* format, ...) {
@@ -53,23 +78,25 @@ void log_host_error(Site site, const char* format, ...) {
   std::vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
   std::fprintf(stderr, "[ERROR] %s\n", text);
-  if (current_call == nullptr || !current_call->logged.empty()) return;
-  current_call->logged = text;
-  current_call->logged_at = site;
+  if (current_call() == nullptr || !current_call()->logged.empty()) return;
+  current_call()->logged = text;
+  current_call()->logged_at = site;
 }
 
 // The first parameter takes the lowest bits. A UINT parameter is stored as its position among the declared values.
 uint64_t encode_tiling_key(Span<TemplateValue> arguments, Site site) {
-  const auto refuse = [&](const std::string& problem) {
+  const auto refuse = [&](const Phrase& problem) {
     Finding("bad-parameter.template-key", site).with("problem", problem);
-    if (current_call != nullptr) current_call->misused = true;
+    if (current_call() != nullptr) current_call()->misused = true;
     return UINT64_MAX;
   };
-  if (current_call == nullptr) return refuse("no tiling function is running");
-  const auto& declared = current_call->definition.template_parameters;
+  if (current_call() == nullptr) return refuse(term("outside-tiling"));
+  const auto& declared = current_call()->definition.template_parameters;
   if (arguments.size() != declared.size()) {
-    return refuse("it has " + std::to_string(arguments.size()) + " values, but ASCENDC_TPL_ARGS_DECL(" +
-                  current_call->definition.type + ", ...) declares " + std::to_string(declared.size()));
+    return refuse(term("key-length")
+                      .with("given", arguments.size())
+                      .with("operator", current_call()->definition.type)
+                      .with("declared", declared.size()));
   }
   uint64_t key = 0;
   int shift = 0;
@@ -80,12 +107,12 @@ uint64_t encode_tiling_key(Span<TemplateValue> arguments, Site site) {
     while (position < values.size() && values[position] != value) ++position;
     const bool is_any = !values.empty() && values[0] < 0;
     if (position == values.size() && !is_any) {
-      return refuse(name + " is " +
-                    (kind == "dtype" ? spelled(static_cast<aclDataType>(value)) : std::to_string(value)) +
-                    ", which ASCENDC_TPL_ARGS_DECL does not list");
+      const std::string given = kind == "dtype" ? spelled(static_cast<aclDataType>(value)) : std::to_string(value);
+      return refuse(term("unlisted-value").with("name", name).with("value", given));
     }
     const uint64_t stored = kind == "uint" ? position : value;
-    if (bits < 1 || shift + bits > 64 || stored >> (bits - 1) > 1) return refuse(name + " does not fit in its bits");
+    if (bits < 1 || shift + bits > 64 || stored >> (bits - 1) > 1)
+      return refuse(term("too-few-bits").with("name", name));
     key |= stored << shift;
     shift += bits;
   }
@@ -124,7 +151,9 @@ const void* RuntimeAttrs::find(size_t index, const char* read_as, Site site) con
         .with("name", value.attribute->name)
         .with("declared", type)
         .with("read_as", read_as);
-    throw ascendc_sim::Refusal{ACLNN_ERR_INNER_TILING_ERROR, value.attribute->name + " is read as the wrong type"};
+    using namespace ascendc_sim;
+    refuse_plan(ACLNN_ERR_INNER_TILING_ERROR, value.attribute->name + " is read as the wrong type"_errmsg,
+                term("wrong-attribute-type").with("name", value.attribute->name));
   }
   return is_list ? static_cast<const void*>(&value.list) : value.bytes.data();
 }

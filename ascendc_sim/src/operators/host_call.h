@@ -5,6 +5,8 @@
 
 namespace ascendc_sim {
 
+enum class HostFunction { Tiling, TilingParse, ShapeInference, DTypeInference };
+
 struct HostCall {
   struct Argument {
     gert::Tensor view;
@@ -27,7 +29,7 @@ struct HostCall {
   ~HostCall();
 
   // Runs one of the project's functions, and refuses the call with `code` if it fails.
-  void run(const char* role, aclnnStatus code, const void* function, const std::function<ge::graphStatus()>& invoke);
+  void run(HostFunction which, aclnnStatus code, const void* function, const std::function<ge::graphStatus()>& invoke);
 
   const Definition& definition;
   std::vector<Argument> inputs, outputs;
@@ -47,14 +49,6 @@ struct HostCall {
   Site logged_at = {};
   bool misused = false;  // a finding has been made, so what the function chose is not to be launched
 };
-
-// The tiling data of the operator whose kernel is running, if one is.
-struct RunningTiling {
-  const uint8_t* address = nullptr;
-  size_t bytes = 0;
-  std::string struct_name;
-};
-extern RunningTiling running_tiling;
 
 // The first line of a function.
 inline Site site_of(const void* function) { return {static_cast<const char*>(function) + 1, 0}; }

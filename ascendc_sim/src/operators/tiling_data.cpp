@@ -1,9 +1,10 @@
 // Tiling data and tensor lists on their way from the host to a kernel.
+#include "acl/runtime.h"
 #include "ascendc_sim/tiling_macros.h"
 #include "kernel_operator_list_tensor_intf.h"
+#include "machine/finding.h"
 #include "machine/launch.h"
 #include "operators/host_call.h"
-#include "report/report.h"
 
 namespace ascendc_sim {
 namespace {
@@ -12,7 +13,7 @@ std::string_view unqualified(std::string_view name) { return name.substr(name.rf
 
 // The written bytes of device memory from this address on; zero if there are none.
 int64_t bytes_at(const void* address, int64_t wanted) {
-  const Allocation* allocation = allocation_near(reinterpret_cast<uint64_t>(address));
+  const Allocation* allocation = device_memory().allocation_near(reinterpret_cast<uint64_t>(address));
   if (allocation == nullptr || allocation->freed || address < allocation->base) return 0;
   const int64_t offset = static_cast<const uint8_t*>(address) - allocation->base;
   if (allocation->shared_with_host) return std::clamp<int64_t>(allocation->bytes - offset, 0, wanted);
@@ -40,8 +41,8 @@ const uint64_t* checked_table(const void* table, const char* call, Site site) {
 
 }  // namespace
 
-uint64_t tiling_key = 0;
-RunningTiling running_tiling;
+uint64_t tiling_key() { return runtime().tiling_key; }
+void set_tiling_key(uint64_t key) { runtime().tiling_key = key; }
 
 void save_tiling_data(void* buffer, size_t capacity, const void* data, size_t bytes, const char* name, Site site) {
   if (buffer == nullptr || capacity < bytes) {
@@ -55,19 +56,18 @@ void save_tiling_data(void* buffer, size_t capacity, const void* data, size_t by
 }
 
 void read_tiling_data(void* into, size_t bytes, const void* tiling, size_t offset, const char* name, Site site) {
-  core_at(site);
+  const OperatorContext& sent = core_at(site).launch->operator_context;
   if (bytes == 0) return;
   const auto* address = static_cast<const uint8_t*>(tiling);
-  const RunningTiling& sent = running_tiling;
   const int64_t has = bytes_at(address, offset + bytes);
-  const bool is_same_struct = address == sent.address && unqualified(name) == unqualified(sent.struct_name);
-  if (sent.address != nullptr && (address < sent.address || address > sent.address + sent.bytes)) {
+  const bool is_same_struct = address == sent.tiling && unqualified(name) == unqualified(sent.tiling_struct);
+  if (sent.tiling != nullptr && (address < sent.tiling || address > sent.tiling + sent.tiling_bytes)) {
     Finding("bad-parameter.tiling-pointer", site);
-  } else if (has < int64_t(offset + bytes) || (is_same_struct && bytes != sent.bytes)) {
+  } else if (has < int64_t(offset + bytes) || (is_same_struct && bytes != sent.tiling_bytes)) {
     Finding("bad-parameter.tiling-size", site)
         .with("name", name)
         .with("bytes", offset + bytes)
-        .with("has", address == sent.address ? int64_t(sent.bytes) : has);
+        .with("has", address == sent.tiling ? int64_t(sent.tiling_bytes) : has);
   } else {
     return static_cast<void>(std::memcpy(into, address + offset, bytes));
   }

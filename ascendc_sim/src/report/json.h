@@ -2,7 +2,9 @@
 #pragma once
 
 #include <charconv>
+#include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -29,23 +31,20 @@ class Json {
     return key(name).value(item);
   }
 
-  template <typename... T>
-  Json& row(const T&... items) {
-    if constexpr (((std::is_integral_v<T> && !std::is_same_v<T, bool>) && ...)) {
-      // A trace is thousands of these.
-      constexpr size_t kMostDigits = 20;
-      char text[(kMostDigits + 1) * sizeof...(items) + 1];
-      char* end = text;
-      ((*end++ = ',', end = std::to_chars(end, end + kMostDigits, items).ptr), ...);
-      text[0] = '[';
-      *end++ = ']';
-      literal({text, static_cast<size_t>(end - text)});
-      return *this;
-    } else {
-      begin_array();
-      (value(items), ...);
-      return end_array();
+  // One whole-number member of each item, under its name. A trace is mostly these.
+  template <typename Items, typename Get>
+  Json& column(std::string_view name, const Items& items, Get get) {
+    constexpr size_t kMostDigits = 20;
+    key(name).begin_array();
+    const size_t start = text_.size();
+    text_.resize(start + (kMostDigits + 1) * items.size());
+    char* end = text_.data() + start;
+    for (const auto& item : items) {
+      end = std::to_chars(end, end + kMostDigits, static_cast<int64_t>(std::invoke(get, item))).ptr;
+      *end++ = ',';
     }
+    text_.resize(end - text_.data() - !items.empty());
+    return end_array();
   }
 
   template <typename T>
@@ -57,10 +56,25 @@ class Json {
       literal({digits, static_cast<size_t>(std::to_chars(digits, digits + sizeof digits, item).ptr - digits)});
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       quote(item);
+    } else if constexpr (std::is_same_v<T, Json>) {
+      splice(item);
     } else {
       write_json(*this, item);
     }
     return *this;
+  }
+
+  // Takes in what another writer has written: a value, or the fields of an object.
+  Json& splice(const Json& other) {
+    literal(other.text_);
+    return *this;
+  }
+
+  // A value that is JSON already.
+  static Json verbatim(std::string text) {
+    Json json;
+    json.text_ = std::move(text);
+    return json;
   }
 
   const std::string& text() const { return text_; }

@@ -1,7 +1,5 @@
 #include "timing/banks.h"
 
-#include "timing/constants.h"
-
 namespace ascendc_sim {
 namespace {
 
@@ -47,14 +45,14 @@ double count_conflicts(const Instruction& instruction) {
       operand.writes() ? writes.add_repeat(operand, repeat, lanes) : reads.add_repeat(operand, repeat + 1, lanes);
     }
     cycles += std::max<double>(std::max(reads.most_in_a_group, writes.most_in_a_group),
-                               (reads.banks & writes.banks) != 0 ? kCost.read_write_conflict : 1);
+                               (reads.banks & writes.banks) != 0 ? instruction.core.chip.cost.read_write_conflict : 1);
   }
   return cycles / sampled;
 }
 
 }  // namespace
 
-double bank_cycles(const Instruction& instruction) {
+double BankConflicts::cycles_of(const Instruction& instruction) {
   if (!instruction.lanewise) return 1;
   // A loop uses the same few layouts again and again.
   uint64_t layout = std::min<uint32_t>(instruction.repeats.count, kGroups) << 8 | lanes_spanned(instruction.repeats);
@@ -63,8 +61,7 @@ double bank_cycles(const Instruction& instruction) {
         (layout ^ layout >> 29) * 0x9E3779B97F4A7C15 + (operand.start << 40 | uint64_t{operand.element} << 32 |
                                                         uint64_t{operand.stride.block} << 16 | operand.stride.repeat);
   }
-  static std::pair<uint64_t, double> known[256];
-  auto& [key, cycles] = known[layout * 0x9E3779B97F4A7C15 >> 56];
+  auto& [key, cycles] = known_[layout * 0x9E3779B97F4A7C15 >> 56];
   if (std::exchange(key, layout) != layout) cycles = count_conflicts(instruction);
   return cycles;
 }

@@ -3,10 +3,12 @@
 
 #include <memory>
 
-#include "machine/events.h"
+#include "machine/observers.h"
 
 namespace ascendc_sim {
 
-std::unique_ptr<Listener> make_cost_model();
+class TimeEstimator : public LaunchListener, public Clock {};
+
+std::unique_ptr<TimeEstimator> make_cost_model();
 
 }  // namespace ascendc_sim

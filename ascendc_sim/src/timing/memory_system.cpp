@@ -1,9 +1,7 @@
 #include "timing/memory_system.h"
 
-#include "instructions/scalar.h"
 #include "machine/events.h"
-#include "machine/settings.h"
-#include "timing/constants.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim {
 namespace {
@@ -22,12 +20,16 @@ double draw(MemorySystem::Share& share, double earliest, double cycles) {
 }  // namespace
 
 void MemorySystem::reset(const Launch& launch) {
+  const Chip& chip = launch.machine.chip;
+  cost_ = chip.cost;
   const double sharers = launch.blocks_at_once() * std::max(launch.kernel.vectors_per_block, 1);
   tags_.clear();
-  l2_lines_ = settings().l2_bytes / kLineBytes / sharers;
-  gm_cycles_per_byte_ = sharers * settings().megahertz / kCost.gm_bytes_per_us;
-  l2_cycles_per_byte_ = sharers * settings().megahertz / kCost.l2_bytes_per_us;
-  burst_ = kCost.burst_us * settings().megahertz;
+  l2_lines_ = chip.l2_bytes / kLineBytes / sharers;
+  gm_cycles_per_byte_ = sharers * chip.megahertz / cost_.gm_bytes_per_us;
+  l2_cycles_per_byte_ = sharers * chip.megahertz / cost_.l2_bytes_per_us;
+  own_ = {1 / cost_.load_bytes_per_cycle, 1 / cost_.l2_load_bytes_per_cycle, 1 / cost_.store_bytes_per_cycle};
+  full_speed_per_byte_ = 1 / cost_.full_speed_bytes;
+  burst_ = cost_.burst_us * chip.megahertz;
 }
 
 inline MemorySystem::Traffic MemorySystem::trace_lines(const Core& core, Stream& stream, const Access& access) {
@@ -59,13 +61,13 @@ inline MemorySystem::Traffic MemorySystem::trace_lines(const Core& core, Stream&
     traffic.moved += (range.size() + kBlockBytes - 1) & -kBlockBytes;
     traffic.contended += std::min<int64_t>(range.size(), contended * kLineBytes);
     if (access.bypasses_l2) {
-      traffic.gm += range.size() + kCost.uncached_row_bytes;
+      traffic.gm += range.size() + cost_.uncached_row_bytes;
       return;
     }
     stream.cached += missed;
     if (access.writes()) {
       // A store stays in L2 until later traffic pushes it out.
-      if (stream.cached > l2_lines_) traffic.gm += missed * (kLineBytes * kCost.write_back_factor);
+      if (stream.cached > l2_lines_) traffic.gm += missed * (kLineBytes * cost_.write_back_factor);
     } else {
       // A long row that starts inside a line fetches that line again.
       const bool straddles = range.size() >= int64_t{kLineBytes} && range.begin % kLineBytes != 0 && missed > 0;
@@ -78,29 +80,28 @@ inline MemorySystem::Traffic MemorySystem::trace_lines(const Core& core, Stream&
 double MemorySystem::transfer(const Core& core, Stream& stream, const Access& access, double start) {
   const Traffic traffic = trace_lines(core, stream, access);
   const double bytes = traffic.moved;
-  double waste = 1 + kCost.small_copy_loss * std::max(0.0, 1 - bytes * (1 / kCost.full_speed_bytes));
-  if (traffic.contended != 0) waste *= 1 + (kCost.same_line_factor - 1) * traffic.contended / bytes;
+  double waste = 1 + cost_.small_copy_loss * std::max(0.0, 1 - bytes * full_speed_per_byte_);
+  if (traffic.contended != 0) waste *= 1 + (cost_.same_line_factor - 1) * traffic.contended / bytes;
   const double gm_cycles = waste * traffic.gm * gm_cycles_per_byte_;
 
   if (access.writes()) {
     // Loads later in the program may run earlier in time, so a store uses up bandwidth but books no time slot.
-    const double own = std::max(bytes * (1 / kCost.store_bytes_per_cycle), kCost.copy_least);
-    return std::max(start + own, draw(stream.gm, 0, gm_cycles) - kCost.store_latency);
+    const double own = std::max(bytes * own_.store, cost_.copy_least);
+    return std::max(start + own, draw(stream.gm, 0, gm_cycles) - cost_.store_latency);
   }
   const double from_gm = std::min(bytes, traffic.gm);
-  const double own =
-      from_gm * (1 / kCost.load_bytes_per_cycle) + (bytes - from_gm) * (1 / kCost.l2_load_bytes_per_cycle);
+  const double own = from_gm * own_.load + (bytes - from_gm) * own_.l2_load;
   const double carried = std::max(draw(stream.gm, start - burst_, gm_cycles),
                                   draw(stream.l2, start - burst_, waste * bytes * l2_cycles_per_byte_));
-  return std::max(start + std::max(own, kCost.copy_least), carried - kCost.load_latency);
+  return std::max(start + std::max(own, cost_.copy_least), carried - cost_.load_latency);
 }
 
-double MemorySystem::scalar_stall(Stream& stream, const Access& access) {
+double MemorySystem::scalar_stall(Stream& stream, const Access& access) const {
   stream.scalar_lines.resize(kScalarLines);
   // By slot rather than by address, so that the estimate is the same wherever the allocation lies.
   const uint64_t slot = access.allocation->slot + 1, line = access.start / kCacheLineBytes;
   const uint64_t tag = slot << 48 | line;
-  return std::exchange(stream.scalar_lines[(line + 97 * slot) % kScalarLines], tag) == tag ? 0 : kCost.load_latency;
+  return std::exchange(stream.scalar_lines[(line + 97 * slot) % kScalarLines], tag) == tag ? 0 : cost_.load_latency;
 }
 
 }  // namespace ascendc_sim

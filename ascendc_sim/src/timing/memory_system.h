@@ -30,7 +30,7 @@ class MemorySystem {
   double transfer(const Core& core, Stream& stream, const Access& access, double start);
 
   // How long the scalar unit stalls for its data cache.
-  static double scalar_stall(Stream& stream, const Access& access);
+  double scalar_stall(Stream& stream, const Access& access) const;
 
  private:
   struct Tag {
@@ -53,6 +53,12 @@ class MemorySystem {
   double gm_cycles_per_byte_ = 0;
   double l2_cycles_per_byte_ = 0;
   double burst_ = 0;
+  CostConstants cost_ = {};
+  // Inverted once, since a division for each copy would show in a tile loop.
+  struct CyclesPerByte {
+    double load, l2_load, store;
+  } own_ = {};
+  double full_speed_per_byte_ = 0;
 };
 
 }  // namespace ascendc_sim

@@ -1,14 +1,15 @@
 #include "timing/timeline.h"
 
-#include "machine/settings.h"
-#include "timing/constants.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim {
 
 void Timeline::reset(const Launch& launch) {
   lanes_.assign(launch.blocks_at_once() * launch.cores_per_block(), {});
   origins_.clear();
-  events_per_core_ = settings().trace_events / lanes_.size();
+  megahertz_ = launch.machine.chip.megahertz;
+  start_up_ = launch.machine.chip.cost.core_start;
+  events_per_core_ = launch.machine.settings.trace_events / lanes_.size();
 }
 
 void Timeline::begin_core(const Core& core, double time) {
@@ -28,11 +29,10 @@ void Timeline::end_core(const Core& core, double time, double bandwidth_cycles) 
 // All times are whole cycles.
 void Timeline::describe(Json& json) const {
   const auto whole = [](double cycles) { return static_cast<int64_t>(cycles + 0.5); };
-  json.field("megahertz", settings().megahertz)
-      .field("start_up", whole(kCost.core_start))
-      .key("origin_totals")
-      .begin_array();
-  for (const Total& total : origins_) json.row(total.count, whole(total.busy));
+  json.field("megahertz", megahertz_).field("start_up", whole(start_up_));
+  json.column("busy_by_origin", origins_, whole);
+  json.key("pipes").begin_array();
+  for (uint8_t pipe = PIPE_S; pipe <= PIPE_ALL; ++pipe) json.value(name_of(pipe_t{pipe}));
   json.end_array().key("cores").begin_array();
   for (const Lane& lane : lanes_) {
     json.begin_object().field("index", lane.index).field("cube", lane.cube).field("begin", whole(lane.begin));
@@ -41,12 +41,19 @@ void Timeline::describe(Json& json) const {
     for (uint8_t pipe = PIPE_S; pipe < PIPE_ALL; ++pipe) json.field(name_of(pipe_t{pipe}), whole(lane.busy[pipe]));
     // As text within the record: only the cores that are drawn need to be parsed and kept as objects.
     Json events;
-    events.begin_array();
-    for (const Event& event : lane.events) {
-      events.row(int{event.pipe}, int{event.waited_for}, event.origin, event.visit, whole(event.ready),
-                 whole(event.start), whole(event.end), whole(event.issued), whole(event.issuing));
-    }
-    json.end_object().field("events", events.end_array().text()).end_object();
+    events.begin_object();
+    events.column("pipe", lane.events, &Event::pipe).column("waited_for", lane.events, &Event::waited_for);
+    events.column("origin", lane.events, &Event::origin).column("visit", lane.events, &Event::visit);
+    const auto times = [&](const char* name, double Event::* time) {
+      events.column(name, lane.events, [&](const Event& event) { return whole(event.*time); });
+    };
+    times("ready", &Event::ready);
+    times("start", &Event::start);
+    times("end", &Event::end);
+    times("issued", &Event::issued);
+    times("issuing", &Event::issuing);
+    json.end_object().field("recorded", lane.events.size());
+    json.field("packed_events", events.end_object().text()).end_object();
   }
   json.end_array();
 }

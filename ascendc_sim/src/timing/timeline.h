@@ -26,8 +26,7 @@ class Timeline {
   // `busy` is the part of the event that does not overlap the pipe's previous one.
   void add(const Core& core, const Event& event, double busy) {
     if (event.origin >= origins_.size()) origins_.resize(event.origin + 1);
-    origins_[event.origin].count += 1;
-    origins_[event.origin].busy += busy;
+    origins_[event.origin] += busy;
     if (core.id >= lanes_.size()) return;
     Lane& lane = lanes_[core.id];
     lane.busy[event.pipe] += busy;
@@ -49,14 +48,12 @@ class Timeline {
     uint64_t total = 0;
     std::vector<Event> events;
   };
-  struct Total {
-    uint64_t count = 0;
-    double busy = 0;
-  };
 
-  std::vector<Lane> lanes_;  // the first wave of cores
-  std::vector<Total> origins_;
+  std::vector<Lane> lanes_;      // the first wave of cores
+  std::vector<double> origins_;  // the cycles of each, over all cores
   uint64_t events_per_core_ = 0;
+  double start_up_ = 0;
+  double megahertz_ = 0;
 };
 
 }  // namespace ascendc_sim

@@ -23,7 +23,7 @@ struct Traffic {
   bool read_first = false;  // so what it held before the launch matters
 };
 
-class Activity : public Listener {
+class Activity : public LaunchListener {
   struct Totals {
     int64_t vector = 0, cube = 0, scalar = 0, scalar_bytes = 0;
     Shares stored, printed;
@@ -127,6 +127,6 @@ class Activity : public Listener {
 
 }  // namespace
 
-std::unique_ptr<Listener> make_activity() { return std::make_unique<Activity>(); }
+std::unique_ptr<LaunchListener> make_activity() { return std::make_unique<Activity>(); }
 
 }  // namespace ascendc_sim

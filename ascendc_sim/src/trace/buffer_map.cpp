@@ -6,7 +6,7 @@ namespace {
 
 constexpr size_t kMostBuffers = 256;
 
-class BufferMap : public Listener {
+class BufferMap : public LaunchListener {
   void launch_began(const Launch&) override {
     for (std::vector<Buffer>& buffers : buffers_) buffers.clear();
   }
@@ -39,6 +39,6 @@ class BufferMap : public Listener {
 
 }  // namespace
 
-std::unique_ptr<Listener> make_buffer_map() { return std::make_unique<BufferMap>(); }
+std::unique_ptr<LaunchListener> make_buffer_map() { return std::make_unique<BufferMap>(); }
 
 }  // namespace ascendc_sim

@@ -51,6 +51,13 @@ struct Run {
   }
 };
 
+void write_json(Json& json, const Run& run) {
+  json.begin_object().field("core", run.core).field("writes", run.use != Use::Read);
+  json.field("atomic", run.use == Use::Atomic).field("first_tile", run.first_tile).field("begin", run.begin);
+  json.field("row_bytes", run.row_bytes).field("rows", run.rows).field("pitch", run.pitch);
+  json.field("repeats", run.count).field("step", run.step).field("tile_step", run.tile_step).end_object();
+}
+
 // One core's reads, or its writes, of one allocation.
 struct Side {
   TileNumbers tiles;
@@ -67,7 +74,7 @@ struct Footprint {
   RangeSet written;
 };
 
-class Footprints : public Listener {
+class Footprints : public LaunchListener {
   void launch_began(const Launch&) override { footprints_.clear(); }
   void core_began(const Core& core) override { state_of(flows_, core) = {}; }
 
@@ -126,15 +133,12 @@ class Footprints : public Listener {
       json.begin_object().field("name", operand.allocation->name).field("bytes", operand.allocation->bytes);
       json.field("element", footprint.element).field("complete", footprint.complete);
       json.field("bytes_read", footprint.bytes_read).field("bytes_written", footprint.bytes_written);
-      json.key("runs").begin_array();
-      for (const Run& run : footprint.runs) {
-        json.row(run.core, static_cast<int>(run.use), run.origin, run.first_tile, run.begin, run.row_bytes, run.rows,
-                 run.pitch, run.count, run.step, run.tile_step);
-      }
+      json.key("sweeps").begin_array();
+      for (const Run& run : footprint.runs) json.value(run);
       json.end_array();
       if (footprint.written.ranges().size() <= kMostWrittenRanges) {
-        json.key("written").begin_array();
-        for (const auto& [begin, end] : footprint.written.ranges()) json.row(begin, end);
+        json.key("written_edges").begin_array();
+        for (const auto& [begin, end] : footprint.written.ranges()) json.value(begin).value(end);
         json.end_array();
       }
       json.end_object();
@@ -148,6 +152,6 @@ class Footprints : public Listener {
 
 }  // namespace
 
-std::unique_ptr<Listener> make_footprints() { return std::make_unique<Footprints>(); }
+std::unique_ptr<LaunchListener> make_footprints() { return std::make_unique<Footprints>(); }
 
 }  // namespace ascendc_sim

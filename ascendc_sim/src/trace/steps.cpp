@@ -1,8 +1,7 @@
-// Records one core call by call. It hears nothing but a launch's start and end unless ASCENDC_SIM_STEPS asks for it.
-#include "instructions/numbers.h"
+// Records one core call by call. It listens only to launches for which ASCENDC_SIM_STEPS asks.
+#include "machine/finding.h"
 #include "machine/instruction.h"
-#include "machine/settings.h"
-#include "report/report.h"
+#include "machine/machine.h"
 #include "trace/trace.h"
 
 namespace ascendc_sim {
@@ -13,7 +12,7 @@ constexpr size_t kMostBuffers = 256;
 
 struct Operand {
   uint32_t buffer;  // 0: global memory
-  std::string tensor;
+  Phrase tensor;
   bool writes;
   uint32_t element;
   Range range;  // from the start of the buffer or tensor
@@ -21,7 +20,19 @@ struct Operand {
 };
 
 // Empty for a type whose values the stepper cannot show.
-const char* type_name(DType dtype) { return dtype == DType::Other || dtype == DType::Int4 ? "" : name_of(dtype); }
+const char* type_name(DType dtype) {
+  return dtype == DType::Other || dtype == DType::Int4 ? "" : name_of(dtype).text();
+}
+
+const char* code_of(Buffer::State state) {
+  switch (state) {
+    case Buffer::State::Free: return "free";
+    case Buffer::State::Held: return "held";
+    case Buffer::State::Queued: return "queued";
+    case Buffer::State::Retired: break;
+  }
+  return "retired";
+}
 
 struct Step {
   const char* call;
@@ -34,23 +45,19 @@ struct Step {
   std::string sample = {};  // the first bytes written, in hexadecimal
 };
 
-class Steps : public Listener {
-  void launch_began(const Launch&) override {
-    most_ = settings().steps;
-    index_ = settings().step_core;
-    kind_ = settings().step_cube ? Core::Kind::Cube : Core::Kind::Vector;
+class Steps : public LaunchListener {
+  void launch_began(const Launch& launch) override {
+    const Settings& settings = launch.machine.settings;
+    most_ = settings.steps;
+    index_ = settings.step_core;
+    kind_ = settings.step_cube ? Core::Kind::Cube : Core::Kind::Vector;
     steps_.clear();
     buffers_.clear();
     total_ = 0;
-    for (const Topic topic : {Topic::Instructions, Topic::Sync, Topic::Queues}) {
-      std::vector<Listener*>& listeners = subscribers[static_cast<int>(topic)];
-      listeners.erase(std::remove(listeners.begin(), listeners.end(), this), listeners.end());
-      if (most_ > 0) listeners.push_back(this);
-    }
   }
 
   void core_ended(const Core& core) override {
-    if (most_ == 0 || !follows(core)) return;
+    if (!follows(core)) return;
     take_sample(core);
     buffers_.assign(core.buffers.begin() + 1, core.buffers.begin() + std::min(core.buffers.size(), kMostBuffers));
   }
@@ -60,12 +67,13 @@ class Steps : public Listener {
     if (step == nullptr) return;
     for (const Access& access : instruction) {
       if (access.allocation != nullptr) {
-        step->operands.push_back({0, access.allocation->name, access.writes(), access.element, access.hull});
+        step->operands.push_back({0, access.allocation->shown_name(), access.writes(), access.element, access.hull});
       } else if (access.buffer != nullptr) {
         const int64_t base = access.buffer->extent.begin;
         const Range range{access.hull.begin - base, access.hull.end - base};
         const DType dtype = access.dtype != DType::Other ? access.dtype : access.buffer->pointed_as;
-        step->operands.push_back({id_of(core, *access.buffer), "", access.writes(), access.element, range, dtype});
+        step->operands.push_back(
+            {id_of(core, *access.buffer), Name(""), access.writes(), access.element, range, dtype});
         if (access.writes() && access.contained && &access == instruction.begin()) plan_sample(access);
       }
     }
@@ -113,7 +121,6 @@ class Steps : public Listener {
   }
 
   void describe(const Launch&, Json& json) override {
-    if (most_ == 0) return;
     json.key("steps").begin_object().field("total", total_).key("buffers").begin_array();
     for (const Buffer& buffer : buffers_) {
       json.begin_object().field("name", buffer).field("copy", buffer.copy).field("position", name_of(buffer.position));
@@ -121,12 +128,16 @@ class Steps : public Listener {
     }
     json.end_array().key("calls").begin_array();
     for (const Step& step : steps_) {
-      json.begin_object().field("call", step.call).field("at", step.site).field("pipe", name_of(step.pipe));
-      json.field("to", name_of(step.to)).field("buffer", step.buffer).field("state", static_cast<int>(step.state));
+      json.begin_object()
+          .field("call", name_of_call(step.call))
+          .field("at", step.site)
+          .field("pipe", name_of(step.pipe));
+      json.field("to", name_of(step.to)).field("buffer", step.buffer).field("state", code_of(step.state));
       json.field("sample", step.sample).key("operands").begin_array();
       for (const Operand& operand : step.operands) {
-        json.row(operand.buffer, operand.tensor, operand.writes, operand.element, operand.range.begin,
-                 operand.range.end, type_name(operand.dtype));
+        json.begin_object().field("buffer", operand.buffer).field("tensor", operand.tensor);
+        json.field("writes", operand.writes).field("element", operand.element).field("begin", operand.range.begin);
+        json.field("end", operand.range.end).field("type_name", type_name(operand.dtype)).end_object();
       }
       json.end_array().end_object();
     }
@@ -145,6 +156,6 @@ class Steps : public Listener {
 
 }  // namespace
 
-std::unique_ptr<Listener> make_steps() { return std::make_unique<Steps>(); }
+std::unique_ptr<LaunchListener> make_steps() { return std::make_unique<Steps>(); }
 
 }  // namespace ascendc_sim

@@ -50,7 +50,7 @@ namespace AscendC {
 template <typename T, int32_t dim, int32_t axis>
 ASC_API void accept_broadcast() {
   // The manual lists only 8-bit integers, half and float, but programs for Atlas A2 broadcast the others too.
-  ASC_ACCEPTS(Broadcast, T, int8_t, uint8_t, int16_t, half, bfloat16_t, int32_t, float);
+  ASC_ACCEPTS(Broadcast, T);
   static_assert((dim == 1 || dim == 2) && 0 <= axis && axis < dim, "ascendc:unsupported.broadcast-axis");
 }
 
@@ -75,7 +75,7 @@ ASC_BROADCAST(BroadCast)
 #define ASC_ARANGE(name)                                                                             \
   template <typename T>                                                                              \
   ASC_API void name(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count, ASC_SITE) { \
-    ASC_ACCEPTS(name, T, int16_t, half, int32_t, float);                                             \
+    ASC_ACCEPTS(name, T);                                                                            \
     ascendc_sim::library::arange(dst, firstValue, diffValue, count, {#name, nullptr, site});         \
   }
 ASC_ARANGE(Arange)
@@ -85,7 +85,7 @@ ASC_ARANGE(ArithProgression)
 #define ASC_FILL_GLOBAL(name)                                                                \
   template <typename T>                                                                      \
   ASC_API void name(const GlobalTensor<T>& dst, uint64_t size, T value, ASC_SITE) {          \
-    ASC_ACCEPTS(name, T, int16_t, uint16_t, half, int32_t, uint32_t, float);                 \
+    ASC_ACCEPTS_FOR(name, global, T);                                                        \
     ascendc_sim::library::fill_global(dst, size, &value, sizeof(T), {#name, nullptr, site}); \
   }
 ASC_FILL_GLOBAL(Fill)
@@ -96,8 +96,8 @@ ASC_FILL_GLOBAL(InitGlobalMemory)
   template <typename T, typename U, bool isReuseMask = true>                                                           \
   ASC_API void name(const LocalTensor<T>& dst, first, second, const LocalTensor<U>& mask,                              \
                     const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info, ASC_SITE) { \
-    ASC_ACCEPTS(name, T, half, float);                                                                                 \
-    ASC_ACCEPTS(name, U, bool, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t);                                 \
+    ASC_ACCEPTS(name, T);                                                                                              \
+    ASC_ACCEPTS_FOR(name, mask, U);                                                                                    \
     ascendc_sim::library::select_by_bytes(dst, src, scalar, scalar_if_set, mask, info,                                 \
                                           {#name, &sharedTmpBuffer, site, isReuseMask});                               \
   }
@@ -110,25 +110,25 @@ ASC_SELECT_BY_BYTES(SelectWithBytesMask, T scalar, const LocalTensor<T>& src, fa
   template <typename T>                                                                                               \
   ASC_API void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,                     \
                    SCRATCH() const PadTiling& tiling, ASC_SITE) {                                                     \
-    ASC_ACCEPTS(Pad, T, int16_t, uint16_t, half, int32_t, uint32_t, float);                                           \
+    ASC_ACCEPTS(Pad, T);                                                                                              \
     library::pad(dst, src, params, tiling, {"Pad", scratch, site});                                                   \
   }                                                                                                                   \
   template <typename T>                                                                                               \
   ASC_API void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,                 \
                      SCRATCH() const UnPadTiling& tiling, ASC_SITE) {                                                 \
-    ASC_ACCEPTS(UnPad, T, int16_t, uint16_t, half, int32_t, uint32_t, float);                                         \
+    ASC_ACCEPTS(UnPad, T);                                                                                            \
     library::unpad(dst, src, params, tiling, {"UnPad", scratch, site});                                               \
   }                                                                                                                   \
   template <typename T>                                                                                               \
   ASC_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, SCRATCH() TransposeType transposeType, \
                          const ConfusionTransposeTiling& tiling, ASC_SITE) {                                          \
-    ASC_ACCEPTS(Transpose, T, int16_t, uint16_t, half, int32_t, uint32_t, float);                                     \
+    ASC_ACCEPTS_FOR(Transpose, tiled, T);                                                                             \
     library::transpose(dst, src, transposeType, tiling, {"Transpose", scratch, site});                                \
   }                                                                                                                   \
   template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>                                         \
   ASC_API void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,        \
                        SCRATCH() float keepProb, const DropOutShapeInfo& info, ASC_SITE) {                            \
-    ASC_ACCEPTS(DropOut, T, half, float);                                                                             \
+    ASC_ACCEPTS(DropOut, T);                                                                                          \
     library::drop_out(dst, src, mask, keepProb, info, dropOutMode, {"DropOut", scratch, site});                       \
   }
 ASC_BOTH_SCRATCH_FORMS(ASC_LAYOUT_CALLS, ascendc_sim::library)

@@ -119,7 +119,7 @@ namespace AscendC {
   template <typename T, bool isBasicBlock = false>                                                                     \
   ASC_API void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,              \
                        SCRATCH() T epsilon, const RmsNormTiling& tiling, ASC_SITE) {                                   \
-    ASC_ACCEPTS(RmsNorm, T, half, float);                                                                              \
+    ASC_ACCEPTS(RmsNorm, T);                                                                                           \
     library::rms_norm(dst, src, gamma, epsilon, tiling.reciprocalOfHLength, library::shape_in(tiling, isBasicBlock),   \
                       {"RmsNorm", scratch, site});                                                                     \
   }                                                                                                                    \
@@ -127,7 +127,7 @@ namespace AscendC {
   ASC_API void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,        \
                          const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,           \
                          SCRATCH() T epsilon, const LayerNormTiling& tiling, ASC_SITE) {                               \
-    ASC_ACCEPTS(LayerNorm, T, half, float);                                                                            \
+    ASC_ACCEPTS(LayerNorm, T);                                                                                         \
     library::layer_norm({dst, src, gamma, beta, mean, variance, {}, epsilon, true, true}, library::shape_in(tiling),   \
                         {"LayerNorm", scratch, site, isReuseSource});                                                  \
   }                                                                                                                    \
@@ -136,8 +136,8 @@ namespace AscendC {
                          const LocalTensor<T>& src, const LocalTensor<U>& gamma, const LocalTensor<U>& beta,           \
                          float epsilon, SCRATCH() const LayerNormPara& para, const LayerNormSeparateTiling&,           \
                          ASC_SITE) {                                                                                   \
-    ASC_ACCEPTS(LayerNorm, T, half, float);                                                                            \
-    ASC_ACCEPTS(LayerNorm, U, T, float);                                                                               \
+    ASC_ACCEPTS(LayerNorm, T);                                                                                         \
+    ASC_ACCEPTS_ONLY(LayerNorm, U, T, float);                                                                          \
     const library::Tensor none;                                                                                        \
     library::layer_norm({dst, src, config.isNoGamma ? none : gamma, config.isNoBeta ? none : beta, mean,               \
                          config.isOutputRstd ? none : rstd, config.isOutputRstd ? rstd : none, epsilon},               \
@@ -147,8 +147,8 @@ namespace AscendC {
   ASC_API void Normalize(const LocalTensor<T>& dst, const LocalTensor<float>& rstd, const LocalTensor<float>& mean,    \
                          const LocalTensor<float>& variance, const LocalTensor<T>& src, const LocalTensor<U>& gamma,   \
                          const LocalTensor<U>& beta, SCRATCH() float epsilon, const NormalizePara& para, ASC_SITE) {   \
-    ASC_ACCEPTS(Normalize, T, half, float);                                                                            \
-    ASC_ACCEPTS(Normalize, U, T, float);                                                                               \
+    ASC_ACCEPTS(Normalize, T);                                                                                         \
+    ASC_ACCEPTS_ONLY(Normalize, U, T, float);                                                                          \
     const library::Tensor none;                                                                                        \
     library::layer_norm({dst, src, config.isNoGamma ? none : gamma, config.isNoBeta ? none : beta, mean, variance,     \
                          rstd, epsilon, false, false, true},                                                           \
@@ -159,7 +159,7 @@ namespace AscendC {
                         const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,               \
                         const LocalTensor<T>& gamma, SCRATCH() T alpha, T epsilon, const DeepNormTiling& tiling,       \
                         ASC_SITE) {                                                                                    \
-    ASC_ACCEPTS(DeepNorm, T, half, float);                                                                             \
+    ASC_ACCEPTS(DeepNorm, T);                                                                                          \
     library::layer_norm({dst, src, gamma, beta, mean, variance, {}, epsilon, isReuseSrc, true, false, gx, alpha},      \
                         library::shape_in(tiling, isBasicBlock), {"DeepNorm", scratch, site, isReuseSrc});             \
   }                                                                                                                    \
@@ -168,7 +168,7 @@ namespace AscendC {
                              const LocalTensor<T>& x, const LocalTensor<T>& variance, const LocalTensor<T>& mean,      \
                              const LocalTensor<T>& gamma, SCRATCH() T epsilon, const LayerNormGradTiling& tiling,      \
                              const LayerNormGradShapeInfo& = {}, ASC_SITE) {                                           \
-    ASC_ACCEPTS(LayerNormGrad, T, half, float);                                                                        \
+    ASC_ACCEPTS(LayerNormGrad, T);                                                                                     \
     library::layer_norm_gradient({pdX, resForGamma, dy, x, variance, mean, gamma}, epsilon, library::shape_in(tiling), \
                                  {"LayerNormGrad", scratch, site, isReuseSource});                                     \
   }                                                                                                                    \
@@ -176,7 +176,7 @@ namespace AscendC {
   ASC_API void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBeta,                          \
                                  const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,                          \
                                  SCRATCH() const LayerNormGradBetaTiling& tiling, ASC_SITE) {                          \
-    ASC_ACCEPTS(LayerNormGradBeta, T, half, float);                                                                    \
+    ASC_ACCEPTS(LayerNormGradBeta, T);                                                                                 \
     library::layer_norm_weight_gradients(pdGamma, pdBeta, resForGamma, dy, library::shape_in(tiling),                  \
                                          {"LayerNormGradBeta", scratch, site, isReuseSource});                         \
   }                                                                                                                    \
@@ -185,8 +185,8 @@ namespace AscendC {
   ASC_API void WelfordUpdate(const LocalTensor<U>& mean, const LocalTensor<U>& variance,                               \
                              const LocalTensor<U>& inputMean, const LocalTensor<U>& inputVariance,                     \
                              const LocalTensor<T>& x, SCRATCH() const WelfordUpdateParam& para, ASC_SITE) {            \
-    ASC_ACCEPTS(WelfordUpdate, T, half, float);                                                                        \
-    ASC_ACCEPTS(WelfordUpdate, U, float);                                                                              \
+    ASC_ACCEPTS(WelfordUpdate, T);                                                                                     \
+    ASC_ACCEPTS_FOR(WelfordUpdate, statistics, U);                                                                     \
     library::welford_update({mean, variance, inputMean, inputVariance}, x, para, config.isInplace,                     \
                             {"WelfordUpdate", scratch, site, isReuseSource});                                          \
   }                                                                                                                    \

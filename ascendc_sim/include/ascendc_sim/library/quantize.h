@@ -46,7 +46,7 @@ namespace AscendC {
   template <typename T, bool isReuseSource = false, const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG>      \
   ASC_API void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src, SCRATCH() ASC_LIST PARAMETERS, \
                            ASC_SITE) {                                                                               \
-    ASC_ACCEPTS(AscendQuant, T, half, float);                                                                        \
+    ASC_ACCEPTS(AscendQuant, T);                                                                                     \
     ascendc_sim::library::quantize(dst, src, scale, offset, channels, count, {"AscendQuant", scratch, site});        \
   }
 ASC_BOTH_SCRATCH_FORMS(ASC_QUANT, (float scale, float offset), scale, offset, 0, src.GetSize())
@@ -66,11 +66,11 @@ ASC_BOTH_SCRATCH_FORMS(ASC_QUANT,
   template <typename dstT, typename scaleT, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>               \
   ASC_API void AscendDequant(const LocalTensor<dstT>& dst, const LocalTensor<int32_t>& src, const Scale& deqScale, \
                              SCRATCH() DequantParams params, ASC_SITE) {                                           \
-    ASC_ACCEPTS(AscendDequant, dstT, half, bfloat16_t, float);                                                     \
+    ASC_ACCEPTS(AscendDequant, dstT);                                                                              \
     if constexpr (std::is_same_v<dstT, half>) {                                                                    \
-      ASC_ACCEPTS(AscendDequant, scaleT, uint64_t);                                                                \
+      ASC_ACCEPTS_FOR(AscendDequant, packed_scales, scaleT);                                                       \
     } else {                                                                                                       \
-      ASC_ACCEPTS(AscendDequant, scaleT, bfloat16_t, float);                                                       \
+      ASC_ACCEPTS_FOR(AscendDequant, scales, scaleT);                                                              \
     }                                                                                                              \
     ascendc_sim::library::dequantize(dst, src, scale, params, mode, {"AscendDequant", scratch, site});             \
   }
@@ -81,7 +81,7 @@ ASC_BOTH_SCRATCH_FORMS(ASC_DEQUANT, scaleT, ascendc_sim::library::value_of(deqSc
   template <typename In, typename Out, bool isTranspose>                                                     \
   ASC_API void AscendAntiQuant(const LocalTensor<Out>& dst, const LocalTensor<In>& src, ASC_LIST PARAMETERS, \
                                SCRATCH() uint32_t k, const AntiQuantShapeInfo& shape = {}, ASC_SITE) {       \
-    ASC_ACCEPTS(AscendAntiQuant, Out, half, bfloat16_t);                                                     \
+    ASC_ACCEPTS(AscendAntiQuant, Out);                                                                       \
     static_assert(std::is_same_v<In, int8_t>,                                                                \
                   "ascendc:not-simulated.library-dtype call=AscendAntiQuant;simulated=int8_t");              \
     ascendc_sim::library::antiquantize(dst, src, offset, scale, k, isTranspose, shape,                       \

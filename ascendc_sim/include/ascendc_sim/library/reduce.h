@@ -67,43 +67,43 @@ namespace AscendC {
   template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>        \
   ASC_API void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, SCRATCH() const SumParams& params,   \
                    ASC_SITE) {                                                                                \
-    ASC_ACCEPTS(Sum, T, half, float);                                                                         \
+    ASC_ACCEPTS(Sum, T);                                                                                      \
     library::sum_rows(library::Fold::Sum, dst, src, ascendc_sim::kDType<T>, params, {"Sum", scratch, site});  \
   }                                                                                                           \
   template <typename T, typename accType = T, bool isReuseSource = false, bool isBasicBlock = false,          \
             int32_t reduceDim = -1>                                                                           \
   ASC_API void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, SCRATCH() const MeanParams& params, \
                     ASC_SITE) {                                                                               \
-    ASC_ACCEPTS(Mean, T, half, float);                                                                        \
-    ASC_ACCEPTS(Mean, accType, T, float);                                                                     \
+    ASC_ACCEPTS(Mean, T);                                                                                     \
+    ASC_ACCEPTS_ONLY(Mean, accType, T, float);                                                                \
     library::sum_rows(library::Fold::Mean, dst, src, ascendc_sim::kDType<accType>,                            \
                       {params.outter, params.inner, params.n}, {"Mean", scratch, site});                      \
   }
 ASC_BOTH_SCRATCH_FORMS(ASC_SUM_AND_MEAN, ascendc_sim::library)
 
-#define ASC_BY_PATTERN(SCRATCH, scratch, name, fold, ...)                                                      \
+#define ASC_BY_PATTERN(SCRATCH, scratch, name, fold)                                                           \
   template <typename T, typename pattern, bool isReuseSource = false>                                          \
   ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, SCRATCH() const uint32_t srcShape[], \
                     bool srcInnerPad, ASC_SITE) {                                                              \
-    ASC_ACCEPTS(name, T, __VA_ARGS__);                                                                         \
-    ASC_ACCEPTS(name, pattern, Pattern::Reduce::AR, Pattern::Reduce::RA);                                      \
+    ASC_ACCEPTS_FOR(name, pattern, T);                                                                         \
+    ASC_ACCEPTS_ONLY(name, pattern, Pattern::Reduce::AR, Pattern::Reduce::RA);                                 \
     ascendc_sim::library::reduce_axis(ascendc_sim::library::Fold::fold, dst, src,                              \
                                       std::is_same_v<pattern, Pattern::Reduce::AR>, srcShape, srcInnerPad,     \
                                       {#name, scratch, site, isReuseSource});                                  \
   }
-ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceSum, Sum, float)
-ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceMean, Mean, float)
-ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceProd, Product, float)
-ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceMax, Max, half, float)
-ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceMin, Min, half, float)
-ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceAny, Max, uint8_t, float)
-ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceAll, Min, uint8_t, float)
+ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceSum, Sum)
+ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceMean, Mean)
+ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceProd, Product)
+ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceMax, Max)
+ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceMin, Min)
+ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceAny, Max)
+ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceAll, Min)
 
 #define ASC_CUMSUM_AND_TOPK(SCRATCH, scratch, library)                                                               \
   template <typename T, const CumSumConfig& config = defaultCumSumConfig>                                            \
   ASC_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src,           \
                       SCRATCH() const CumSumInfo& info, ASC_SITE) {                                                  \
-    ASC_ACCEPTS(CumSum, T, half, float);                                                                             \
+    ASC_ACCEPTS(CumSum, T);                                                                                          \
     library::cumulative_sum(dst, config.outputLastRow ? lastRow : library::Tensor(), src, config.isLastAxis, info,   \
                             {"CumSum", scratch, site});                                                              \
   }                                                                                                                  \
@@ -112,7 +112,7 @@ ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceAll, Min, uint8_t, float)
   ASC_API void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src, \
                     const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, SCRATCH() int32_t k,      \
                     const TopkTiling&, const TopKInfo& info, bool isLargest = true, ASC_SITE) {                      \
-    ASC_ACCEPTS(TopK, T, half, float);                                                                               \
+    ASC_ACCEPTS(TopK, T);                                                                                            \
     library::top_k({dstValue, dstIndex, src, isInitIndex ? srcIndex : library::Tensor(),                             \
                     isHasfinish ? finish : library::Tensor()},                                                       \
                    k, info, topkMode, isLargest, {"TopK", scratch, site});                                           \

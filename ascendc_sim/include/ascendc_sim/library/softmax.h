@@ -68,9 +68,9 @@ bool adjust_softmax(Tensor result, Tensor max, bool packed, uint32_t from, float
 namespace AscendC {
 
 // The sums and maxima have the type of the data, or are floats.
-#define ASC_ACCEPTS_SOFTMAX(name)         \
-  ASC_ACCEPTS(name, T, half, float);      \
-  ASC_ACCEPTS(name, Statistic, T, float); \
+#define ASC_ACCEPTS_SOFTMAX(name)              \
+  ASC_ACCEPTS(name, T);                        \
+  ASC_ACCEPTS_ONLY(name, Statistic, T, float); \
   ASC_ND_ONLY(name)
 
 #define ASC_SOFTMAX_CALLS(SCRATCH, scratch, library)                                                                   \
@@ -87,7 +87,7 @@ namespace AscendC {
             const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                                         \
   ASC_API void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, SCRATCH() const SoftMaxTiling& tiling,    \
                        const SoftMaxShapeInfo& shape = {}, ASC_SITE) {                                                 \
-    ASC_ACCEPTS(SoftMax, T, half, float);                                                                              \
+    ASC_ACCEPTS(SoftMax, T);                                                                                           \
     library::softmax(library::SoftMaxResult::Divided, {dst, {}, {}, src},                                              \
                      {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftMax", scratch, site});             \
   }                                                                                                                    \
@@ -120,8 +120,8 @@ namespace AscendC {
                               const LocalTensor<U>& inMean, const LocalTensor<U>& inExpSum,                            \
                               const LocalTensor<U>& inMax, SCRATCH() const SoftMaxTiling&,                             \
                               const SoftMaxParams& params, ASC_SITE) {                                                 \
-    ASC_ACCEPTS(SoftmaxFlashV3, T, half);                                                                              \
-    ASC_ACCEPTS(SoftmaxFlashV3, U, float);                                                                             \
+    ASC_ACCEPTS(SoftmaxFlashV3, T);                                                                                    \
+    ASC_ACCEPTS_FOR(SoftmaxFlashV3, statistics, U);                                                                    \
     library::shifted_softmax(isUpdate ? library::SoftMaxOperands{dst, expSum, max, src, inExpSum, inMax, expMax}       \
                                       : library::SoftMaxOperands{dst, expSum, max, src},                               \
                              mean, isUpdate ? inMean : library::Tensor(), params, {"SoftmaxFlashV3", scratch, site});  \
@@ -130,7 +130,7 @@ namespace AscendC {
   ASC_API void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,           \
                            SCRATCH() const SoftMaxTiling& tiling, bool isFront = false,                                \
                            const SoftMaxShapeInfo& shape = {}, ASC_SITE) {                                             \
-    ASC_ACCEPTS(SoftmaxGrad, T, half, float);                                                                          \
+    ASC_ACCEPTS(SoftmaxGrad, T);                                                                                       \
     ASC_ND_ONLY(SoftmaxGrad);                                                                                          \
     library::softmax_gradient(dst, grad, src, isFront, {shape, tiling.srcM, tiling.srcK},                              \
                               {"SoftmaxGrad", scratch, site});                                                         \
@@ -138,7 +138,7 @@ namespace AscendC {
   template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>                                        \
   ASC_API void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,      \
                                 SCRATCH() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) { \
-    ASC_ACCEPTS(SoftmaxGradFront, T, half, float);                                                                     \
+    ASC_ACCEPTS(SoftmaxGradFront, T);                                                                                  \
     ASC_ND_ONLY(SoftmaxGradFront);                                                                                     \
     library::softmax_gradient(dst, grad, src, true, {shape, tiling.srcM, tiling.srcK, isBasicBlock},                   \
                               {"SoftmaxGradFront", scratch, site});                                                    \
@@ -150,7 +150,7 @@ template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
 ASC_API void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,
                         const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
                         const LogSoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) {
-  ASC_ACCEPTS(LogSoftMax, T, half, float);
+  ASC_ACCEPTS(LogSoftMax, T);
   ASC_ND_ONLY(LogSoftMax);
   ascendc_sim::library::softmax(ascendc_sim::library::SoftMaxResult::Logarithm, {dst, sum, max, src},
                                 {shape, tiling.srcM, tiling.srcK}, {"LogSoftMax", &sharedTmpBuffer, site});
@@ -159,8 +159,8 @@ ASC_API void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, co
 template <typename T1, typename T2, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
 ASC_API bool AdjustSoftMaxRes(const LocalTensor<T1>& softMaxRes, const LocalTensor<T2>& max, uint32_t from, T1 to,
                               const SoftMaxShapeInfo& shape, ASC_SITE) {
-  ASC_ACCEPTS(AdjustSoftMaxRes, T1, half, float);
-  ASC_ACCEPTS(AdjustSoftMaxRes, T2, half, float);
+  ASC_ACCEPTS(AdjustSoftMaxRes, T1);
+  ASC_ACCEPTS_FOR(AdjustSoftMaxRes, maximum, T2);
   ASC_ND_ONLY(AdjustSoftMaxRes);
   return ascendc_sim::library::adjust_softmax(softMaxRes, max, stepSizeMode != 0, from, to, {shape, 0, 0},
                                               {"AdjustSoftMaxRes", nullptr, site});

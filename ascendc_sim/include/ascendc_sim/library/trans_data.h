@@ -41,7 +41,7 @@ namespace AscendC {
   template <const TransDataConfig& config, typename T, typename From, typename To>                       \
   ASC_API void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src,                           \
                          SCRATCH() const TransDataParams<From, To>& params, ASC_SITE) {                  \
-    ASC_ACCEPTS(TransData, T, int16_t, uint16_t, half, bfloat16_t);                                      \
+    ASC_ACCEPTS(TransData, T);                                                                           \
     constexpr bool packs = config.srcFormat == DataFormat::NCDHW;                                        \
     constexpr DataFormat packed = packs ? config.dstFormat : config.srcFormat;                           \
     static_assert((packs || config.dstFormat == DataFormat::NCDHW) &&                                    \

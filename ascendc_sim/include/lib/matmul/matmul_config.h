@@ -187,24 +187,27 @@ struct MatmulApiStaticTiling {
 
 namespace ascendc_sim {
 
+struct CubeMemories {
+  int64_t l1, l0a, l0b, l0c;
+};
+
 // Given the base block, fills in how many of them L1 and the L0 memories hold. False if not even one fits.
 template <typename Tiling>
-constexpr bool choose_buffering(Tiling& tiling, int64_t bits, int64_t l1_bytes) {
-  constexpr int64_t kL0Bytes = 64 << 10, kL0CBytes = 128 << 10;
+constexpr bool choose_buffering(Tiling& tiling, int64_t bits, const CubeMemories& bytes) {
   const int64_t a = int64_t{tiling.baseM} * tiling.baseK * bits / 8,
                 b = int64_t{tiling.baseN} * tiling.baseK * bits / 8;
   const int64_t c = int64_t{tiling.baseM} * tiling.baseN * 4;
-  tiling.dbL0A = 2 * a <= kL0Bytes ? 2 : 1;
-  tiling.dbL0B = 2 * b <= kL0Bytes ? 2 : 1;
-  tiling.dbL0C = 2 * c <= kL0CBytes ? 2 : 1;
-  const int64_t fitting = (l1_bytes - (tiling.isBias > 0 ? tiling.baseN * 4 : 0)) / (a + b);
+  tiling.dbL0A = 2 * a <= bytes.l0a ? 2 : 1;
+  tiling.dbL0B = 2 * b <= bytes.l0b ? 2 : 1;
+  tiling.dbL0C = 2 * c <= bytes.l0c ? 2 : 1;
+  const int64_t fitting = (bytes.l1 - (tiling.isBias > 0 ? tiling.baseN * 4 : 0)) / (a + b);
   const int64_t along_k = tiling.singleCoreK > 0 ? (tiling.singleCoreK - 1) / tiling.baseK + 1 : 4;
   int32_t step = 4;
   while (step > 1 && (step > along_k || 2 * step > fitting)) --step;
   tiling.stepM = tiling.stepN = 1;
   tiling.stepKa = tiling.stepKb = step;
   tiling.depthA1 = tiling.depthB1 = fitting >= 2 ? 2 * step : 1;
-  return fitting >= 1 && a <= kL0Bytes && b <= kL0Bytes && c <= kL0CBytes;
+  return fitting >= 1 && a <= bytes.l0a && b <= bytes.l0b && c <= bytes.l0c;
 }
 
 }  // namespace ascendc_sim
@@ -227,7 +230,7 @@ struct MatmulType {
 };
 
 template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE>
-constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, int32_t l1Size = 512 << 10) {
+constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, int32_t l1Size = ASC_BYTES_OF_L1) {
   const auto known = [](uint32_t size) { return size == 0 ? -1 : static_cast<int32_t>(size); };
   MatmulApiStaticTiling tiling;
   tiling.cfg = config;
@@ -239,7 +242,8 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, i
   tiling.baseK = known(config.basicK);
   using T = typename A_TYPE::T;
   if (config.basicM != 0 && config.basicN != 0 && config.basicK != 0)
-    ascendc_sim::choose_buffering(tiling, std::is_same_v<T, int4b_t> ? 4 : 8 * sizeof(T), l1Size);
+    ascendc_sim::choose_buffering(tiling, std::is_same_v<T, int4b_t> ? 4 : 8 * sizeof(T),
+                                  {l1Size, ASC_BYTES_OF_L0A, ASC_BYTES_OF_L0B, ASC_BYTES_OF_L0C});
   return tiling;
 }
 

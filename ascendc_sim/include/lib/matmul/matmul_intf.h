@@ -119,10 +119,7 @@ class MatmulSession {
 };
 
 template <typename A, typename B, typename C>
-constexpr bool kMatmulAccepts =
-    std::is_same_v<A, B> && (kIsOneOf<A, int8_t, int4b_t> ? kIsOneOf<C, int32_t, half, int8_t>
-                                                          : kIsOneOf<A, half, bfloat16_t, float> &&
-                                                                kIsOneOf<C, float, half, bfloat16_t, int8_t>);
+constexpr bool kMatmulAccepts = std::is_same_v<A, B> && kIsOneOf<C(A), ASC_PAIRS_OF_Matmul>;
 
 }  // namespace ascendc_sim
 
@@ -138,7 +135,7 @@ struct MatmulCallBackFunc {
 namespace Impl {
 
 constexpr int32_t QUEUE_DEPTH = 1;
-constexpr int32_t L1_SIZE = 512 << 10;
+constexpr int32_t L1_SIZE = ASC_BYTES_OF_L1;
 
 namespace Detail {
 
@@ -249,7 +246,7 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
   ASC_API void IterateBatch(const GlobalTensor<C>& gm, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
                             uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
                             bool /*enPartialSum*/ = false, uint8_t enAtomic = 0, ASC_SITE) {
-    static_assert(!kOnCube, "ascendc:not-simulated.name name=IterateBatch with ASCENDC_CUBE_ONLY");
+    static_assert(!kOnCube, "ascendc:not-simulated.cube-only-batch");
     iterate_batch({&gm, nullptr, enAtomic, enSequentialWrite}, {1, batchA, batchB, matrixStrideA, matrixStrideB}, sync,
                   site);
   }

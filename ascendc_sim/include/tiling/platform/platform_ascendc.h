@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "ascendc_sim/chip.h"
+
 namespace fe {
 class PlatFormInfos;
 }
@@ -24,8 +26,8 @@ class PlatformAscendC {
   uint32_t CalcTschBlockDim(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
     return CalcTschNumBlocks(sliceNum, aicCoreNum, aivCoreNum);
   }
-  uint32_t GetLibApiWorkSpaceSize() const { return 16 << 20; }
-  SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }
+  uint32_t GetLibApiWorkSpaceSize() const { return ASC_SYSTEM_WORKSPACE_BYTES; }
+  SocVersion GetSocVersion() const { return SocVersion::ASC_SOC_VERSION; }
 };
 
 class PlatformAscendCManager {

@@ -1,6 +1,6 @@
 #include "instructions/cube/cube.h"
 
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
@@ -21,7 +21,7 @@ Hardware memory_of(const Core& core, const Local& tensor) {
   return has_buffer ? core.buffers[tensor.buffer_].memory : Hardware::MAX;
 }
 
-bool require_memory(const Instruction& instruction, const char* role, const Local& tensor,
+bool require_memory(const Instruction& instruction, Name role, const Local& tensor,
                     std::initializer_list<Hardware> accepted) {
   const Hardware memory = memory_of(instruction.core, tensor);
   if (std::find(accepted.begin(), accepted.end(), memory) != accepted.end()) return true;
@@ -29,13 +29,13 @@ bool require_memory(const Instruction& instruction, const char* role, const Loca
     Finding("queue-misuse.no-tensor", instruction);
     return false;
   }
-  std::string names;
-  for (const Hardware each : accepted) names += (names.empty() ? "" : " or ") + std::string(spec_of(each).name);
-  Finding("bad-parameter.memory", instruction, reinterpret_cast<uintptr_t>(role))
+  std::vector<Phrase> names;
+  for (const Hardware each : accepted) names.push_back(Name(spec_of(each).name));
+  Finding("bad-parameter.memory", instruction, role.variant())
       .with("role", role)
       .with("buffer", instruction.core.buffers[tensor.buffer_])
       .with("memory", spec_of(memory).name)
-      .with("accepted", names);
+      .with("accepted", joined(term("either"), names));
   return false;
 }
 

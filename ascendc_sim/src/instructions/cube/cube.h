@@ -46,25 +46,11 @@ struct CubeRegisters {
     bool full = false;
     uint32_t handoff = 0;
   };
-  std::array<Unit, spec_of(Hardware::L0C).bytes / kResultFractalBytes> units = {};
+  std::vector<Unit> units = std::vector<Unit>(spec_of(Hardware::L0C).bytes / kResultFractalBytes);
   uint32_t unit_handoffs = 0;
 };
 
-// State that starts afresh with each core, and that most cores never need.
-template <typename State>
-State& lazy_state_of(const Core& core) {
-  struct Entry {
-    std::pair<uint64_t, uint32_t> owner = {};
-    std::unique_ptr<State> state;
-  };
-  static std::vector<Entry> entries;
-  Entry& entry = state_of(entries, core);
-  const std::pair owner{core.launch->serial, core.id};
-  if (std::exchange(entry.owner, owner) != owner) entry.state = std::make_unique<State>();
-  return *entry.state;
-}
-
-inline CubeRegisters& cube_registers(Site site) { return lazy_state_of<CubeRegisters>(core_at(site)); }
+inline CubeRegisters& cube_registers(Site site) { return core_at(site).parts.get<CubeRegisters>(); }
 
 inline Local advanced(Local tensor, int64_t bytes) {
   tensor.address_ += bytes;
@@ -77,7 +63,7 @@ inline Global advanced(Global tensor, int64_t bytes) {
 
 // MAX for a tensor that has no memory, which the address check reports.
 Hardware memory_of(const Core& core, const Local& tensor);
-bool require_memory(const Instruction& instruction, const char* role, const Local& tensor,
+bool require_memory(const Instruction& instruction, Name role, const Local& tensor,
                     std::initializer_list<Hardware> accepted);
 
 // The handshake between Mmad and Fixpipe that unitFlag asks for, over the fractals of an access to L0C.

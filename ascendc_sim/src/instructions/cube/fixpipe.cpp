@@ -1,14 +1,13 @@
 // Fixpipe: results leave L0C for global memory or L1, converted and laid out as ND or NZ on the way.
 #include "instructions/atomics.h"
 #include "instructions/cube/cube.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
 
 using AscendC::FixpipeParamsV220;
 
-constexpr int64_t kElementsPerCycle = 64;
 constexpr const char* kModeNames[] = {"NoQuant",     "F322F16",      "F322BF16", "DEQF16", "VDEQF16",
                                       "QF322B8_PRE", "VQF322B8_PRE", "REQ8",     "VREQ8"};
 
@@ -82,7 +81,7 @@ bool check_parameters(const Instruction& drain, Conversion how, const FixpipePar
   return check_range(drain, "nSize", params.nSize, 0, 4095) &&
          check_range(drain, "mSize", params.mSize, 0, how.to_nd ? 8192 : 65535) &&
          check_range(drain, "dstStride", params.dstStride, 1, UINT32_MAX) &&
-         check_range(drain, "the bytes copied", matrices * params.mSize * params.nSize * 4, 0,
+         check_range(drain, term("bytes-copied"), matrices * params.mSize * params.nSize * 4, 0,
                      spec_of(Hardware::L0C).bytes);
 }
 
@@ -148,7 +147,7 @@ void drain_results(const char* call, const Dst& dst, const Local& src, Conversio
     });
   };
   drain.dependencies = &dependencies;
-  set_cycles(drain, matrices * m * n / kElementsPerCycle);
+  set_cycles(drain, matrices * m * n / drain.core.chip.cost.fixpipe_per_cycle);
 
   await_units(drain, from, params.unitFlag);
   if (!drain.issue()) return;

@@ -1,6 +1,6 @@
 // The form of LoadData that unrolls the windows of a convolution over an NC1HWC0 image into the rows of a matrix.
 #include "instructions/cube/cube.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 
@@ -17,8 +17,7 @@ void load_image(const Local& dst, const Local& src, DType dtype, const ImageWind
   if (std::count(std::begin(sizes), std::end(sizes), 0) != 0) return;
   if (window.channelSize % c0 != 0 || registers.image_repeat.repeatTime > 1) {
     Finding("not-simulated.name", call)
-        .with("name", window.channelSize % c0 != 0 ? "LoadData with a channelSize that is not whole blocks"
-                                                   : "LoadData with a repeatTime above 1");
+        .with("name", window.channelSize % c0 != 0 ? term("ragged-channels") : term("repeated-image-load"));
     return;
   }
   const bool transposed = window.enTranspose || memory_of(call.core, dst) == Hardware::L0B;
@@ -40,7 +39,7 @@ void load_image(const Local& dst, const Local& src, DType dtype, const ImageWind
   if (!check_range(call, "strideW", window.strideW, 1, 63) || !check_range(call, "strideH", window.strideH, 1, 63) ||
       !check_range(call, "filterW", filter_w, 1, filter_w + std::min<int64_t>(slack_w, 0)) ||
       !check_range(call, "filterH", filter_h, 1, filter_h + std::min<int64_t>(slack_h, 0)) ||
-      !check_range(call, "the bytes loaded", window.mExtension * columns * kBlockBytes, 0,
+      !check_range(call, term("bytes-loaded"), window.mExtension * columns * kBlockBytes, 0,
                    spec_of(Hardware::L0A).bytes)) {
     return;
   }

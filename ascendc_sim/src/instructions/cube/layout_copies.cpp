@@ -1,12 +1,10 @@
 // DataCopy between the ND and NZ layouts, and into the cube's small tables.
 #include "instructions/atomics.h"
 #include "instructions/cube/cube.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
-
-constexpr int64_t kTableBytesPerCycle = 32;
 
 struct TableRows {
   int64_t count, bytes, src_gap, dst_gap;
@@ -24,7 +22,7 @@ void copy_table_rows(const Local& dst, const Local& src, uint32_t element, Table
   Access& to = copy.add("dst", Use::Write, dst, rows.bytes * growth, element * growth).rows(rows.count, dst_pitch);
   const Access& from = copy.add("src", Use::Read, src, rows.bytes, element).rows(rows.count, src_pitch);
   if (!is_bias) to.alignment = 128;
-  set_cycles(copy, rows.count * rows.bytes / kTableBytesPerCycle);
+  set_cycles(copy, rows.count * rows.bytes / copy.core.chip.cost.table_bytes_per_cycle);
   if (!copy.issue()) return;
   for (int64_t row = 0; row < rows.count; ++row) {
     uint8_t* out = copy.data(to) + row * dst_pitch;
@@ -54,7 +52,8 @@ void copy_to_nz(const Local& dst, const Global& src, uint32_t element, const NdT
   // A copy that cannot fit is not listed block by block: its hull tells the fault.
   RangeList written, read;
   const int64_t capacity = spec_of(to.memory).bytes;
-  if (!check_range(copy, "the bytes copied", shape.matrices * shape.rows * columns * kBlockBytes, 0, capacity)) return;
+  if (!check_range(copy, term("bytes-copied"), shape.matrices * shape.rows * columns * kBlockBytes, 0, capacity))
+    return;
   const bool dense = shape.row_pitch == kBlockBytes;
   for (int64_t matrix = 0; matrix < shape.matrices; ++matrix) {
     for (int64_t column = 0; column < columns; ++column) {
@@ -117,8 +116,7 @@ void copy_from_nz(const Global& dst, const Local& src, uint32_t element, const A
   }
   if (params.ndNum == 0 || !require_memory(copy, "src", src, {Hardware::UB}) ||
       !check_range(copy, "nValue", params.nValue, 1, 8192) || !check_range(copy, "dValue", params.dValue, 1, 8192) ||
-      !check_range(copy, "the bytes copied", params.ndNum * columns * params.nValue * piece, 0,
-                   spec_of(Hardware::UB).bytes)) {
+      !check_range(copy, term("bytes-copied"), params.ndNum * columns * params.nValue * piece, 0, ub_bytes())) {
     return;
   }
   const auto pieces = [&](auto move) {

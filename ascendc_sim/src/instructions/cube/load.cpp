@@ -1,12 +1,13 @@
 // LoadData in its forms, and Fill: everything that writes L0A and L0B.
 #include "instructions/cube/cube.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
 
 void set_load_cycles(Instruction& load, const Access& to, int64_t fractals) {
-  const int64_t bytes_per_cycle = to.memory == Hardware::L0B ? 128 : 256;
+  const CostConstants& cost = load.core.chip.cost;
+  const double bytes_per_cycle = to.memory == Hardware::L0B ? cost.l0b_bytes_per_cycle : cost.l0a_bytes_per_cycle;
   set_cycles(load, fractals * kFractalBytes / bytes_per_cycle);
 }
 

@@ -1,7 +1,7 @@
 // Mmad: C = A x B + C, with A in L0A as Zz, B in L0B as Zn and C in L0C as Nz.
 #include "instructions/cube/cube.h"
 #include "instructions/cube/product.h"
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim {
 namespace {
@@ -222,7 +222,7 @@ void multiply(const Local& c, const Local& a, const Local& b, const Local* bias,
     if (access.start % access.alignment != 0) return;
   }
 
-  static Unpacked operands;
+  Unpacked& operands = mmad.core.slot_parts.get<Unpacked>();
   operands.take_a(mmad.data(fm), left, registers);
   if (form == Form::Sparse) registers.sparse_index.resize(spec_of(Hardware::L0B).bytes / 4);
   const uint8_t* index = form == Form::Sparse ? &registers.sparse_index[filter.start / 4] : nullptr;

@@ -1,11 +1,10 @@
 #include "instructions/library/call.h"
 
-#include "report/report.h"
+#include "machine/finding.h"
 
 namespace ascendc_sim::library {
 namespace {
 
-constexpr int64_t kUbBytes = spec_of(Hardware::UB).bytes;
 constexpr int64_t kFloatLanes = kRepeatBytes / sizeof(float);
 
 int64_t unclaimed_from(const Core& core) { return core.pipe.used[static_cast<int>(Hardware::UB)]; }
@@ -110,11 +109,11 @@ Call::Call(const Context& context)
   links_.reserve(16);
 }
 
-void Call::require(const char* parameter, int64_t value, int64_t least, int64_t most) const {
+void Call::require(Name parameter, int64_t value, int64_t least, int64_t most) const {
   if (!check_range(instruction, parameter, value, least, most)) stop_core(Stop::Exception);
 }
 
-void Call::require_multiple(const char* parameter, int64_t value, int64_t unit) const {
+void Call::require_multiple(Name parameter, int64_t value, int64_t unit) const {
   if (value % unit == 0) return;
   Finding("bad-parameter.library-multiple", instruction)
       .with("parameter", parameter)
@@ -124,10 +123,9 @@ void Call::require_multiple(const char* parameter, int64_t value, int64_t unit) 
   stop_core(Stop::Exception);
 }
 
-void Call::require_matrix(const char* rows_name, int64_t rows, const char* padded_name, int64_t padded_columns,
-                          DType dtype) const {
-  require(rows_name, rows, 1, kUbBytes / kBlockBytes);
-  require(padded_name, padded_columns, 1, kUbBytes / size_of(dtype));
+void Call::require_matrix(Name rows_name, int64_t rows, Name padded_name, int64_t padded_columns, DType dtype) const {
+  require(rows_name, rows, 1, ub_bytes() / kBlockBytes);
+  require(padded_name, padded_columns, 1, ub_bytes() / size_of(dtype));
   require_multiple(padded_name, padded_columns, elements_in_a_block(dtype));
 }
 
@@ -139,17 +137,17 @@ void Call::check_basic_block(int64_t rows, int64_t columns, int64_t fewest_colum
       .with("least", fewest_columns);
 }
 
-Operand Call::add(const char* role, Use use, const Tensor& tensor, Grid grid) {
+Operand Call::add(Name role, Use use, const Tensor& tensor, Grid grid) {
   if (tensor.dtype == DType::Other) return {nullptr, nullptr, tensor.dtype, grid};
-  require("the number of rows", grid.rows, 1, kUbBytes);
+  require(term("number-of-rows"), grid.rows, 1, ub_bytes());
   const uint32_t element = size_of(tensor.dtype);
   Access& access = instruction.add(role, use, tensor.local, grid.columns * element, element);
   access.rows(grid.rows, grid.pitch * element);
   return {&access, instruction.core.bytes_of(access.memory), tensor.dtype, grid};
 }
 
-Operand Call::output(const char* role, const Tensor& tensor, Grid grid) { return add(role, Use::Write, tensor, grid); }
-Operand Call::input(const char* role, const Tensor& tensor, Grid grid) { return add(role, Use::Read, tensor, grid); }
+Operand Call::output(Name role, const Tensor& tensor, Grid grid) { return add(role, Use::Write, tensor, grid); }
+Operand Call::input(Name role, const Tensor& tensor, Grid grid) { return add(role, Use::Read, tensor, grid); }
 
 void Call::may_reuse(const Operand& source) {
   if (!context_.reuses_source || source.access->start == instruction.begin()->start) return;
@@ -162,7 +160,7 @@ void Call::may_reuse(const Operand& source) {
 void Call::needs_scratch(ScratchSize size) {
   if (size.least == 0) return;
   const Local* given = context_.scratch;
-  const int64_t available = given != nullptr ? given->bytes_ : kUbBytes - unclaimed_from(instruction.core);
+  const int64_t available = given != nullptr ? given->bytes_ : ub_bytes() - unclaimed_from(instruction.core);
   if (available < size.least) {
     Finding(given != nullptr ? "bad-parameter.library-scratch" : "local-overflow.library-scratch", instruction)
         .with("has", available)

@@ -66,15 +66,14 @@ class Call {
   explicit Call(const Context& context);
 
   // Parameters that make no sense stop the core, since nothing can be computed from them.
-  void require(const char* parameter, int64_t value, int64_t least, int64_t most) const;
-  void require_multiple(const char* parameter, int64_t value, int64_t unit) const;
-  void require_matrix(const char* rows_name, int64_t rows, const char* padded_name, int64_t padded_columns,
-                      DType dtype) const;
+  void require(Name parameter, int64_t value, int64_t least, int64_t most) const;
+  void require_multiple(Name parameter, int64_t value, int64_t unit) const;
+  void require_matrix(Name rows_name, int64_t rows, Name padded_name, int64_t padded_columns, DType dtype) const;
   void check_basic_block(int64_t rows, int64_t columns, int64_t fewest_columns) const;
 
   // Outputs come first, and the largest of them at the very start.
-  Operand output(const char* role, const Tensor& tensor, Grid grid);
-  Operand input(const char* role, const Tensor& tensor, Grid grid);
+  Operand output(Name role, const Tensor& tensor, Grid grid);
+  Operand input(Name role, const Tensor& tensor, Grid grid);
   // With isReuseSource, this input holds arbitrary data afterwards.
   void may_reuse(const Operand& source);
   void needs_scratch(ScratchSize size);
@@ -99,7 +98,7 @@ class Call {
     int64_t columns;  // 0: element by element
   };
 
-  Operand add(const char* role, Use use, const Tensor& tensor, Grid grid);
+  Operand add(Name role, Use use, const Tensor& tensor, Grid grid);
   void link(Operands outputs, Operands inputs, int64_t columns);
   void list_dependencies(const Instruction::Dependency& depends) const;
   void check_overlaps() const;

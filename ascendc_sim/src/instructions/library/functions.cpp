@@ -52,7 +52,7 @@ struct Entry {
   Loop loop;
 };
 
-#define ASC_FUNCTION(form, name, helpers, in_place, steps, cycles, scratch, widens, result, ...)          \
+#define ASC_FUNCTION(form, name, helpers, in_place, steps, cycles, scratch, widens, result)               \
   {in_place,                                                                                              \
    {steps, cycles},                                                                                       \
    scratch,                                                                                               \

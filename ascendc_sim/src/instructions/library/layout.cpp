@@ -4,12 +4,11 @@
 
 #include "ascendc_sim/library/trans_data.h"
 #include "instructions/library/call.h"
-#include "report/report.h"
+#include "machine/finding.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim::library {
 namespace {
-
-constexpr int64_t kUbBytes = spec_of(Hardware::UB).bytes;
 
 void needs_one_copy(Call& call, uint32_t factor, const Operand& operand) {
   call.needs_scratch(scratch_for_elements(factor, operand.grid.rows * operand.grid.columns, operand.access->element));
@@ -75,7 +74,7 @@ void broadcast(Tensor result, Tensor source, int32_t dims, int32_t axis, const u
   const Grid from(dims == 2 ? src_shape[0] : 1, src_shape[dims - 1]);
   const bool along_rows = axis == dims - 1 && from.columns != to.columns;
   Call call(context);
-  call.require("the last of dstShape", to.columns, 1, kUbBytes);
+  call.require(term("last-of-dst-shape"), to.columns, 1, ub_bytes());
   for (int32_t dim = 0; dim < dims; ++dim) {
     const uint32_t wanted = dim == axis && src_shape[dim] != dst_shape[dim] ? 1 : dst_shape[dim];
     call.require(dim == 0 ? "srcShape[0]" : "srcShape[1]", src_shape[dim], wanted, wanted);
@@ -98,7 +97,7 @@ void broadcast(Tensor result, Tensor source, int32_t dims, int32_t axis, const u
 
 void arange(Tensor result, double first, double step, int32_t count, const Context& context) {
   Call call(context);
-  call.require("count", count, 1, kUbBytes);
+  call.require("count", count, 1, ub_bytes());
   if (step < 0) call.require("diffValue", std::max(std::floor(step), -1e18), 0, INT32_MAX);
   const Operand dst = call.output("dst", result, {1, count});
   if (!call.issue(dst, {8, 1})) return;
@@ -121,8 +120,8 @@ void fill_global(const Global& dst, uint64_t count, const void* value, uint32_t 
 void pad(Tensor result, Tensor source, AscendC::PadParams padding, const PadTiling& tiling, const Context& context) {
   const int64_t rows = tiling.srcHeight, kept = tiling.srcOriWidth, width = padded(tiling.srcWidth, source.dtype);
   Call call(context);
-  call.require_matrix("the height", rows, "the width", width, source.dtype);
-  call.require("the original width", kept, 1, std::min<int64_t>(tiling.srcWidth, width - 1));
+  call.require_matrix(term("height"), rows, term("width"), width, source.dtype);
+  call.require(term("original-width"), kept, 1, std::min<int64_t>(tiling.srcWidth, width - 1));
   call.require("leftPad", padding.leftPad, 0, width == tiling.srcWidth ? 0 : width - kept);
   call.require("leftPad + rightPad", padding.leftPad + padding.rightPad, 0, width - kept);
   const Operand dst = call.output("dst", result, {rows, padding.leftPad + kept + padding.rightPad, width});
@@ -144,7 +143,7 @@ void pad(Tensor result, Tensor source, AscendC::PadParams padding, const PadTili
 void unpad(Tensor result, Tensor source, AscendC::UnPadParams padding, const UnPadTiling& tiling,
            const Context& context) {
   Call call(context);
-  call.require_matrix("the height", tiling.srcHeight, "the width", tiling.srcWidth, source.dtype);
+  call.require_matrix(term("height"), tiling.srcHeight, term("width"), tiling.srcWidth, source.dtype);
   call.require("rightPad", padding.rightPad, 1, elements_in_a_block(source.dtype) - 1);
   const int64_t kept = tiling.srcWidth - padding.rightPad;
   const Operand dst = call.output("dst", result, {tiling.srcHeight, kept});
@@ -160,18 +159,18 @@ void transpose(Tensor result, Tensor source, AscendC::TransposeType type, const 
   Call call(context);
   call.require("transposeType", static_cast<int>(type), 1, std::size(kTransposes));
   for (const int64_t size : {shape.b, shape.n, shape.s, shape.d})
-    call.require("an axis in the tiling", size, 1, 1 << 14);
+    call.require(term("axis-in-tiling"), size, 1, 1 << 14);
   const Heads::Layout from = kTransposes[static_cast<int>(type) - 1].first,
                       to = kTransposes[static_cast<int>(type) - 1].second;
   if (to == Heads::FeaturesFirst) {
-    call.require_multiple("the height", shape.s, 16);
-    call.require_multiple("the width", shape.d, 16);
+    call.require_multiple(term("height"), shape.s, 16);
+    call.require_multiple(term("width"), shape.d, 16);
   } else if (shape.s % 16 != 0 || shape.d % 16 != 0 || (to == Heads::NzPerPosition && shape.n % 16 != 0)) {
     Finding("not-simulated.library-ragged", call.instruction);
     stop_core(Stop::Exception);
   }
   const Grid grid(1, shape.b * shape.n * shape.s * shape.d);
-  call.require("the number of elements", grid.columns, 1, kUbBytes);
+  call.require(term("number-of-elements"), grid.columns, 1, ub_bytes());
   const Operand dst = call.output("dst", result, grid);
   const Operand src = call.input("src", source, grid);
   permute(call, dst, src, shape.b * shape.n * shape.d / 16, [&](const Move& move) {
@@ -188,12 +187,12 @@ void trans_data(Tensor result, Tensor source, AscendC::TransDataConfig formats, 
   const bool packs = formats.srcFormat == DataFormat::NCDHW;
   const bool fractal = (packs ? formats.dstFormat : formats.srcFormat) == DataFormat::FRACTAL_Z_3D;
   Call call(context);
-  for (const int64_t size : {shape.n, shape.c, shape.d, shape.h, shape.w}) call.require("an axis", size, 1, 1 << 12);
+  for (const int64_t size : {shape.n, shape.c, shape.d, shape.h, shape.w}) call.require(term("axis"), size, 1, 1 << 12);
   // In NCDHW each image is padded to whole blocks. The others group the channels, and fractals the batch, in 16s.
   const int64_t pixels = shape.h * shape.w, pitch = round_up(pixels, 16), groups = round_up(shape.c, 16) / 16;
   const int64_t batch = fractal ? round_up(shape.n, 16) : shape.n, images = shape.n * shape.c * shape.d;
   const Grid plain(1, images * pitch), packed(1, batch * groups * 16 * shape.d * pixels);
-  call.require("the number of elements", std::max(plain.columns, packed.columns), 1, kUbBytes);
+  call.require(term("number-of-elements"), std::max(plain.columns, packed.columns), 1, ub_bytes());
   const Operand dst = call.output("dst", result, packs ? packed : plain);
   const Operand src = call.input("src", source, packs ? plain : packed);
   permute(call, dst, src, 2 * shape.d * groups, [&](const Move& move) {
@@ -212,7 +211,7 @@ void select_by_bytes(Tensor result, Tensor source, float scalar, bool scalar_if_
                      AscendC::SelectWithBytesMaskShapeInfo shape, const Context& context) {
   Call call(context);
   call.require_matrix("firstAxis", shape.firstAxis, "srcLastAxis", shape.srcLastAxis, source.dtype);
-  call.require("maskLastAxis", shape.maskLastAxis, shape.srcLastAxis, kUbBytes);
+  call.require("maskLastAxis", shape.maskLastAxis, shape.srcLastAxis, ub_bytes());
   call.require_multiple("maskLastAxis", shape.maskLastAxis, std::max<int64_t>(16, elements_in_a_block(flags.dtype)));
   const Grid grid(shape.firstAxis, shape.srcLastAxis);
   const Operand dst = call.output("dst", result, grid);
@@ -246,8 +245,8 @@ void drop_out(Tensor result, Tensor source, Tensor flags, float keep, AscendC::D
   const int64_t mask_bytes = in_bits ? (grid.columns + 7) / 8 : grid.columns;
   Call call(context);
   call.require("dropOutMode", mode, 0, 4);
-  call.require("srcLastAxis", grid.columns, 1, kUbBytes);
-  call.require("maskLastAxis", shape.maskLastAxis, mask_bytes, kUbBytes);
+  call.require("srcLastAxis", grid.columns, 1, ub_bytes());
+  call.require("maskLastAxis", shape.maskLastAxis, mask_bytes, ub_bytes());
   const Operand dst = call.output("dst", result, grid);
   const Operand src = call.input("src", source, grid);
   const Operand mask = call.input("mask", flags, {grid.rows, mask_bytes, shape.maskLastAxis});
@@ -268,7 +267,8 @@ void drop_out(Tensor result, Tensor source, Tensor flags, float keep, AscendC::D
 }  // namespace ascendc_sim::library
 
 const AscendC::ShapeInfo* ascendc_sim::keep_shape(const AscendC::ShapeInfo& shape) {
-  static std::map<std::vector<uint32_t>, AscendC::ShapeInfo> kept;
+  Parts& owner = running_core != nullptr ? running_core->slot_parts : the_machine().parts;
+  auto& kept = owner.get<std::map<std::vector<uint32_t>, AscendC::ShapeInfo>>();
   std::vector<uint32_t> key{shape.shapeDim, shape.originalShapeDim, static_cast<uint32_t>(shape.dataFormat)};
   key.insert(key.end(), std::begin(shape.shape), std::end(shape.shape));
   key.insert(key.end(), std::begin(shape.originalShape), std::end(shape.originalShape));

@@ -5,11 +5,9 @@
 namespace ascendc_sim::library {
 namespace {
 
-constexpr int64_t kLongestRow = spec_of(Hardware::UB).bytes / 2;
-
 Grid require_shape(const Call& call, NormShape shape, DType dtype) {
-  call.require_matrix("the number of rows", shape.rows, "the padded row length", shape.padded_columns, dtype);
-  call.require("the original row length", shape.columns, 1, shape.padded_columns);
+  call.require_matrix(term("number-of-rows"), shape.rows, term("padded-row-length"), shape.padded_columns, dtype);
+  call.require(term("original-row-length"), shape.columns, 1, shape.padded_columns);
   if (shape.is_basic_block) call.check_basic_block(shape.rows, shape.padded_columns, 64);
   return {shape.rows, shape.padded_columns};
 }
@@ -56,7 +54,7 @@ void layer_norm(const LayerNormForm& form, NormShape shape, const Context& conte
   Call call(context);
   const Grid grid = require_shape(call, shape, form.src.dtype), per_row(grid.rows, 1), per_column(1, shape.columns);
   if (form.residual.dtype != DType::Other) call.require("hLength", grid.columns, 1, 2040);
-  const auto statistic = [&](const char* role, const Tensor& tensor) {
+  const auto statistic = [&](Name role, const Tensor& tensor) {
     return form.is_given_statistics ? call.input(role, tensor, per_row) : call.output(role, tensor, per_row);
   };
   const Operand dst = call.output("dst", form.dst, grid);
@@ -201,7 +199,7 @@ void welford_finalize(const WelfordOperands& operands, Tensor given_counts,
                       const AscendC::WelfordFinalizePara& parameters, bool corrected, const Context& context) {
   const int64_t length = parameters.abLength;
   Call call(context);
-  call.require("abLength", length, 1, kLongestRow);
+  call.require("abLength", length, 1, ub_bytes() / 2);
   call.require_multiple("abLength", length, elements_in_a_block(DType::Float));
   const Operand mean = call.output("outputMean", operands.mean, {1, 1});
   const Operand variance = call.output("outputVariance", operands.variance, {1, 1});

@@ -5,8 +5,6 @@
 namespace ascendc_sim::library {
 namespace {
 
-constexpr int64_t kUbBytes = spec_of(Hardware::UB).bytes;
-
 void needs_floats(Call& call, const Operand& src) {
   call.needs_scratch(scratch_for_elements(kQuantizeFactor, src.grid.rows * src.grid.columns, sizeof(float)));
 }
@@ -77,15 +75,15 @@ void antiquantize(Tensor result, Tensor source, Source offset, Source scale, uin
                   AscendC::AntiQuantShapeInfo shape, const Context& context) {
   const int64_t count = source.local.bytes_;
   Call call(context);
-  call.require("k", k, 1, std::min(count, kUbBytes));
-  call.require_multiple("the size of src", count, k);
+  call.require("k", k, 1, std::min(count, ub_bytes()));
+  call.require_multiple(term("size-of-src"), count, k);
   const Grid grid = transposed ? Grid(count / k, k) : Grid(k, count / k);
-  call.require_multiple(transposed ? "k" : "the size of src / k", grid.columns, kBlockBytes);
+  call.require_multiple(transposed ? "k" : term("size-of-src-over-k"), grid.columns, kBlockBytes);
   const Grid one_group = transposed ? Grid(grid.rows, 1) : Grid(1, grid.columns);
   const Grid offset_shape = groups_of(offset.tensor, shape.offsetHeight, shape.offsetWidth, one_group);
   const Grid groups = groups_of(scale.tensor, shape.scaleHeight, shape.scaleWidth, offset_shape);
-  call.require("the height of scale", groups.rows, transposed ? grid.rows : 1, grid.rows);
-  call.require("the width of scale", groups.columns, transposed ? 1 : grid.columns, grid.columns);
+  call.require(term("height-of-scale"), groups.rows, transposed ? grid.rows : 1, grid.rows);
+  call.require(term("width-of-scale"), groups.columns, transposed ? 1 : grid.columns, grid.columns);
   call.require_multiple("k", k, transposed ? groups.columns : groups.rows);
   const int64_t height = grid.rows / groups.rows, width = grid.columns / groups.columns;
   const Operand dst = call.output("dst", result, grid);

@@ -1,0 +1,68 @@
+"""A chip's description as C++ reads it: lines for the library, and headers for what a cell knows as it compiles."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+import msgspec
+
+from ascendc_sim.chips import DEFAULT_SOC, Chip, families, simulated_chips
+from ascendc_sim.chips.description import Design, DTypes
+
+
+def environment(chip: Chip) -> dict[str, str]:
+    return {"ASCENDC_SIM_CHIP": _lines(chip)}
+
+
+def headers(chip: Chip) -> dict[str, bytes]:
+    return _headers(chip.family.design, [chip.family.design.dtypes])
+
+
+def library_files() -> dict[str, bytes]:
+    """One library serves every chip, so it has loops for the dtypes of all. Told nothing, it is the default chip."""
+    default = simulated_chips()[DEFAULT_SOC]
+    files = _headers(default.family.design, [family.design.dtypes for family in families() if family.models])
+    files["default_chip.inc"] = f'R"({_lines(default)})"\n'.encode()
+    return {f"generated/{name}": text for name, text in files.items()}
+
+
+@cache
+def _lines(chip: Chip) -> str:
+    design = chip.family.design
+    tables = {key: getattr(design, key) for key in ("name", "software", "memories", "queues", "cost", "cycles")}
+    facts = {"soc": chip.name, "operator_names": chip.family.operator_names, "model": chip.model, **tables}
+    return "".join(f"{key.removeprefix('.')}={value}\n" for key, value in _flattened(msgspec.to_builtins(facts)))
+
+
+def _flattened(value: object, key: str = "") -> Iterator[tuple[str, object]]:
+    if isinstance(value, tuple) and value and isinstance(value[0], dict):
+        value = dict(enumerate(value))
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _flattened(inner, f"{key}.{name}")
+    elif isinstance(value, tuple):
+        yield key, " ".join(map(str, value))
+    else:
+        yield key, int(value) if isinstance(value, bool) else value
+
+
+def _headers(design: Design, dtypes: list[DTypes]) -> dict[str, bytes]:
+    facts = {
+        "ASC_SOC_VERSION": design.software.soc_version,
+        "ASC_SYSTEM_WORKSPACE_BYTES": design.software.system_workspace_bytes,
+        **{f"ASC_BYTES_OF_{name}": memory.bytes for name, memory in design.memories.items()},
+        **_united("ASC_DTYPES_OF_", [each.single for each in dtypes]),
+        **_united("ASC_PAIRS_OF_", [each.pairs for each in dtypes]),
+    }
+    return {"ascendc_sim/chip.h": _defining(facts), "ascendc_sim/chip_macros.h": _defining(design.software.macros)}
+
+
+def _united(prefix: str, tables: list[dict[str, str]]) -> dict[str, str]:
+    calls: dict[str, dict[str, None]] = {}
+    for table in tables:
+        for call, dtypes in table.items():
+            calls.setdefault(call, {}).update(dict.fromkeys(dtypes.split()))
+    return {prefix + call: ", ".join(dtypes) for call, dtypes in calls.items()}
+
+
+def _defining(macros: Mapping[str, object]) -> bytes:
+    return "".join(["#pragma once\n", *(f"#define {name} {value}\n" for name, value in macros.items())]).encode()

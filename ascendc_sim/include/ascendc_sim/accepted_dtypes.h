@@ -1,0 +1,20 @@
+// Refuses a dtype as the chip does. The build words the message from this text and the compiler's note.
+#pragma once
+
+#include "ascendc_sim/chip.h"
+
+// The chip's description has a list under `call`, or under `call_part` for one form or operand of the call.
+#define ASC_ACCEPTS(call, T) ASC_ACCEPTS_ONLY(call, T, ASC_DTYPES_OF_##call)
+#define ASC_ACCEPTS_FOR(call, part, T) ASC_ACCEPTS_ONLY(call, T, ASC_DTYPES_OF_##call##_##part)
+// The message names the operand.
+#define ASC_ACCEPTS_AS(call, operand, T) \
+  ASC_REQUIRE("operand-dtype call=" #call ";operand=" #operand, T, ASC_DTYPES_OF_##call##_##operand)
+// A destination and a source, written as dst(src).
+#define ASC_ACCEPTS_PAIR(call, pair) ASC_REQUIRE("dtype-pair call=" #call, pair, ASC_PAIRS_OF_##call)
+// With a list that is the same on every chip, such as one that names another operand's type.
+#define ASC_ACCEPTS_ONLY(call, T, ...) ASC_REQUIRE("dtype call=" #call, T, __VA_ARGS__)
+
+// Two steps, so that the list is expanded before it is quoted.
+#define ASC_REQUIRE(what, T, ...) ASC_REQUIRE_LISTED(what, T, __VA_ARGS__)
+#define ASC_REQUIRE_LISTED(what, T, ...) \
+  static_assert(::ascendc_sim::kIsOneOf<T, __VA_ARGS__>, "ascendc:unsupported." what ";accepted=" #__VA_ARGS__)

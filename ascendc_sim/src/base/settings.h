@@ -1,0 +1,24 @@
+// The limits of the run, read from ASCENDC_SIM_* variables.
+#pragma once
+
+#include <cstdint>
+
+namespace ascendc_sim {
+
+// Never-written memory reads as this byte: NaN for floats, -1 for integers. For global memory, see `fresh_byte`.
+constexpr uint8_t kPoison = 0xFF;
+
+struct Settings {
+  uint64_t device_bytes;
+  uint8_t fresh_byte;  // what never-written global memory holds
+  bool flips_bits;     // one of each upload and each kernel output: a grader sees by them which way a result came
+  uint64_t trace_events;
+  int64_t steps;  // how many calls of one core to record
+  int64_t step_core;
+  bool step_cube;
+  int report_fd;
+};
+
+Settings read_settings();
+
+}  // namespace ascendc_sim

@@ -1,0 +1,72 @@
+// Flags and modes that are set twice or left set, and event ids that a queue or the system may also hold.
+#include "machine/flags.h"
+
+#include "checks/core/checks.h"
+
+namespace ascendc_sim {
+namespace {
+
+// Queues draw on the same ids as SetFlag. This counts the flags that they have raised between two pipes.
+uint32_t raised_by_queues(const Core& core, uint32_t flag, const Buffer** example = nullptr) {
+  uint32_t count = 0;
+  for (const Queue& queue : core.queues) {
+    for (uint32_t copy = 0; copy < queue.copies && queue.holds_events; ++copy) {
+      const Buffer& buffer = core.buffers[queue.first_buffer + copy];
+      if (!buffer.signalled || buffer.signal_from != source_of(flag) || buffer.signal_to != target_of(flag)) continue;
+      if (example != nullptr) *example = &buffer;
+      ++count;
+    }
+  }
+  return count;
+}
+
+void check_hand_picked(const Core& core, uint32_t flag, Site site) {
+  if (core.pipe.fetched_events[flag]) return;
+  const Buffer* buffer = nullptr;
+  if (flag % kEventIds >= core.chip.first_system_event) {
+    describe_flag(Finding("event-id.reserved", site), flag);
+  } else if (flag % kEventIds < raised_by_queues(core, flag, &buffer)) {
+    describe_flag(Finding("event-id.hand-picked", site), flag)
+        .with("buffer", *buffer)
+        .with("other", buffer->changed_at);
+  }
+}
+
+class FlagCheck : public Listener {
+  void setting_flag(const Core& core, uint32_t flag, Site site) override {
+    if (core.flags[flag]) describe_flag(Finding("flag-misuse.set-twice", site), flag).with("other", set_at_[flag]);
+    check_hand_picked(core, flag, site);
+    set_at_[flag] = site;
+  }
+
+  void queue_took_event(const Core& core, const Handoff& handoff) override {
+    const uint32_t first = (handoff.from * kPipes + handoff.to) * kEventIds;
+    for (uint32_t flag = first; flag < first + kEventIds; ++flag) {
+      if (!core.flags[flag] || core.pipe.reserved_events[flag]) continue;
+      // A fetched id is the very one that the next queue call takes.
+      if (!core.pipe.fetched_events[flag] && flag - first >= raised_by_queues(core, flag)) continue;
+      describe_flag(Finding("event-id.not-reserved", handoff.site), flag)
+          .with("call", handoff.call)
+          .with("other", set_at_[flag]);
+    }
+  }
+
+  void kernel_returned(const Core& core) override {
+    if (core.flags.any()) report_left_set(core);
+    if (core.registers.atomic != Atomic::None) Finding("flag-misuse.atomic-left-on", core.registers.atomic_set_at);
+  }
+
+  void report_left_set(const Core& core) const {
+    for (uint32_t flag = 0; flag < kFlags; ++flag) {
+      if (core.flags[flag]) describe_flag(Finding("flag-misuse.left-set", set_at_[flag]), flag);
+    }
+  }
+
+  std::array<Site, kFlags> set_at_ = {};  // of the flags that are set
+};
+
+}  // namespace
+
+std::unique_ptr<Listener> make_flag_check() { return std::make_unique<FlagCheck>(); }
+
+}  // namespace ascendc_sim

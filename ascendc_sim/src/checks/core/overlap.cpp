@@ -1,0 +1,79 @@
+// How the destination of a vector instruction may overlap its sources: within a repeat exactly or not at all,
+// and no repeat may read what an earlier one wrote.
+#include <cstring>
+
+#include "checks/core/checks.h"
+#include "machine/finding.h"
+#include "machine/instruction.h"
+
+namespace ascendc_sim {
+namespace {
+
+// The documented exception: these may accumulate into src1 when one of the two repeat strides is 0.
+bool may_accumulate(const Instruction& instruction, const Access& dst, const Access& source) {
+  if (std::strcmp(source.role.text(), "src1") != 0 || (dst.stride.repeat != 0 && source.stride.repeat != 0))
+    return false;
+  for (const std::string_view name : {"Add", "Sub", "Mul", "Max", "Min", "AddRelu", "SubRelu"}) {
+    if (name == instruction.name) return true;
+  }
+  return false;
+}
+
+// The same lanes at the same addresses, and no address twice.
+bool is_plainly_in_place(const Instruction& instruction, const Access& dst, const Access& source) {
+  return source.start == dst.start && source.element == dst.element && source.stride.block == dst.stride.block &&
+         source.stride.repeat == dst.stride.repeat && dst.list == nullptr && dst.pitch >= dst.row_bytes &&
+         (dst.stride.repeat != 0 || instruction.repeats.count == 1);
+}
+
+const char* overlap_fault(const Instruction& instruction, const Access& dst, const Access& source) {
+  const Repeats& repeats = instruction.repeats;
+  const uint32_t step = repeats.lanes / 8;
+  const bool accumulates = may_accumulate(instruction, dst, source);
+  const size_t blocks = ub_bytes() / kBlockBytes;
+  std::vector<bool> written(blocks);
+  for (uint32_t repeat = 0; repeat < repeats.count; ++repeat) {
+    int64_t to[8], from[8];
+    int groups = 0;
+    for (uint32_t lane = 0; lane < repeats.lanes; lane += step) {
+      bool enabled = false;
+      for (uint32_t each = lane; each < lane + step && !enabled; ++each) enabled = repeats.enables(repeat, each);
+      if (!enabled) continue;
+      to[groups] = address_of_lane(dst, repeat, lane) / kBlockBytes % blocks;
+      from[groups++] = address_of_lane(source, repeat, lane) / kBlockBytes % blocks;
+    }
+    for (int i = 0; i < groups; ++i) {
+      if (written[from[i]] && !accumulates) return "bad-parameter.overlap-repeats";
+      const bool shifted = to[i] != from[i] && std::find(to, to + groups, from[i]) != to + groups;
+      if (shifted && dst.element == source.element) return "bad-parameter.overlap";
+    }
+    for (int i = 0; i < groups; ++i) written[to[i]] = true;
+  }
+  return nullptr;
+}
+
+class OverlapCheck : public Listener {
+  void instruction(const Core&, const Instruction& instruction) override {
+    if (!instruction.lanewise) return;
+    const Access& dst = *instruction.begin();
+    if (dst.stride.block == 0 && instruction.repeats.enables(0, instruction.repeats.lanes / 8)) {
+      Finding("bad-parameter.zero-stride", instruction);
+    }
+    for (const Access* source = &dst + 1; source != instruction.end(); ++source) {
+      if (source->off_lane || !source->hull.overlaps(dst.hull) || !source->contained || !dst.contained) continue;
+      if (is_plainly_in_place(instruction, dst, *source)) continue;
+      if (const char* code = overlap_fault(instruction, dst, *source)) {
+        Finding(code, instruction)
+            .with("role", source->role)
+            .with("buffer", *dst.buffer)
+            .with("distance", std::abs(source->start - dst.start));
+      }
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Listener> make_overlap_check() { return std::make_unique<OverlapCheck>(); }
+
+}  // namespace ascendc_sim

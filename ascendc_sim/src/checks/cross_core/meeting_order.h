@@ -1,0 +1,39 @@
+// Happens-before order between cores: what each knows the others to have finished.
+#pragma once
+
+#include "checks/core/order.h"
+#include "checks/races.h"
+
+namespace ascendc_sim {
+
+class MeetingOrder : public LaunchListener {
+ public:
+  // Before the core begins.
+  void attach(const Core& core, Order& own);
+
+  // Whether `earlier` must be finished before the next instruction on this pipe can start.
+  bool finished(const Stamp& earlier, const Core& core, pipe_t pipe) const {
+    const State& state = cores_[core.slot];
+    if (earlier.core == core.id) return state.own->finished(earlier.pipe, earlier.time, pipe);
+    return earlier.core < state.others.size() && state.others[earlier.core][earlier.pipe] >= earlier.time;
+  }
+
+  uint32_t last_published(const Core& core) const { return cores_[core.slot].published; }
+
+  void publish(const Core& core, const Meeting& meeting) override;
+  void acquire(const Core& core, const Meeting& meeting) override;
+
+ private:
+  struct State {
+    Order* own = nullptr;
+    std::vector<Clocks> others;  // by core id
+    uint32_t published = 0;
+  };
+
+  static void join(std::vector<Clocks>& into, const std::vector<Clocks>& from);
+
+  std::vector<State> cores_;
+  std::vector<std::vector<Clocks>> channels_;
+};
+
+}  // namespace ascendc_sim

@@ -1,0 +1,155 @@
+// Loads and stores through plain pointers. The learner's code is compiled with -fsanitize=kernel-address, which
+// calls these hooks and links no runtime: `x[i]` on a __gm__ pointer is checked like GetValue, and so is a host
+// that touches device memory.
+#include <link.h>
+
+#include <cstring>
+
+#include "acl/streams.h"
+#include "ascendc_sim/system.h"
+#include "instructions/scalar.h"
+#include "machine/variables.h"
+
+namespace ascendc_sim {
+namespace {
+
+struct LatestSegment : Range {};
+
+// The loaded segment, of a program or a library, that holds an address.
+Range segment_of(Core& core, int64_t address) {
+  Range& latest = core.slot_parts.get<LatestSegment>();
+  if (latest.covers({address, address + 1})) return latest;
+  Range found{address, address};
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, size_t, void* result) {
+        Range& wanted = *static_cast<Range*>(result);
+        for (int i = 0; i < module->dlpi_phnum; ++i) {
+          const ElfW(Phdr) & header = module->dlpi_phdr[i];
+          const Range segment =
+              addresses_of(reinterpret_cast<void*>(module->dlpi_addr + header.p_vaddr), header.p_memsz);
+          if (header.p_type != PT_LOAD || !segment.covers({wanted.begin, wanted.begin + 1})) continue;
+          wanted = segment;
+          return 1;
+        }
+        return 0;
+      },
+      &found);
+  return latest = found;
+}
+
+// The on-chip memory that holds an address, or GM.
+Hardware memory_at(const Core& core, int64_t address) {
+  for (int memory = 1; memory < kMemories; ++memory) {
+    const int64_t offset = address - reinterpret_cast<int64_t>(core.memory[memory]);
+    if (offset >= 0 && offset < core.chip.memories[memory].bytes) return static_cast<Hardware>(memory);
+  }
+  return Hardware::GM;
+}
+
+void touch_on_chip(Core& core, Hardware memory, int64_t address, uint32_t bytes, Use use, Site site) {
+  const int64_t offset = address - reinterpret_cast<int64_t>(core.bytes_of(memory));
+  for (uint32_t id = core.buffers.size(); --id > 0;) {
+    const Buffer& buffer = core.buffers[id];
+    if (buffer.memory != memory || !buffer.extent.covers({offset, offset + 1})) continue;
+    scalar_access(kPointerAccess, use, Local{offset, bytes, id}, bytes, site);
+    return;
+  }
+  Finding("local-out-of-bounds.pointer", site).with("address", offset).with("memory", spec_of(memory).name);
+}
+
+void touch_on_device(Core& core, Allocation* allocation, Range addresses, Use use, Site site) {
+  const auto bytes = static_cast<uint32_t>(addresses.size());
+  const Hardware memory = allocation != nullptr ? Hardware::GM : memory_at(core, addresses.begin);
+  if (memory != Hardware::GM) return touch_on_chip(core, memory, addresses.begin, bytes, use, site);
+  const Global element{static_cast<uint64_t>(addresses.begin), bytes, allocation};
+  if (scalar_access(kPointerAccess, use, element, bytes, site) == nullptr) stop_core(Stop::Exception);
+}
+
+void announce_store(Range addresses, Site site) {
+  Core& core = *running_core;
+  touch_on_device(core, core.launch->machine.memory().allocation_near(addresses.begin), addresses, Use::Write, site);
+}
+
+// These belong to the thread, and so lie in no loaded segment.
+bool is_built_in_variable(int64_t address) {
+  const Range byte{address, address + 1};
+  return addresses_of(&block_idx, sizeof block_idx).covers(byte) ||
+         addresses_of(&block_num, sizeof block_num).covers(byte) ||
+         addresses_of(&g_coreType, sizeof g_coreType).covers(byte);
+}
+
+[[gnu::noinline]] void touch_in_kernel(Core& core, int64_t address, uint32_t bytes, Use use, Site site) {
+  Allocation* allocation = core.launch->machine.memory().allocation_near(address);
+  if (allocation == nullptr && memory_at(core, address) == Hardware::GM) {
+    if (is_built_in_variable(address)) return;
+    if (core.overflows_stack(reinterpret_cast<void*>(address)) || segment_of(core, address).size() > 0) return;
+  }
+  const Range addresses{address, address + bytes};
+  core.hidden_stores.begin_access(addresses, announce_store);
+  touch_on_device(core, allocation, addresses, use, site);
+  core.hidden_stores.end_access(addresses, use == Use::Read, site);
+}
+
+[[gnu::noinline]] void check_host_access(int64_t address, int64_t bytes, Use use, Site site) {
+  const std::lock_guard lock(runtime().mutex);
+  if (const Allocation* allocation = device_memory().allocation_near(address)) {
+    if (allocation->shared_with_host) return;
+    Finding("gm-invalid-pointer.host-access", site)
+        .with("verb", use == Use::Read ? term("reads") : term("writes"))
+        .with("tensor", *allocation);
+    abandon_run();
+  }
+  use_on_host(term("host"), site, {address, address + bytes}, use != Use::Read);
+  runtime().update_quiet_addresses();
+}
+
+[[gnu::noinline]] void touch_on_host(int64_t address, int64_t bytes, Use use, Site site) {
+  if (!runtime().is_quiet(address)) check_host_access(address, bytes, use, site);
+}
+
+inline void touch(const void* pointer, size_t bytes, Use use, Site site) {
+  const auto address = reinterpret_cast<uint64_t>(pointer);
+  if (bytes == 0) return;
+  Core* core = running_core;
+  if (core == nullptr) return touch_on_host(address, bytes, use, site);
+  if (__builtin_expect(address - core->stack.begin >= Core::kStackBytes, 0))
+    return touch_in_kernel(*core, address, bytes, use, site);
+  if (bytes > 8 || *static_cast<const uint8_t*>(pointer) == kUnsetByte)
+    touch_variable(*core, addresses_of(pointer, bytes), use, site);
+}
+
+}  // namespace
+
+}  // namespace ascendc_sim
+
+using ascendc_sim::touch;
+using ascendc_sim::Use;
+
+#define ASC_HOOKS(bytes)                                                                                          \
+  void __wrap___asan_load##bytes##_noabort(const void* pointer) { touch(pointer, bytes, Use::Read, ASC_CALLER); } \
+  void __wrap___asan_store##bytes##_noabort(const void* pointer) { touch(pointer, bytes, Use::Write, ASC_CALLER); }
+
+// The learner's code is linked with --wrap for all of these.
+extern "C" {
+ASC_HOOKS(1)
+ASC_HOOKS(2)
+ASC_HOOKS(4)
+ASC_HOOKS(8)
+ASC_HOOKS(16)
+void __wrap___asan_loadN_noabort(const void* pointer, size_t bytes) { touch(pointer, bytes, Use::Read, ASC_CALLER); }
+void __wrap___asan_storeN_noabort(const void* pointer, size_t bytes) { touch(pointer, bytes, Use::Write, ASC_CALLER); }
+void __wrap___asan_handle_no_return() {}
+void __wrap___asan_before_dynamic_init(const char*) {}
+void __wrap___asan_after_dynamic_init() {}
+
+void* __wrap_memmove(void* dst, const void* src, size_t bytes) {
+  touch(src, bytes, Use::Read, ASC_CALLER);
+  touch(dst, bytes, Use::Write, ASC_CALLER);
+  return std::memmove(dst, src, bytes);
+}
+void* __wrap_memcpy(void* dst, const void* src, size_t bytes) __attribute__((alias("__wrap_memmove")));
+void* __wrap_memset(void* dst, int value, size_t bytes) {
+  touch(dst, bytes, Use::Write, ASC_CALLER);
+  return std::memset(dst, value, bytes);
+}
+}

@@ -1,0 +1,77 @@
+// The chip being simulated, as its folder under chips/ describes it. chips/description.py explains the fields.
+#pragma once
+
+#include <array>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ascendc_sim/pipe.h"
+#include "machine/cost_constants.h"
+
+namespace ascendc_sim {
+
+using AscendC::Hardware;
+using AscendC::TPosition;
+
+constexpr int kPipes = 8;
+constexpr int kMemories = static_cast<int>(Hardware::MAX);
+constexpr int kPositions = static_cast<int>(TPosition::MAX) + 1;
+
+enum class CoreKind : uint8_t { Cube, Vector };
+
+struct MemorySpec {
+  const char* name;
+  int64_t bytes = 0;
+  int64_t alignment = 1;
+  int64_t reserved = 0;
+  CoreKind core = CoreKind::Vector;
+  uint8_t closed_to = 0;  // a bit for each pipe
+};
+
+class Chip {
+ public:
+  // From ASCENDC_SIM_CHIP. Without it, the default chip.
+  Chip();
+
+  const MemorySpec& spec_of(Hardware memory) const { return memories[static_cast<int>(memory)]; }
+  Hardware memory_of(TPosition position) const { return homes_[static_cast<int>(position)]; }
+  // The pipe that fills the buffers of a queue on this route, and the pipe that empties them.
+  std::pair<pipe_t, pipe_t> pipes_of(Route route) const {
+    return pipes_[static_cast<int>(route.from)][static_cast<int>(route.to)];
+  }
+  // For 16-bit data, and for 32-bit data.
+  std::array<float, 2> repeat_cycles(const char* call) const;
+
+  std::string soc;
+  std::string name;
+  std::string operator_name;  // in an operator's AddConfig
+  uint32_t cube_cores;
+  uint32_t vector_cores;
+  double megahertz;
+  uint64_t l2_bytes;
+  std::array<MemorySpec, kMemories> memories;
+
+  bool auto_sync;
+  uint64_t print_buffer_bytes;
+  int64_t system_workspace_bytes;
+  int64_t vector_scratch_bytes;
+  uint32_t first_system_event;
+
+  CostConstants cost;
+
+ private:
+  class Description;
+
+  void read_memories(const Description& description);
+  void read_paths(const Description& description);
+
+  std::vector<std::pair<std::string, std::array<float, 2>>> cycles_;
+  std::array<Hardware, kPositions> homes_ = {};
+  std::array<std::array<std::pair<pipe_t, pipe_t>, kPositions>, kPositions> pipes_ = {};
+};
+
+const char* name_of(TPosition position);
+const char* name_of(pipe_t pipe);
+
+}  // namespace ascendc_sim

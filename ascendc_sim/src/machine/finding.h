@@ -1,0 +1,36 @@
+// A mistake in the simulated program, on its way to the report.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "report/sites.h"
+#include "report/terms.h"
+
+namespace ascendc_sim {
+
+class Instruction;
+
+// A finding, sent when the temporary dies. `code` is "kind.case", a key of the catalogue, which holds the words;
+// `with` gives the values that they name. Repeats of one code, site and variant are only counted.
+class Finding {
+ public:
+  Finding(const char* code, Site site, uint64_t variant = 0);
+  Finding(const char* code, const Instruction& instruction, uint64_t variant = 0);
+  Finding(Finding&& other) noexcept : record_(std::exchange(other.record_, std::nullopt)) {}
+  ~Finding();
+
+  template <typename T>
+  Finding& with(const char* name, const T& value) {
+    if (record_) record_->field(name, value);
+    return *this;
+  }
+
+ private:
+  std::optional<Json> record_;
+};
+
+// Ends the process after a finding that leaves nothing to go on with.
+[[noreturn]] void abandon_run();
+
+}  // namespace ascendc_sim

@@ -1,0 +1,25 @@
+#include "machine/machine.h"
+
+namespace ascendc_sim {
+
+void Machine::run(Launch& launch) {
+  launch.listeners = audience_->listeners_for(launch);
+  for (LaunchListener* listener : launch.listeners) listener->launch_began(launch);
+  scheduler.run(launch);
+  for (LaunchListener* listener : launch.listeners) listener->launch_ended(launch);
+  launch.estimated_us = clock().last_launch_us();
+}
+
+void Machine::begin_run() {
+  settings = read_settings();
+  reporter.forget_findings();
+  memory().recycle();
+}
+
+// Never destroyed: findings are still made while the process exits.
+Machine& the_machine() {
+  static Machine* const machine = new Machine;
+  return *machine;
+}
+
+}  // namespace ascendc_sim

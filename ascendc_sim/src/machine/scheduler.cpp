@@ -1,0 +1,168 @@
+#include "machine/scheduler.h"
+
+#include <sys/mman.h>
+
+#include <cstring>
+#include <list>
+
+#include "acl/acl_base.h"
+#include "ascendc_sim/system.h"
+#include "base/sanitizer.h"
+#include "machine/finding.h"
+#include "machine/machine.h"
+
+namespace ascendc_sim {
+
+struct Fibre {
+  Fibre(uint32_t number, const Chip& chip) {
+    int64_t bytes = Core::kGuardBytes + Core::kStackBytes;
+    for (const MemorySpec& spec : chip.memories) bytes += spec.bytes + kRedZoneBytes;
+    void* mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) throw std::bad_alloc();
+    mprotect(mapping, Core::kGuardBytes, PROT_NONE);
+    uint8_t* stack = static_cast<uint8_t*>(mapping) + Core::kGuardBytes;
+    slot.number = number;
+    slot.stack = addresses_of(stack, Core::kStackBytes);
+    uint8_t* next = stack + Core::kStackBytes;
+    for (int i = 0; i < kMemories; ++i) {
+      slot.memory[i] = next;
+      next += chip.memories[i].bytes;
+      forbid_access(next, kRedZoneBytes);
+      next += kRedZoneBytes;
+    }
+  }
+
+  void poison_once(const Launch& launch, Core::Kind kind) {
+    uint64_t& last = poisoned_for[static_cast<int>(kind)];
+    if (std::exchange(last, launch.serial) == launch.serial) return;
+    for (int i = 0; i < kMemories; ++i) {
+      const MemorySpec& spec = launch.machine.chip.memories[i];
+      if (spec.core == kind) std::memset(slot.memory[i], kPoison, spec.bytes);
+    }
+  }
+
+  CoreSlot slot;
+  uint64_t poisoned_for[2] = {};
+  FibreContext context;
+  std::optional<Core> core;
+  const std::function<bool()>* ready = nullptr;  // set while it waits
+  Origin waits_at = {};
+};
+
+namespace {
+
+void enter(Core* core) {
+  running_core = core;
+  g_coreType = core == nullptr ? AscendC::MIX : core->kind == Core::Kind::Cube ? AscendC::AIC : AscendC::AIV;
+  if (core == nullptr) return;
+  block_idx = core->block;
+  block_num = core->launch->blocks;
+}
+
+void retire(Fibre& fibre) {
+  emit<Topic::Lifetimes>(&Listener::core_ended, *fibre.core);
+  fibre.core.reset();
+  fibre.ready = nullptr;
+}
+
+void report_deadlock(Launch& launch, const std::list<Fibre*>& waiting) {
+  // A core that was stopped by a finding explains why the others wait.
+  if (launch.device_error != 0) return;
+  launch.device_error = ACL_ERROR_RT_VECTOR_CORE_TIMEOUT;
+  std::vector<bool> waits(launch.blocks * launch.cores_per_block());
+  for (const Fibre* fibre : waiting) waits[fibre->core->id] = true;
+  const auto absent = std::find(waits.begin(), waits.end(), false);
+  Fibre& first = *waiting.front();
+  enter(&*first.core);
+  Finding(absent != waits.end() ? "deadlock.core-left" : "deadlock.all-waiting", first.waits_at.site)
+      .with("call", first.waits_at.call)
+      .with("waiting", waiting.size())
+      .with("cores", waits.size())
+      .with("absent", (absent - waits.begin()) / launch.cores_per_block())
+      .with("last", waiting.back()->core->index)
+      .with("other", waiting.back()->waits_at);
+  enter(nullptr);
+}
+
+}  // namespace
+
+Scheduler::Scheduler() = default;
+Scheduler::~Scheduler() = default;
+
+void Scheduler::run(Launch& launch) {
+  const uint32_t cores = launch.blocks * launch.cores_per_block();
+  const size_t most_alive = launch.blocks_at_once() * launch.cores_per_block();
+  std::list<Fibre*> waiting;
+  for (uint32_t started = 0; started < cores || !waiting.empty();) {
+    Fibre* next;
+    if (started < cores && waiting.size() < most_alive) {
+      next = &start_core(launch, started++);
+    } else {
+      const auto ready = std::find_if(waiting.begin(), waiting.end(), [](Fibre* fibre) { return (*fibre->ready)(); });
+      if (ready == waiting.end()) break;
+      next = *ready;
+      waiting.erase(ready);
+    }
+    if (!resume(*next)) waiting.push_back(next);
+  }
+  if (!waiting.empty()) report_deadlock(launch, waiting);
+  for (Fibre* fibre : waiting) retire(*fibre);
+}
+
+void Scheduler::run_core() {
+  Core& core = *running_core;
+  Scheduler& scheduler = core.launch->machine.scheduler;
+  FibreContext::entered_from(scheduler.context_);
+  core.launch->run_body(core.launch->body);
+  core.hidden_stores.announce_and_forget();
+  emit<Topic::Flags>(&Listener::kernel_returned, core);
+  scheduler.context_.enter_for_good();
+}
+
+Fibre& Scheduler::start_core(Launch& launch, uint32_t id) {
+  uint32_t slot = 0;
+  while (slot < fibres_.size() && fibres_[slot]->core) ++slot;
+  if (slot == fibres_.size()) fibres_.push_back(std::make_unique<Fibre>(slot, launch.machine.chip));
+  Fibre& fibre = *fibres_[slot];
+  Core& core = fibre.core.emplace(launch, id, fibre.slot);
+  fibre.poison_once(launch, core.kind);
+  fibre.context.prepare(core.stack, run_core);
+  launch.machine.audience().subscribe_to(core);
+  emit<Topic::Lifetimes>(&Listener::core_began, core);
+  return fibre;
+}
+
+// True if the core ran to its end.
+bool Scheduler::resume(Fibre& fibre) {
+  fibre.ready = nullptr;
+  enter(&*fibre.core);
+  context_.switch_to(fibre.context);
+  const bool ended = fibre.ready == nullptr;
+  if (ended) retire(fibre);
+  enter(nullptr);
+  return ended;
+}
+
+void Scheduler::block(Core& core, const std::function<bool()>& ready, Origin at) {
+  Fibre& fibre = *fibres_[core.slot];
+  fibre.ready = &ready;
+  fibre.waits_at = at;
+  core.hidden_stores.announce();
+  fibre.context.switch_to(context_);
+  core.hidden_stores.take_values();
+}
+
+void Scheduler::abandon_core() { context_.enter_for_good(); }
+
+void block_until(const std::function<bool()>& ready, const char* call, Site site) {
+  running_core->launch->machine.scheduler.block(*running_core, ready, {call, site});
+}
+
+void stop_core(Stop how) {
+  Launch& launch = *running_core->launch;
+  if (launch.device_error == 0)
+    launch.device_error = how == Stop::Hang ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+  launch.machine.scheduler.abandon_core();
+}
+
+}  // namespace ascendc_sim

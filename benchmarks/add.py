@@ -22,7 +22,7 @@ def _launcher(length: int, tile: int, inside: list[float]) -> tuple[Callable[[],
     x, y, z = (np.random.default_rng(seed).random(length, np.float32) for seed in range(3))
 
     def launch() -> None:
-        inside.append(add[8](x, y, z, {"length": length, "tile": tile})._host_seconds)
+        inside.append(add[8](x, y, z, {"length": length, "tile": tile}).host_seconds)
 
     launch()
     assert np.array_equal(z, x + y)

@@ -13,7 +13,7 @@ import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from hub_kernel_ext.paths import KERNELS
+from hub_kernel_ext.base.paths import KERNELS
 
 ADD = (KERNELS / "add.asc").read_text()
 ADD_CALL = "add[8](x, y, z, {'length': x.size, 'tile': 4096}).expect(z, x + y)"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Ratio, edit_to_result, edited, medians, run_cell
-from hub_kernel_ext.paths import KERNELS
+from hub_kernel_ext.base.paths import KERNELS
 
 CALL = "clamp(x, min=3).expect(x.clip(3))"
 

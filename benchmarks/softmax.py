@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.harness import Ratio, medians, run_cell, shell
-from hub_kernel_ext.paths import KERNELS
+from hub_kernel_ext.base.paths import KERNELS
 
 
 def ratios() -> Iterator[Ratio]:

@@ -27,7 +27,7 @@ c.Spawner.default_url = "/lab/tree/00_course.ipynb"
 c.Spawner.http_timeout = 120
 c.Spawner.env_keep = [
     *("PATH", "LANG", "CXX", "ASCEND_HOME_PATH", "ATVC_PATH", "ATVOSS_PATH", "ASDSIP_HOME_PATH"),
-    *("ASCENDC_HUB_PREBUILT", "ASCENDC_HUB_LESSONS"),
+    *("ASCENDC_HUB_PREBUILT", "ASCENDC_HUB_LESSONS", "ASCENDC_HUB_LANG", "ASCENDC_SIM_BUILD"),
 ]
 c.Spawner.environment = {
     "ASCENDC_HUB_DEVICE_BYTES": os.environ.get("ASCENDC_HUB_DEVICE_BYTES", str(1 << 30)),

@@ -3,23 +3,25 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from hub_kernel_ext.backends import use_backend
-from hub_kernel_ext.errors import CompileError, HubError, KernelError, Mismatch
-from hub_kernel_ext.expecting import expecting
-from hub_kernel_ext.findings import Finding
-from hub_kernel_ext.paths import put_command_on_path
+from hub_kernel_ext.backends import core_counts, use_backend
+from hub_kernel_ext.base.errors import HubError, announce
+from hub_kernel_ext.base.paths import put_command_on_path
 from hub_kernel_ext.pytorch.importing import import_torch, offer_torch_npu
 from hub_kernel_ext.pytorch.latest import last_run
+from hub_kernel_ext.records.failures import CompileError, Failure, KernelError, Mismatch
+from hub_kernel_ext.records.finding import Finding
+from hub_kernel_ext.runs.expecting import expecting
+from hub_kernel_ext.runs.kernel import Kernel
+from hub_kernel_ext.runs.run import Run
+from hub_kernel_ext.runs.showing import show
 from hub_kernel_ext.runtime.arrays import fresh
-from hub_kernel_ext.runtime.kernel import Kernel
-from hub_kernel_ext.runtime.run import Run
+from hub_kernel_ext.views.side_by_side import compare
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-    from hub_kernel_ext.views.explorer import explore
-    from hub_kernel_ext.views.side_by_side import compare
-    from hub_kernel_ext.views.stepper import step
+    from hub_kernel_ext.widgets.explorer import explore
+    from hub_kernel_ext.widgets.stepper import step
 
 __all__ = [
     "CompileError",
@@ -30,6 +32,7 @@ __all__ = [
     "Mismatch",
     "Run",
     "compare",
+    "core_counts",
     "expecting",
     "explore",
     "fresh",
@@ -39,19 +42,21 @@ __all__ = [
     "use_backend",
 ]
 
-# The command line starts faster without the views.
-_VIEWS = {"compare": "side_by_side", "explore": "explorer", "step": "stepper"}
+# The command line starts faster without IPython, which these need.
+_LIVE_VIEWS = {"explore": "explorer", "step": "stepper"}
+
+announce.register(Failure, show)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _VIEWS:
+    if name not in _LIVE_VIEWS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.views.{_VIEWS[name]}"), name)
+    return getattr(import_module(f"{__name__}.widgets.{_LIVE_VIEWS[name]}"), name)
 
 
 def load_ipython_extension(shell: "InteractiveShell") -> None:
-    from hub_kernel_ext.course.magics import CourseMagics
-    from hub_kernel_ext.magics import AscendcMagics
+    from hub_kernel_ext.notebook.course_magics import CourseMagics
+    from hub_kernel_ext.notebook.magics import AscendcMagics
 
     put_command_on_path()
     offer_torch_npu()

@@ -7,17 +7,19 @@ A return code other than 0 raises KernelError, with the text of aclGetRecentErrM
 import numbers
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from hub_kernel_ext.backends import choose_backend
 from hub_kernel_ext.operators.calls import AclnnCall, Argument
-from hub_kernel_ext.operators.dtypes import BY_NUMPY
-from hub_kernel_ext.operators.linking import builtin_build, builtin_library
 from hub_kernel_ext.operators.results import result_of
+from hub_kernel_ext.records.run import OperatorCall
 from hub_kernel_ext.runtime.arrays import is_floating
-from hub_kernel_ext.toolchain.build import Options
+from hub_kernel_ext.runtime.job import Job
+from hub_kernel_ext.toolchain.dtypes import BY_NUMPY
+from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
 __all__ = ["abs", "add", "foreach_add_list_v2", "muls", "reduce_sum"]
 
@@ -100,7 +102,8 @@ def _promoted(first: np.dtype[Any], second: np.dtype[Any]) -> np.dtype[Any]:
 def _run(call: AclnnCall, name: str, arguments: list[Argument], kind: str, out: Any) -> Any:
     backend = choose_backend()
     arguments = [*arguments, call.argument("out", kind, out, writes=True)]
-    run, workspace = call.run(builtin_build(Options(backend)), builtin_library(backend), name, arguments)
-    if not run.failed:
-        run.notes.append(("Workspace", f"{workspace:,} bytes"))
-    return result_of(run, [out])
+    job = Job(backend, Sources(SourceFile(name, "", Path(), is_library=True)))
+    outcome, workspace = call.run(job, backend.operators.built_ins(), name, arguments)
+    if not outcome.record.failed:
+        outcome.record.operator = OperatorCall(workspace)
+    return result_of(outcome, [out])

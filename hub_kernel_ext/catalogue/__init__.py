@@ -1,29 +1,39 @@
-"""The words for every finding, as data: a TOML file for each kind, and more cases under `areas/`."""
+"""The words for every finding, as data: a TOML file for each kind, more cases under `areas/`, and `terms/`."""
 
 import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-_FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parent
 
 
+@cache
 def kinds() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+    return sorted(path.stem for path in FOLDER.glob("*.toml"))
 
 
 @cache
 def entry(kind: str) -> dict[str, Any]:
-    """The title, severity, account and examples of a kind, with all its cases."""
-    found = tomllib.loads((_FOLDER / f"{kind}.toml").read_text(encoding="utf-8"))
+    """The title, severity, account and examples of a kind, with all its cases. All is in English."""
+    found = _read(FOLDER / f"{kind}.toml")
     cases = found.setdefault("cases", {})
-    for code, words in _cases_of_areas().items():
+    for code, words in _merged("areas").items():
         if code.startswith(f"{kind}."):
             cases[code.removeprefix(f"{kind}.")] = words
     return found
 
 
+def terms() -> dict[str, str]:
+    """The phrases that a finding's values may be, such as "a null pointer"."""
+    return _merged("terms")
+
+
 @cache
-def _cases_of_areas() -> dict[str, Any]:
-    tables = (tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(_FOLDER.glob("areas/*.toml")))
-    return {code: words for table in tables for code, words in table.items()}
+def _merged(folder: str) -> dict[str, Any]:
+    tables = map(_read, sorted((FOLDER / folder).glob("*.toml")))
+    return {name: words for table in tables for name, words in table.items()}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))

@@ -1,8 +1,10 @@
 """The catalogue as Markdown, for `ascendc-hub explain` and for docs/findings.md."""
 
 from hub_kernel_ext import catalogue
+from hub_kernel_ext.base.words import tr, tr_later, translated, trc
+from hub_kernel_ext.catalogue.templates import severity_name
 
-_INTRODUCTION = """\
+_INTRODUCTION = tr_later("""\
 # Findings
 
 A finding names one mistake: the line, the buffer or argument, the numbers, what a device would do and the likely fix.
@@ -15,27 +17,31 @@ Each example is a whole cell. Those that launch a kernel use these arrays:
 ```python
 x, y = np.ones(256, np.float32), np.zeros(256, np.float32)
 ```
-"""
+""")
 
 
 def overview(*, linked: bool = False) -> str:
-    rows = ["| Kind | Severity | Meaning |", "|---|---|---|"]
+    rows = [tr("| Kind | Severity | Meaning |"), "|---|---|---|"]
     for kind in _errors_first():
         entry = catalogue.entry(kind)
-        rows.append(f"| {f'[`{kind}`](#{kind})' if linked else kind} | {entry['severity']} | {entry['title']} |")
+        name = f"[`{kind}`](#{kind})" if linked else kind
+        rows.append(f"| {name} | {severity_name(entry['severity'])} | {translated(entry['title'])} |")
     return "\n".join(rows) + "\n"
 
 
 def section(kind: str) -> str:
     entry = catalogue.entry(kind)
     magic = f"%%ascendc {entry.get('options', '')}".strip()
-    examples = (f"{label}:\n\n```cpp\n{magic}\n{entry[label.lower()]}```\n" for label in ("Wrong", "Right"))
-    heading = f"## {kind}\n\n**{entry['severity'].capitalize()}: {entry['title']}.**\n"
-    return "\n".join([heading, entry["account"], *examples])
+    labels = {"wrong": trc("an example", "Wrong:"), "right": trc("an example", "Right:")}
+    examples = (f"{label}\n\n```cpp\n{magic}\n{entry[key]}```\n" for key, label in labels.items())
+    lead = tr(
+        "{severity}: {title}.", severity=severity_name(entry["severity"]).capitalize(), title=translated(entry["title"])
+    )
+    return "\n".join([f"## {kind}\n\n**{lead}**\n", translated(entry["account"]), *examples])
 
 
 def manual() -> str:
-    return "\n".join([_INTRODUCTION, overview(linked=True), *map(section, _errors_first())])
+    return "\n".join([tr(_INTRODUCTION), overview(linked=True), *map(section, _errors_first())])
 
 
 def _errors_first() -> list[str]:

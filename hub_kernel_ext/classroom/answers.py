@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.limits import timeout_option
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.classroom.results import Mark
 from hub_kernel_ext.course.exercise import Exercise, exercises_by_id, find_exercise
 from hub_kernel_ext.course.notebooks import Cell, Notebook
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.limits import timeout_option
-from hub_kernel_ext.magics import AscendcMagics, parse_line
+from hub_kernel_ext.notebook.magics import AscendcMagics, parse_line
 
 _COMMENT = r"#[^\n]*|//[^\n]*|/\*.*?\*/"
 _RUNS_THE_REST = r"%%(?:time|capture)\b[^\n]*"
@@ -60,10 +61,10 @@ def read_answers(notebook: Notebook) -> Reading:
                     reading.problems += _slips(magic, position)
             elif _meant_as_answer(cell, exercises):
                 if cell.cell_type != "code":
-                    raise UsageError(f"it is a {cell.cell_type} cell, which does not run")
-                raise UsageError("`%%ascendc` is not the first thing in it, so it does not run as an exercise")
+                    raise UsageError(tr("it is a {cell_type} cell, which does not run", cell_type=cell.cell_type))
+                raise UsageError(tr("`%%ascendc` is not the first thing in it, so it does not run as an exercise"))
         except UsageError as error:
-            why = f"cell {position + 1}: {error}"
+            why = tr("cell {number}: {error}", number=position + 1, error=error)
             if name := next(filter(exercises.__contains__, _WORD.findall(_option_lines(cell))), None):
                 reading.ungraded.append(Mark(name, not_graded=why))
             else:
@@ -80,7 +81,10 @@ def _answer_in(magic: MagicCell, position: int, exercises: dict[str, Exercise]) 
     remarks: tuple[str, ...] = ()
     if (timeout_option(given.timeout) or most) > most:
         # Of two options the later counts.
-        line, remarks = f"{line} --timeout {most}", (f"its --timeout was cut to the exercise's {most:g} s",)
+        line, remarks = (
+            f"{line} --timeout {most}",
+            (tr("its --timeout was cut to the exercise's {seconds:g} s", seconds=most),),
+        )
     has_options = given.defines or given.folders or given.op or given.soc
     is_starter = not has_options and magic.body.split() == exercise.text("starter").split()
     return Answer(exercise.id, position, line, "\n" * magic.above.count("\n") + magic.body, is_starter, remarks)
@@ -89,11 +93,11 @@ def _answer_in(magic: MagicCell, position: int, exercises: dict[str, Exercise]) 
 def _slips(magic: MagicCell, position: int) -> list[str]:
     """They keep a cell from running, but leave no doubt about its answer."""
     slips = {
-        "a comment above `%%ascendc`": re.search(_COMMENT, magic.above, re.DOTALL),
-        "too short an `--exercise`": _AMBIGUOUS_EXERCISE.search(magic.line),
+        tr("a comment above `%%ascendc`"): re.search(_COMMENT, magic.above, re.DOTALL),
+        tr("too short an `--exercise`"): _AMBIGUOUS_EXERCISE.search(magic.line),
     }
     return [
-        f"cell {position + 1} has {slip}, so it does not run. It was marked all the same"
+        tr("cell {number} has {slip}, so it does not run. It was marked all the same", number=position + 1, slip=slip)
         for slip, found in slips.items()
         if found
     ]

@@ -9,13 +9,15 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 from zipfile import ZipFile, ZipInfo
 
+from hub_kernel_ext.base.words import tr, tr_later
+
 _TOOLS_OWN = {
     *(".ascendc-hub", ".ipynb_checkpoints", ".virtual_documents", "__pycache__", ".git", ".venv", ".cache", ".local"),
     *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"),
 }
 _OTHER_ARCHIVES = {".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz", ".zst"}
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
-_LINK = "links are not followed"
+_LINK = tr_later("links are not followed")
 
 
 class Entry(NamedTuple):
@@ -71,7 +73,7 @@ def entries_of_folder(root: Path) -> Iterator[Entry]:
                 yield Entry(path, status.st_size, partial(_open, root / path))
             else:
                 # A link could lead to another learner's work.
-                fault = _LINK if stat.S_ISLNK(status.st_mode) else "only ordinary files are read"
+                fault = tr(_LINK) if stat.S_ISLNK(status.st_mode) else tr("only ordinary files are read")
                 yield Entry(path, is_folder=os.path.isdir(root / path), fault=fault)
         except OSError as error:
             yield Entry(path, is_folder=os.path.isdir(root / path), fault=str(error.strerror))
@@ -104,7 +106,7 @@ def _usual_encoding(names: bytes) -> str:
 
 def _fault_of(member: ZipInfo, path: PurePosixPath) -> str:
     if path.is_absolute() or ".." in path.parts:
-        return "the path leads out of the zip file"
+        return tr("the path leads out of the zip file")
     if stat.S_ISLNK(member.external_attr >> 16):
-        return _LINK
-    return "the zip file is encrypted" if member.flag_bits & _ENCRYPTED else ""
+        return tr(_LINK)
+    return tr("the zip file is encrypted") if member.flag_bits & _ENCRYPTED else ""

@@ -7,12 +7,11 @@ from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
 
-import hub_kernel_ext
+from hub_kernel_ext.base.cache import digest
+from hub_kernel_ext.base.paths import KERNELS, PACKAGE
 from hub_kernel_ext.classroom.plan import Plan
 from hub_kernel_ext.course.exercise import all_exercises
-from hub_kernel_ext.paths import KERNELS
 from hub_kernel_ext.toolchain.backend import Backend
-from hub_kernel_ext.toolchain.cache import digest
 
 _SETTINGS = ("ASCEND", "ATVC_", "ATVOSS_", "ASDSIP_", "CXX", "CPATH", "CPLUS_INCLUDE_PATH", "PYTHONPATH")
 
@@ -29,7 +28,7 @@ def of_installation(backend: Backend) -> str:
     """This release, the exercises with the files that they share, the toolkit and the Python packages."""
     exercises = all_exercises()
     lessons = {exercise.folder.parent for exercise in exercises}
-    trees = sorted({Path(hub_kernel_ext.__file__).parent, KERNELS, *lessons})
+    trees = sorted({PACKAGE, KERNELS, *lessons})
     return digest(
         [_contents(tree, tree.rglob("*")) for tree in trees],
         [_contents(root, filter(Path.is_file, root.iterdir())) for root in sorted({each.parent for each in lessons})],

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.classroom.entries import Entry, entries_of_folder, entries_of_zip
 from hub_kernel_ext.classroom.unpacking import Unpacker, first_few
 from hub_kernel_ext.course.exercise import all_notebooks
-from hub_kernel_ext.errors import UsageError
 
 _OUR_REPORTS = re.compile(r"marks\.(csv|html)(\.bak\d*)?")
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -36,17 +37,19 @@ def take_in(source: Path, scratch: Path, zip_encoding: str | None) -> Intake:
     try:
         b"a".decode(zip_encoding or "utf-8", "replace")
     except LookupError:
-        raise UsageError(f"--zip-encoding takes an encoding, such as big5, not {zip_encoding!r}.") from None
+        raise UsageError(
+            tr("--zip-encoding takes an encoding, such as big5, not {zip_encoding!r}.", zip_encoding=zip_encoding)
+        ) from None
     if source.is_dir():
         return _sorted_out(source, list(entries_of_folder(source)), scratch, zip_encoding)
     if not (source.is_file() and source.suffix.lower() == ".zip"):
-        raise UsageError(f"{source} is not a folder or a zip file.")
+        raise UsageError(tr("{source} is not a folder or a zip file.", source=source))
     try:
         with ZipFile(source) as archive:
             entries = _unwrapped(list(entries_of_zip(archive, zip_encoding)), source.stem)
             return _sorted_out(source, entries, scratch, zip_encoding)
     except (BadZipFile, NotImplementedError, UnicodeError) as error:
-        raise UsageError(f"{source} is not a readable zip file: {error}.") from error
+        raise UsageError(tr("{source} is not a readable zip file: {error}.", source=source, error=error)) from error
 
 
 def _unwrapped(entries: list[Entry], zip_name: str) -> list[Entry]:
@@ -62,7 +65,9 @@ def _unwrapped(entries: list[Entry], zip_name: str) -> list[Entry]:
 
 def _sorted_out(source: Path, entries: list[Entry], scratch: Path, zip_encoding: str | None) -> Intake:
     if not any(each.may_hold_answers for each in entries):
-        raise UsageError(f"{source} holds no notebooks. It should have a folder, zip or notebook for each learner.")
+        raise UsageError(
+            tr("{source} holds no notebooks. It should have a folder, zip or notebook for each learner.", source=source)
+        )
     by_origin: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         by_origin[entry.path.parts[0]].append(entry)
@@ -75,11 +80,13 @@ def _sorted_out(source: Path, entries: list[Entry], scratch: Path, zip_encoding:
             strays += [each.path for each in own if not each.is_folder]
     _note_namesakes(intake.hand_ins)
     if strays:
-        intake.problems.append(f"Did not read {first_few(strays)}: in no learner's folder")
+        intake.problems.append(tr("Did not read {strays}: in no learner's folder", strays=first_few(strays)))
     if len(intake.hand_ins) == 1 and (only := intake.hand_ins[0].origin).lower().endswith(".zip"):
-        intake.problems.append(f"{only} was read as one learner's. If it holds the class, mark that file itself")
+        intake.problems.append(
+            tr("{only} was read as one learner's. If it holds the class, mark that file itself", only=only)
+        )
     if any(_UNDECODED.search(str(name)) for each in intake.hand_ins for name in (each.origin, *each.notebooks)):
-        intake.problems.append("Some names are garbled. Leave zip files packed, and give their --zip-encoding")
+        intake.problems.append(tr("Some names are garbled. Leave zip files packed, and give their --zip-encoding"))
     return intake
 
 
@@ -89,7 +96,9 @@ def _unpacked(origin: str, entries: list[Entry], is_folder: bool, folder: Path, 
     # An entry with a fault keeps its whole path, since it may be the learner's folder itself.
     unpacker.unpack((each.below(origin) if is_folder and not each.fault else each) for each in entries)
     name = origin if is_folder else PurePosixPath(origin).stem.removesuffix(".tar")
-    problems = unpacker.problems + ([] if unpacker.notebooks else [f"{origin} gave no notebook to mark"])
+    problems = unpacker.problems + (
+        [] if unpacker.notebooks else [tr("{origin} gave no notebook to mark", origin=origin)]
+    )
     return HandIn(name, origin, folder, sorted(unpacker.notebooks), problems)
 
 
@@ -101,5 +110,7 @@ def _note_namesakes(hand_ins: list[HandIn]) -> None:
         origins = first_few(each.origin for each in alike)
         for each in alike if len(alike) > 1 else ():
             is_shared = sum(other.learner == each.learner for other in alike) > 1
-            outcome = "share a row, where the best answer counts" if is_shared else "each have a row"
-            each.problems.append(f"{origins} have the same learner's name. They {outcome}")
+            outcome = tr("share a row, where the best answer counts") if is_shared else tr("each have a row")
+            each.problems.append(
+                tr("{origins} have the same learner's name. They {outcome}", origins=origins, outcome=outcome)
+            )

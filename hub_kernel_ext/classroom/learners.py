@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.classroom.hand_ins import HandIn
 from hub_kernel_ext.classroom.marking import Submission
 from hub_kernel_ext.classroom.results import Mark, Result
@@ -33,7 +34,7 @@ class Learner:
         if mark.reason:
             self.mistakes |= {mark.reason, *mark.findings}
         if mark.not_graded:
-            self.note(f"{mark.exercise} was not graded: {mark.not_graded}")
+            self.note(tr("{exercise} was not graded: {not_graded}", exercise=mark.exercise, not_graded=mark.not_graded))
         for remark in mark.remarks:
             self.note(f"{mark.exercise}: {remark}")
 
@@ -55,5 +56,5 @@ def gather(hand_ins: list[HandIn], results: dict[Submission, Result]) -> list[Le
             learners[hand_in.learner].add(mark)
     for learner in learners.values():
         if copied := [name for name, mark in learner.marks.items() if mark.is_solution]:
-            learner.note(f"The same as the course's solution: {', '.join(copied)}")
+            learner.note(tr("The same as the course's solution: {copied}", copied=commas(copied)))
     return list(learners.values())

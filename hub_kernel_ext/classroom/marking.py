@@ -9,15 +9,17 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.base.cache import digest
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.progress import show_progress
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.classroom import fingerprints
 from hub_kernel_ext.classroom.hand_ins import HandIn
 from hub_kernel_ext.classroom.plan import Plan
 from hub_kernel_ext.classroom.results import Result
 from hub_kernel_ext.classroom.sitting import Sitting, Terms
+from hub_kernel_ext.course.notebooks import UnreadableNotebook
 from hub_kernel_ext.course.workspace import open_record
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.progress import show_progress
-from hub_kernel_ext.toolchain.cache import digest
 
 
 class Submission(NamedTuple):
@@ -48,7 +50,7 @@ class Marker:
     def mark_all(self, hand_ins: list[HandIn], jobs: int) -> dict[Submission, Result]:
         submissions = [Submission(each, notebook) for each in hand_ins for notebook in each.notebooks]
         results: dict[Submission, Result] = {}
-        show_progress("Marking", 0, len(submissions))
+        show_progress(tr("Marking"), 0, len(submissions))
         # Its threads do not hold up an interrupted process, whose children then die with it.
         with ThreadPool(jobs) as pool:
             for submission, result, key in pool.imap_unordered(self._result, submissions):
@@ -56,7 +58,7 @@ class Marker:
                     with open_record(self._folder, submission.record_name) as record:
                         record.entries["result"] = {"key": key, **asdict(result)}
                 results[submission] = result
-                show_progress("Marking", len(results), len(submissions))
+                show_progress(tr("Marking"), len(results), len(submissions))
         return {submission: results[submission] for submission in submissions}
 
     def _result(self, submission: Submission) -> tuple[Submission, Result, str | None]:
@@ -68,11 +70,13 @@ class Marker:
                 return submission, saved, None
             with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as scratch:
                 return submission, Sitting(plan, self._terms, Path(scratch)).result(), key
+        except UnreadableNotebook as error:
+            problem = tr("is not a readable notebook: {why}", why=error.why)
         except UsageError as error:
-            problem = str(error).removeprefix(f"{submission.hand_in.folder / submission.notebook} ")
+            problem = str(error)
         except Exception as error:
             # Whatever is wrong with one notebook, the rest of the class gets its marks.
-            problem = f"could not be marked: {type(error).__name__}: {error}"
+            problem = tr("could not be marked: {kind}: {error}", kind=type(error).__name__, error=error)
         return submission, Result([problem]), None
 
     def _saved(self, submission: Submission, key: str) -> Result | None:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.classroom.answers import Answer, read_answers
 from hub_kernel_ext.classroom.hand_ins import HandIn
 from hub_kernel_ext.classroom.written_files import Files, Writing, files_at, writings_of
 from hub_kernel_ext.course.exercise import find_exercise, notebook_of
 from hub_kernel_ext.course.notebooks import read_notebook
-from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.operators.project import HOST, KERNEL
 from hub_kernel_ext.toolchain.outline import outline_of
 
@@ -43,7 +44,9 @@ class Plan:
         for number, cell in enumerate(self.notebook.cells, 1):
             if (mended := cell.source.encode(errors="replace").decode()) != cell.source:
                 cell.source = mended
-                problems.append(f"cell {number} has a lone surrogate, which is no character. It was read as `?`")
+                problems.append(
+                    tr("cell {number} has a lone surrogate, which is no character. It was read as `?`", number=number)
+                )
         return problems
 
     def _attempt(self, answer: Answer) -> Attempt:

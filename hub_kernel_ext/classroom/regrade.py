@@ -9,15 +9,16 @@ import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from hub_kernel_ext.base.errors import HubError
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.classroom.answers import Answer
 from hub_kernel_ext.classroom.layers import fill_from
 from hub_kernel_ext.classroom.results import Mark
 from hub_kernel_ext.classroom.unpacking import first_few
 from hub_kernel_ext.course.exercise import find_exercise
 from hub_kernel_ext.course.grading import grade
-from hub_kernel_ext.errors import HubError
-from hub_kernel_ext.findings import Finding
-from hub_kernel_ext.magics import AscendcMagics, options_of, parse_line
+from hub_kernel_ext.notebook.magics import AscendcMagics, options_of, parse_line
+from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 from hub_kernel_ext.views.words import excerpt
@@ -68,14 +69,15 @@ def _mark_with(layers: list[Path], task: Task, scratch: Path) -> Mark:
         mark.remarks += _missing_files(verdict.findings)
     if outside := [path for path in _inputs(main, options) if not path.is_relative_to(root)]:
         mark.reads_outside = True
-        mark.remarks.append(f"it reads {first_few(outside)}, outside the hand-in")
+        mark.remarks.append(tr("it reads {outside}, outside the hand-in", outside=first_few(outside)))
     return mark
 
 
 def _missing_files(findings: list[Finding]) -> list[str]:
     """The learner may well have had them, and seen a pass."""
     lines = (each.place.text.strip() for each in findings if each.place and each.kind == "compile-error")
-    return [f"`{line}` names a file that was not handed in" for line in lines if re.match(r"#\s*include", line)]
+    includes = (line for line in lines if re.match(r"#\s*include", line))
+    return [tr("`{line}` names a file that was not handed in", line=line) for line in includes]
 
 
 def _inputs(main: SourceFile, options: Options) -> set[Path]:

@@ -6,21 +6,23 @@ import re
 from collections import defaultdict
 
 from hub_kernel_ext import catalogue
+from hub_kernel_ext.base.words import tr, tr_later, translated
 from hub_kernel_ext.classroom.learners import Learner
 from hub_kernel_ext.classroom.results import Mark
 from hub_kernel_ext.course.exercise import all_exercises
 from hub_kernel_ext.views.render import render
-from hub_kernel_ext.views.words import counted, shortened
+from hub_kernel_ext.views.words import shortened
 
 _MOST_CELL_CHARACTERS = 30_000  # Excel holds 32,767
 # A spreadsheet would compute a formula, round a student number or strip its zeros, and take 3-12 for a date.
 _NOT_KEPT_AS_TEXT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]|0\d|\d{12}|\d+([-/.:,eE]\d+)+$")
+_NOT_GRADED = "not graded"  # like the columns' names, it is part of the format, and so the same in every language
 _OTHER_REASONS = {
-    "mismatch": "Wrong values",
-    "over-budget": "Right, but too slow",
-    "requirement": "Breaks a rule of the exercise",
-    "interface": "A kernel or parameter is missing",
-    "exit-status": "The program failed",
+    "mismatch": tr_later("Wrong values"),
+    "over-budget": tr_later("Right, but too slow"),
+    "requirement": tr_later("Breaks a rule of the exercise"),
+    "interface": tr_later("A kernel or parameter is missing"),
+    "exit-status": tr_later("The program failed"),
 }
 
 
@@ -29,7 +31,7 @@ def _as_text(value: str) -> str:
 
 
 def _cell(mark: Mark | None) -> int | str:
-    return "" if mark is None else "not graded" if mark.not_graded else int(mark.passed)
+    return "" if mark is None else _NOT_GRADED if mark.not_graded else int(mark.passed)
 
 
 def spreadsheet(learners: list[Learner]) -> bytes:
@@ -47,9 +49,9 @@ def spreadsheet(learners: list[Learner]) -> bytes:
 
 
 def _meaning(reason: str) -> str:
-    return _OTHER_REASONS.get(reason) or str(
-        catalogue.entry(reason)["title"] if reason in catalogue.kinds() else reason
-    )
+    if reason in catalogue.kinds():
+        return translated(catalogue.entry(reason)["title"])
+    return tr(_OTHER_REASONS[reason]) if reason in _OTHER_REASONS else reason
 
 
 def summary_page(learners: list[Learner], problems: list[str]) -> bytes:
@@ -70,6 +72,5 @@ def summary_page(learners: list[Learner], problems: list[str]) -> bytes:
         exercises=exercises,
         mistakes=sorted(who.items(), key=lambda item: (-len(item[1]), item[0])),
         meanings={kind: _meaning(kind) for kind in who},
-        counted=counted,
     )
     return page.encode(errors="backslashreplace")

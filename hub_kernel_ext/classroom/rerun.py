@@ -5,6 +5,7 @@ from pathlib import Path
 
 import papermill
 
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.course.notebooks import read_notebook
 
 # The ID of a cell of the learner's is this and its number. The other cells are ours.
@@ -18,7 +19,12 @@ def first_error(path: Path) -> str | None:
     except papermill.PapermillExecutionError:
         # That is the last error, which is often only an effect of the first.
         errors = (
-            f"cell {cell.id.removeprefix(LEARNERS_CELL)} raised {output.ename}: {output.evalue}"
+            tr(
+                "cell {number} raised {error}: {why}",
+                number=cell.id.removeprefix(LEARNERS_CELL),
+                error=output.ename,
+                why=output.evalue,
+            )
             for cell in read_notebook(ran).cells
             for output in cell.get("outputs", ())
             if output.output_type == "error" and cell.id.startswith(LEARNERS_CELL)

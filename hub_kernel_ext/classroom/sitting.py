@@ -12,16 +12,21 @@ from typing import NamedTuple
 
 from nbformat.v4 import new_code_cell, new_notebook
 
+from hub_kernel_ext.base.paths import KERNELS
+from hub_kernel_ext.base.process import Child, Ending
+from hub_kernel_ext.base.words import sentences, tr, tr_later
 from hub_kernel_ext.classroom import layers, regrade, rerun
 from hub_kernel_ext.classroom.plan import Attempt, Plan
 from hub_kernel_ext.classroom.results import Mark, Result
 from hub_kernel_ext.classroom.written_files import Files
 from hub_kernel_ext.course.notebooks import Notebook, notebook_bytes
-from hub_kernel_ext.paths import KERNELS
-from hub_kernel_ext.process import Child, Ending
 from hub_kernel_ext.server import preload
 
-_STOPPED = {Ending.TIME: "ran out of time", Ending.MEMORY: "ran out of memory", Ending.OUTPUT: "printed too much"}
+_STOPPED = {
+    Ending.TIME: tr_later("ran out of time"),
+    Ending.MEMORY: tr_later("ran out of memory"),
+    Ending.OUTPUT: tr_later("printed too much"),
+}
 
 
 class Terms(NamedTuple):
@@ -60,7 +65,9 @@ class Sitting:
         layers.fill_from(KERNELS, self._files / self.plan.path.parent / KERNELS.name)
         (path := self.scratch / "notebook.ipynb").write_bytes(notebook_bytes(self._notebook_to_run()))
         ending, status, last_line = self._run(self.terms.seconds, rerun.__name__, path)
-        return ending, _STOPPED.get(ending) or ((last_line or "stopped at an error") if status else "")
+        if ending in _STOPPED:
+            return ending, tr(_STOPPED[ending])
+        return ending, (last_line or tr("stopped at an error")) if status else ""
 
     def _notebook_to_run(self) -> Notebook:
         """It has the magics from the start and goes on after an error, as a learner's own session does."""
@@ -101,7 +108,8 @@ class Sitting:
             marks_file.write_bytes(b"")
             ending, _, last_line = self._run(deadline - time.monotonic(), regrade.__name__, tasks_file, marks_file)
             marks += [Mark(**json.loads(line)) for line in marks_file.read_bytes().split(b"\n")[:-1]]
-            why = f"the grader {_STOPPED.get(ending) or f'stopped. {last_line}'.strip()}"
+            how = tr(_STOPPED[ending]) if ending in _STOPPED else sentences(tr("stopped."), last_line)
+            why = tr("the grader {stopped}", stopped=how)
             lost = tasks[len(marks) :] if ending is Ending.TIME else tasks[len(marks) :][:1]
             marks += [Mark(task.answer.exercise, not_graded=why) for task in lost]
         return marks

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from zipfile import ZipFile
 
+from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.classroom.entries import Entry, entries_of_zip
 from hub_kernel_ext.views.words import shortened
 
@@ -21,7 +22,8 @@ _TOP = PurePosixPath()
 def first_few(names: Iterable[object]) -> str:
     shown = sorted(shortened(str(name), 200) for name in names)
     more = len(shown) - _MOST_NAMED
-    return ", ".join(shown[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    named = commas(shown[:_MOST_NAMED])
+    return tr("{names} and {count:,} more", names=named, count=more) if more > 0 else named
 
 
 class Unpacker:
@@ -34,7 +36,10 @@ class Unpacker:
 
     @property
     def problems(self) -> list[str]:
-        return [*(f"Did not read {first_few(paths)}: {why}" for why, paths in self._left_out.items()), *self._remarks]
+        unread = (
+            tr("Did not read {paths}: {why}", paths=first_few(paths), why=why) for why, paths in self._left_out.items()
+        )
+        return [*unread, *self._remarks]
 
     def unpack(self, entries: Iterable[Entry], into: PurePosixPath = _TOP, depth: int = 0) -> None:
         # If a limit is reached, it should fall on data and on build folders, not on the answers.
@@ -58,13 +63,17 @@ class Unpacker:
 
     def _refusal(self, entry: Entry, depth: int) -> str:
         if entry.is_other_archive:
-            return "zip is the only kind of archive that is opened"
+            return tr("zip is the only kind of archive that is opened")
         if entry.is_zip and depth >= _MOST_NESTED_ZIPS:
-            return f"the limit is {_MOST_NESTED_ZIPS} zip files, one inside another"
+            return tr("the limit is {most} zip files, one inside another", most=_MOST_NESTED_ZIPS)
         if entry.size > MOST_FILE_BYTES and not entry.is_zip:
-            return f"the limit for a file is {MOST_FILE_BYTES:,} bytes"
+            return tr("the limit for a file is {most:,} bytes", most=MOST_FILE_BYTES)
         if self._bytes + entry.size > _MOST_BYTES or self._files >= _MOST_FILES:
-            return f"the limit for a hand-in is {_MOST_FILES:,} files and {_MOST_BYTES:,} bytes"
+            return tr(
+                "the limit for a hand-in is {most_files:,} files and {most_bytes:,} bytes",
+                most_files=_MOST_FILES,
+                most_bytes=_MOST_BYTES,
+            )
         return ""
 
     def _copy(self, entry: Entry, path: PurePosixPath) -> None:
@@ -80,7 +89,7 @@ class Unpacker:
         if entry.is_notebook:
             self.notebooks.append(path)
         elif ".ipynb" in path.name.lower():
-            self._remarks.append(f"{path} was not marked, since its name does not end in .ipynb")
+            self._remarks.append(tr("{path} was not marked, since its name does not end in .ipynb", path=path))
 
     def _unzip(self, entry: Entry, path: PurePosixPath, depth: int) -> None:
         """Where it lies, so that a notebook finds headers that were packed apart from it."""
@@ -89,7 +98,13 @@ class Unpacker:
             targets = (into / each.path for each in entries if not (each.is_folder or each.fault))
             if clashes := [target for target in targets if os.path.lexists(self._folder / target)]:
                 into = path
-                self._remarks.append(f"{path} has another {first_few(clashes)}, so it was read as a folder of its own")
+                self._remarks.append(
+                    tr(
+                        "{path} has another {clashes}, so it was read as a folder of its own",
+                        path=path,
+                        clashes=first_few(clashes),
+                    )
+                )
             self.unpack(entries, into, depth)
 
     @contextmanager
@@ -104,4 +119,4 @@ class Unpacker:
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
-    return f"the zip file is damaged, or of a kind that cannot be opened ({shortened(str(error), 100)})"
+    return tr("the zip file is damaged, or of a kind that cannot be opened ({why})", why=shortened(str(error), 100))

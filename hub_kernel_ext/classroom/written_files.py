@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from IPython.core.magics.osm import OSMagics
 
+from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.classroom.answers import magic_of
 from hub_kernel_ext.course.notebooks import Notebook
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.magics import AscendcMagics, parse_line
+from hub_kernel_ext.notebook.magics import AscendcMagics, parse_line
 
 Files = dict[PurePosixPath, bytes]
 

@@ -4,12 +4,15 @@ import sys
 
 import typer
 
+from hub_kernel_ext.base.errors import HubError, UsageError
+from hub_kernel_ext.base.paths import working_folder
+from hub_kernel_ext.base.startup import skip_iri_grammars
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.cli import course, doctor, explain, export, lab, mark, op, run
-from hub_kernel_ext.errors import CompileError, HubError, UsageError
-from hub_kernel_ext.paths import working_folder
+from hub_kernel_ext.records.failures import CompileError
 
 app = typer.Typer(
-    help="Learn Ascend C, on an NPU or on the built-in simulator.",
+    help=tr("Learn Ascend C, on an NPU or on the built-in simulator."),
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -27,9 +30,10 @@ app.command()(doctor.doctor)
 
 
 def main() -> None:
+    skip_iri_grammars()
     try:
         working_folder()
         app()
     except (HubError, OSError) as error:
-        print(f"ascendc-hub: {error}", file=sys.stderr)
+        print(tr("ascendc-hub: {error}", error=error), file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError | CompileError | OSError) else 1)

@@ -7,23 +7,24 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import documented, listed, tr
 from hub_kernel_ext.cli.options import BackendOption
-from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 
-ExerciseArgument = Annotated[str, Argument(metavar="ID", help="As `progress` lists it.")]
+ExerciseArgument = Annotated[str, Argument(metavar="ID", help=tr("As `progress` lists it."))]
 
 
+@documented(tr("Copy the course to a folder. After an upgrade, refresh the notebooks that you have not edited."))
 def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
-    """Copy the course to a folder. After an upgrade, refresh the notebooks that you have not edited."""
     from hub_kernel_ext.course.handout import hand_out
 
     print(*hand_out(folder), sep="\n", flush=True)
 
 
+@documented(tr("Grade a file as an answer. Exit status: 0 passed, 1 not yet, 2 bad usage."))
 def grade(name: ExerciseArgument, file: Path, backend: BackendOption = None) -> None:
-    """Grade a file as an answer. Exit status: 0 passed, 1 not yet, 2 bad usage."""
     from hub_kernel_ext.course import grading, passes
     from hub_kernel_ext.course.exercise import find_exercise
 
@@ -34,15 +35,15 @@ def grade(name: ExerciseArgument, file: Path, backend: BackendOption = None) -> 
     raise Exit(int(not verdict.passed))
 
 
+@documented(tr("Print an exercise's task, a hint or a source. With a source, the words go to standard error."))
 def exercise(
     name: ExerciseArgument,
-    hint: Annotated[int | None, Option(metavar="N", help="Print this hint.")] = None,
-    starter: Annotated[bool, Option("--starter", help="Print the starter.")] = False,
-    solution: Annotated[bool, Option("--solution", help="Print the solution, and why it works.")] = False,
-    mine: Annotated[bool, Option("--mine", help="Print your last passing answer.")] = False,
-    back: Annotated[int, Option(metavar="N", help="With --mine: go back this many answers.")] = 0,
+    hint: Annotated[int | None, Option(metavar="N", help=tr("Print this hint."))] = None,
+    starter: Annotated[bool, Option("--starter", help=tr("Print the starter."))] = False,
+    solution: Annotated[bool, Option("--solution", help=tr("Print the solution, and why it works."))] = False,
+    mine: Annotated[bool, Option("--mine", help=tr("Print your last passing answer."))] = False,
+    back: Annotated[int, Option(metavar="N", help=tr("With --mine: go back this many answers."))] = 0,
 ) -> None:
-    """Print an exercise's task, a hint or a source. With a source, the words go to standard error."""
     from hub_kernel_ext.course.exercise import find_exercise
     from hub_kernel_ext.course.pages import exercise_help
 
@@ -53,25 +54,27 @@ def exercise(
         sys.stdout.buffer.write(answer.source.encode(errors="surrogateescape"))
 
 
+@documented(tr("List the exercises, with those that are passed and the next one."))
 def progress() -> None:
-    """List the exercises, with those that are passed and the next one."""
     from hub_kernel_ext.course.pages import progress_text
     from hub_kernel_ext.course.passes import standing
 
     print(progress_text(standing()))
 
 
+@documented(
+    tr("For authors: prove that starters fail, solutions pass, wrong answers fail rightly, and cells match files.")
+)
 def verify(
-    names: Annotated[list[str] | None, Argument(metavar="[LESSON|ID]...", help="Default: all.")] = None,
+    names: Annotated[list[str] | None, Argument(metavar="[LESSON|ID]...", help=tr("Default: all."))] = None,
     backend: BackendOption = None,
     thorough: Annotated[
-        bool, Option("--thorough", help="Also change each solution in many small ways, and report those that pass.")
+        bool, Option("--thorough", help=tr("Also change each solution in many small ways, and report those that pass."))
     ] = False,
     write_estimates: Annotated[
-        bool, Option("--write-estimates", help="First store each solution's estimated times, for its budgets.")
+        bool, Option("--write-estimates", help=tr("First store each solution's estimated times, for its budgets."))
     ] = False,
 ) -> None:
-    """For authors: prove that starters fail, solutions pass, wrong answers fail rightly, and cells match files."""
     from hub_kernel_ext.course import budgets
     from hub_kernel_ext.course.exercise import all_exercises, all_notebooks, notebook_of
     from hub_kernel_ext.course.mutation import MutationTest, Tally
@@ -79,18 +82,18 @@ def verify(
 
     chosen = [each for each in all_exercises() if not names or {each.id, each.lesson} & set(names)]
     if unknown := set(names or ()) - {name for each in chosen for name in (each.id, each.lesson)}:
-        raise UsageError(f"There is no lesson or exercise {min(unknown)!r}.")
+        raise UsageError(tr("There is no lesson or exercise {unknown!r}.", unknown=min(unknown)))
     options, count, tally = Options(choose_backend(backend)), 0, Tally()
     for each in chosen:
         if each.missing_packages:
-            print(f"{each.id}: skipped, since it needs {' and '.join(each.missing_packages)}")
+            print(tr("{id}: skipped, since it needs {packages}", id=each.id, packages=listed(each.missing_packages)))
             continue
         if write_estimates:
             budgets.write_estimates(each)
         mutation = MutationTest(each) if thorough else None
         faults = list(faults_of_exercise(each, options, mutation))
         count += len(faults)
-        print(*(f"{each.id}: {fault}" for fault in faults or ["ok"]), sep="\n", flush=True)
+        print(*(f"{each.id}: {fault}" for fault in faults or [tr("ok")]), sep="\n", flush=True)
         if mutation:
             tally += mutation.tally
             print(f"{each.id}: {mutation.tally}", flush=True)
@@ -105,15 +108,18 @@ def verify(
     raise Exit(int(count > 0))
 
 
+@documented(tr("For authors: copy starters and kernels into their cells, run the notebooks, and store their outputs."))
 def refresh(notebooks: Annotated[list[Path], Argument(metavar="NOTEBOOK...")]) -> None:
-    """For authors: copy starters and kernels into their cells, run the notebooks, and store their outputs."""
     from hub_kernel_ext.course import notebooks as documents
     from hub_kernel_ext.course.exercise import all_notebooks
 
     for path in notebooks:
         if path.resolve() not in map(Path.resolve, all_notebooks()):
             raise UsageError(
-                f"{path} is no original of the course. Refreshing it would replace its answers with starters."
+                tr(
+                    "{path} is no original of the course. Refreshing it would replace its answers with starters.",
+                    path=path,
+                )
             )
         documents.refresh(path)
-        print(f"Refreshed {path}.", flush=True)
+        print(tr("Refreshed {path}.", path=path), flush=True)

@@ -9,21 +9,23 @@ from typer import Context, Option
 
 from hub_kernel_ext import server
 from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.base.paths import put_command_on_path
+from hub_kernel_ext.base.words import documented, tr
 from hub_kernel_ext.cli.course import init
-from hub_kernel_ext.course.workspace import DEFAULT_WORKSPACE
-from hub_kernel_ext.paths import put_command_on_path
+from hub_kernel_ext.course.workspace import DEFAULT_WORKSPACE, STATE_FOLDER
+from hub_kernel_ext.server.page_words import configure_words
 
 _FRONT_NOTEBOOK = "00_course.ipynb"
 _WITH_MAGICS = f"--MappingKernelManager.kernel_manager_class={server.__name__}.kernels.CourseKernelManager"
 _DEFAULT_SETTINGS = Path(server.__file__).with_name("config")
 
 
+@documented(tr("Copy the course to a workspace and open it in JupyterLab, which gets any other options."))
 def lab(
     context: Context,
-    folder: Annotated[Path, Option("--dir", help="The workspace.")] = DEFAULT_WORKSPACE,
-    hub: Annotated[bool, Option("--hub", help="Be a learner's server, started by JupyterHub.")] = False,
+    folder: Annotated[Path, Option("--dir", help=tr("The workspace."))] = DEFAULT_WORKSPACE,
+    hub: Annotated[bool, Option("--hub", help=tr("Be a learner's server, started by JupyterHub."))] = False,
 ) -> None:
-    """Copy the course to a workspace and open it in JupyterLab, which gets any other options."""
     init(folder)
     if hub:
         # The simulator is not built here, since a hub gives a server only so long to start.
@@ -33,8 +35,9 @@ def lab(
         # As root, which is usual in a container, Jupyter would refuse to start.
         program = ["jupyterlab", f"--LabApp.default_url=/lab/tree/{_FRONT_NOTEBOOK}", "--allow-root"]
     put_command_on_path()
-    searched = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(_DEFAULT_SETTINGS)])
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(searched)
+    words = configure_words(folder.absolute() / STATE_FOLDER / "jupyter")
+    searched = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), _DEFAULT_SETTINGS, words])
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(map(str, searched))
     os.chdir(folder)
     # Without -P, a learner's own random.py would keep their server from starting.
     os.execv(sys.executable, [sys.executable, "-P", "-m", *program, _WITH_MAGICS, *context.args])

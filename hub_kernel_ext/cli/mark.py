@@ -7,25 +7,31 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hub_kernel_ext.limits import limits, positive_number
+from hub_kernel_ext.base.limits import limits, positive_number
+from hub_kernel_ext.base.words import documented, sentences, tr, trn
 
 
+@documented(
+    tr("Run and regrade a class's notebooks. Writes marks.csv and marks.html in the folder, or in NAME-marks/.")
+)
 def mark(
-    folder: Annotated[Path, Argument(help="Holds a folder, zip or notebook for each learner. May be a zip itself.")],
-    jobs: Annotated[int | None, Option(min=1, help="Notebooks at a time. Default: one for each core.")] = None,
-    timeout: Annotated[str, Option(metavar="S", help="To run a notebook, and again to grade it.")] = "300",
-    memory: Annotated[str | None, Option(metavar="MB", help="For one notebook. Default 4 GiB.")] = None,
-    again: Annotated[bool, Option("--again", help="Draw new seeds, and reuse no earlier result.")] = False,
-    zip_encoding: Annotated[str | None, Option(metavar="NAME", help="Of names in zips. Default: UTF-8 or GBK.")] = None,
+    folder: Annotated[
+        Path, Argument(help=tr("Holds a folder, zip or notebook for each learner. May be a zip itself."))
+    ],
+    jobs: Annotated[int | None, Option(min=1, help=tr("Notebooks at a time. Default: one for each core."))] = None,
+    timeout: Annotated[str, Option(metavar="S", help=tr("To run a notebook, and again to grade it."))] = "300",
+    memory: Annotated[str | None, Option(metavar="MB", help=tr("For one notebook. Default 4 GiB."))] = None,
+    again: Annotated[bool, Option("--again", help=tr("Draw new seeds, and reuse no earlier result."))] = False,
+    zip_encoding: Annotated[
+        str | None, Option(metavar="NAME", help=tr("Of names in zips. Default: UTF-8 or GBK."))
+    ] = None,
 ) -> None:
-    """Run and regrade a class's notebooks. Writes marks.csv and marks.html in the folder, or in NAME-marks/."""
-    from hub_kernel_ext.cell_files import write_own_file
+    from hub_kernel_ext.base.own_files import write_own_file
     from hub_kernel_ext.classroom.hand_ins import take_in
     from hub_kernel_ext.classroom.learners import gather
     from hub_kernel_ext.classroom.marking import Marker, saved_seed
     from hub_kernel_ext.classroom.reports import spreadsheet, summary_page
     from hub_kernel_ext.classroom.sitting import Terms
-    from hub_kernel_ext.views.words import counted
 
     seconds = positive_number("--timeout", timeout)
     memory_bytes = int(1e6 * positive_number("--memory", memory)) if memory else limits().host_bytes
@@ -37,11 +43,19 @@ def mark(
     reports = {"marks.csv": spreadsheet(learners), "marks.html": summary_page(learners, intake.problems)}
     for name, content in reports.items():
         kept = write_own_file(output / name, content)
-        _say(f"Wrote {output / name}." + (f" The one that was edited is kept as {kept}." if kept else ""))
+        backup = tr("The one that was edited is kept as {kept}.", kept=kept) if kept else ""
+        _say(sentences(tr("Wrote {path}.", path=output / name), backup))
     for problem in intake.problems:
         _say(f"{problem}.")
     flagged = sum(bool(each.problems) for each in learners)
-    _say(f"{counted(len(learners), 'learner')}; {flagged} with a hand-in that needs a look.")
+    _say(
+        trn(
+            "{count} learner; {flagged} with a hand-in that needs a look.",
+            "{count} learners; {flagged} with a hand-in that needs a look.",
+            len(learners),
+            flagged=flagged,
+        )
+    )
 
 
 def _say(words: str) -> None:

@@ -8,33 +8,47 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.cells import linked
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.limits import timeout_option
+from hub_kernel_ext.base.storage import JsonOutput
+from hub_kernel_ext.base.words import documented, tr, tr_later
+from hub_kernel_ext.cells.building import linked
 from hub_kernel_ext.cli.options import BackendOption, DefinesOption, FoldersOption, SocOption, TimeoutOption
-from hub_kernel_ext.errors import CompileError, UsageError
-from hub_kernel_ext.findings import Finding
-from hub_kernel_ext.limits import timeout_option
-from hub_kernel_ext.runtime.program import run_program
-from hub_kernel_ext.runtime.run import Launch
-from hub_kernel_ext.storage import JsonOutput
-from hub_kernel_ext.toolchain.backend import Target
+from hub_kernel_ext.records.failures import CompileError
+from hub_kernel_ext.records.finding import Finding
+from hub_kernel_ext.records.run import Launch
+from hub_kernel_ext.runs.finishing import run_of
+from hub_kernel_ext.runtime.program import Program
+from hub_kernel_ext.toolchain.additions import Target
 from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.sources import SourceFile
+from hub_kernel_ext.views.chrome_trace import TRACE_FILE
 
 _REPORT_VERSION = 1
-_REPORT_FILE = JsonOutput("report", ("version", "findings", "launches"))
+_REPORT_FILE = JsonOutput(
+    tr_later("This would overwrite {path}, which is not a report. Choose another name."),
+    ("version", "findings", "launches"),
+)
 
 
+@documented(
+    tr(
+        "Build a program and run it in the current folder.\n\n"
+        "Exit status: 0 clean; 1 an error finding or the program's own failure; 2 bad usage or a failed build."
+    )
+)
 def run(
-    file: Annotated[Path, Argument(help="A source file with a main.")],
-    arguments: Annotated[list[str] | None, Argument(metavar="[-- ARGS]", help="For the program.")] = None,
+    file: Annotated[Path, Argument(help=tr("A source file with a main."))],
+    arguments: Annotated[list[str] | None, Argument(metavar="[-- ARGS]", help=tr("For the program."))] = None,
     others: Annotated[
-        list[Path] | None, Option("--with", metavar="FILE", help="Another source of the program, such as its kernels.")
+        list[Path] | None,
+        Option("--with", metavar="FILE", help=tr("Another source of the program, such as its kernels.")),
     ] = None,
-    report: Annotated[Path | None, Option(metavar="R.json", help="Write the findings and launches here.")] = None,
-    trace: Annotated[Path | None, Option(metavar="T.json", help="Write the timeline here, for Perfetto.")] = None,
-    profile: Annotated[bool, Option("--profile", help="On an NPU, also measure each pipe with msprof.")] = False,
+    report: Annotated[Path | None, Option(metavar="R.json", help=tr("Write the findings and launches here."))] = None,
+    trace: Annotated[Path | None, Option(metavar="T.json", help=tr("Write the timeline here, for Perfetto."))] = None,
+    profile: Annotated[bool, Option("--profile", help=tr("On an NPU, also measure each pipe with msprof."))] = False,
     operators: Annotated[
-        list[Path] | None, Option("--op", metavar="DIR", help="Let it call this operator project.")
+        list[Path] | None, Option("--op", metavar="DIR", help=tr("Let it call this operator project."))
     ] = None,
     backend: BackendOption = None,
     soc: SocOption = None,
@@ -42,10 +56,6 @@ def run(
     defines: DefinesOption = None,
     folders: FoldersOption = None,
 ) -> None:
-    """Build a program and run it in the current folder.
-
-    Exit status: 0 clean; 1 an error finding or the program's own failure; 2 bad usage or a failed build.
-    """
     _check_outputs(report, trace, [file, *(others or ())])
     findings: list[Finding] = []
     launches: list[Launch] = []
@@ -56,8 +66,8 @@ def run(
         )
         backend = options.backend.name
         sources = options.sources_of(SourceFile.of_paths([*others, file]) if others else SourceFile.of_path(file))
-        build = Build(sources, Target.PROGRAM, linked(sources, options))
-        result = run_program(build, arguments or (), capture=False)
+        build = linked(Build(sources, Target.PROGRAM, options))
+        result = run_of(Program(build, arguments or ()).run(capture=False))
         findings, launches, status = result.findings, result.launches, int(result.failed)
         if trace and not result.failed:
             result.save_trace(trace)
@@ -77,15 +87,13 @@ def _check_outputs(report: Path | None, trace: Path | None, sources: list[Path])
     for option, path in (("--report", report), ("--trace", trace)):
         for source in sources:
             if path and path.resolve() == source.resolve():
-                raise UsageError(f"{option} would overwrite {source}.")
+                raise UsageError(tr("{option} would overwrite {source}.", option=option, source=source))
     if report:
         _REPORT_FILE.check(report)
     if trace:
-        from hub_kernel_ext.views.chrome_trace import TRACE_FILE
-
         TRACE_FILE.check(trace)
     if report and trace and report.resolve() == trace.resolve() and not report.is_char_device():
-        raise UsageError("--report and --trace name the same file.")
+        raise UsageError(tr("--report and --trace name the same file."))
 
 
 def _write_report(path: Path, backend: str | None, findings: list[Finding], launches: list[Launch]) -> None:

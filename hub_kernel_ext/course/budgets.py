@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import PositiveFloat, RootModel
 
-from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.backends import simulator
+from hub_kernel_ext.backends.chips import SIMULATED_CHIPS
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.course.exercise import Exercise, read_toml
 from hub_kernel_ext.course.manifest import Case
 from hub_kernel_ext.course.trials import RejectedTrial, Solution, Trial
-from hub_kernel_ext.errors import UsageError
 from hub_kernel_ext.toolchain.build import Options
-from hub_kernel_ext.toolchain.chips import SIMULATED_CHIPS
 
 ESTIMATES_NAME = "estimates.toml"
 _HEADING = (
@@ -26,14 +27,24 @@ _Estimates = RootModel[dict[str, dict[str, PositiveFloat]]]
 def check_budgets(exercise: Exercise, trials: Sequence[Trial], solution: Solution) -> Iterator[str]:
     """Gives a remark for each budget that is met."""
     for trial in trials:
-        budgets = [(trial.case["budget_us"], "")] if "budget_us" in trial.case else []
+        budgets: list[tuple[float, float | None]] = (
+            [(trial.case["budget_us"], None)] if "budget_us" in trial.case else []
+        )
         if ratio := exercise.manifest.budget_ratio(trial.case):
-            budgets.append((ratio * _estimate(solution, trial.case), f", which is {ratio:g} times our solution's time"))
-        for budget, origin in budgets:
-            words = f"an estimated {trial.estimated_us:.2f} µs against a budget of {round(budget, 2):g} µs{origin}"
+            budgets.append((ratio * _estimate(solution, trial.case), ratio))
+        for budget, ratio in budgets:
+            words = tr(
+                "an estimated {time:.2f} µs against a budget of {budget:g} µs",
+                time=trial.estimated_us,
+                budget=round(budget, 2),
+            )
+            if ratio:
+                words = tr("{times}, which is {ratio:g} times our solution's time", times=words, ratio=ratio)
             if trial.estimated_us > budget:
-                raise RejectedTrial("over-budget", f"The numbers are right, but the run takes {words}.", trial)
-            yield f"The run takes {words}."
+                raise RejectedTrial(
+                    "over-budget", tr("The numbers are right, but the run takes {words}.", words=words), trial
+                )
+            yield tr("The run takes {words}.", words=words)
 
 
 def _estimate(solution: Solution, case: Case) -> float:
@@ -42,7 +53,9 @@ def _estimate(solution: Solution, case: Case) -> float:
     exercise, soc = solution.exercise, solution.options.backend.soc
     if stored := _stored(exercise).get(exercise.manifest.label(case), {}).get(soc):
         return stored
-    raise UsageError(f"{exercise.id} has a budget, but no solution that passes, and no estimate of one on {soc}.")
+    raise UsageError(
+        tr("{id} has a budget, but no solution that passes, and no estimate of one on {soc}.", id=exercise.id, soc=soc)
+    )
 
 
 def _stored(exercise: Exercise) -> dict[str, dict[str, float]]:
@@ -58,24 +71,37 @@ def _budgeted(exercise: Exercise) -> dict[str, Case]:
 def faults_of_estimates(exercise: Exercise, options: Options) -> Iterator[str]:
     """Every chip must be listed, and the chosen one's figures must be today's."""
     stored, cases, soc = _stored(exercise), _budgeted(exercise), options.backend.soc
-    advice = "run `ascendc-hub verify --write-estimates`"
+    advice = tr("run `ascendc-hub verify --write-estimates`")
     if {label: set(chips) for label, chips in stored.items()} != dict.fromkeys(cases, frozenset(SIMULATED_CHIPS)):
-        yield f"{ESTIMATES_NAME} does not list each budget's case for each chip; {advice}"
-    elif options.backend.name == "sim":
+        yield tr(
+            "{file} does not list each budget's case for each chip; {advice}",
+            file=ESTIMATES_NAME,
+            advice=advice,
+        )
+    elif options.backend.abilities.reports:
         solution = Solution(exercise, options)
         for label, case in cases.items():
             if not math.isclose(now := _estimate(solution, case), stored[label][soc], rel_tol=_TOLERANCE):
-                yield f"{ESTIMATES_NAME} has {stored[label][soc]:g} µs for {label}, but it is now {now:.5g}; {advice}"
+                yield tr(
+                    "{file} has {stored:g} µs for {label}, but it is now {now:.5g}; {advice}",
+                    file=ESTIMATES_NAME,
+                    stored=stored[label][soc],
+                    label=label,
+                    now=now,
+                    advice=advice,
+                )
 
 
 def write_estimates(exercise: Exercise) -> None:
     path, cases = exercise.folder / ESTIMATES_NAME, _budgeted(exercise)
     tables: dict[str, list[str]] = {label: [] for label in cases}
     for soc in SIMULATED_CHIPS:
-        solution = Solution(exercise, Options(choose_backend("sim", soc)))
+        solution = Solution(exercise, Options(simulator(soc)))
         for label, case in cases.items():
             if (trial := solution.trial(case)) is None:
-                raise UsageError(f"{exercise.id} has no solution that passes {label} on {soc}.")
+                raise UsageError(
+                    tr("{id} has no solution that passes {label} on {soc}.", id=exercise.id, label=label, soc=soc)
+                )
             tables[label].append(f"{soc} = {trial.estimated_us:.5g}\n")
     if tables:
         texts = (f"\n[{json.dumps(label, ensure_ascii=False)}]\n{''.join(rows)}" for label, rows in tables.items())

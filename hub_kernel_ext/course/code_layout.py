@@ -119,7 +119,7 @@ class CodeLayout:
         declared_type = "".join(map(self.text, range(first, at)))
         while True:
             following = self._end_of(at, ",")
-            own_type = declared_type + "[]" * (self.text(at + 1) == "[")
+            own_type = f"{declared_type}[]" if self.text(at + 1) == "[" else declared_type
             yield _Variable(self.text(at), own_type, range(opener if is_field else following, end))
             if is_listed or self.text(following) != ",":
                 return

@@ -14,13 +14,18 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.paths import LESSONS, NOTEBOOKS
+from hub_kernel_ext.base.words import tr, tr_later
 from hub_kernel_ext.course.manifest import Manifest
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.paths import LESSONS, NOTEBOOKS
 from hub_kernel_ext.toolchain.sources import read_source
 from hub_kernel_ext.toolchain.tokens import tokenize
 
 MANIFEST_NAME = "exercise.toml"
+_MISSING = {
+    "starter": tr_later("This copy of the course has no starter for {id}."),
+    "solution": tr_later("This copy of the course has no solution for {id}."),
+}
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
@@ -55,7 +60,7 @@ class Exercise:
         path = self.folder / "reference.py"
         found: Callable[..., Any] | None = runpy.run_path(str(path)).get("check") if path.is_file() else None
         if found is None:
-            raise UsageError(f"{path} must define a function `check`.")
+            raise UsageError(tr("{path} must define a function `check`.", path=path))
         return found
 
     @property
@@ -68,7 +73,7 @@ class Exercise:
 
     def text(self, stem: str) -> str:
         if (path := self.file(stem)) is None:
-            raise UsageError(f"This copy of the course has no {stem} for {self.id}.")
+            raise UsageError(tr(_MISSING[stem], id=self.id))
         return read_source(path)
 
     def is_copy(self, stem: str, source: str) -> bool:
@@ -113,8 +118,8 @@ def find_exercise(name: str) -> Exercise:
     if name in exercises:
         return exercises[name]
     close = [each for each in exercises if each.endswith(f"/{name}")] or difflib.get_close_matches(name, exercises, 1)
-    advice = f"Did you mean {close[0]}?" if close else "`ascendc-hub progress` lists them."
-    raise UsageError(f"There is no exercise {name!r}. {advice}")
+    advice = tr("Did you mean {name}?", name=close[0]) if close else tr("`ascendc-hub progress` lists them.")
+    raise UsageError(tr("There is no exercise {name!r}. {advice}", name=name, advice=advice))
 
 
 def exercise_cell(exercise: Exercise, source: str, flags: Sequence[str] = ()) -> str:

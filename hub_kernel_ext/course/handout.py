@@ -7,12 +7,13 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.paths import COURSE, KERNELS, NOTEBOOKS
+from hub_kernel_ext.base.storage import write_atomically
+from hub_kernel_ext.base.words import tr, trn
 from hub_kernel_ext.course.exercise import all_notebooks
 from hub_kernel_ext.course.notebooks import notebook_bytes, read_notebook, without_outputs
 from hub_kernel_ext.course.workspace import Record, open_record
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.paths import COURSE, KERNELS, NOTEBOOKS
-from hub_kernel_ext.storage import write_atomically
 
 
 def _course_files() -> Iterator[tuple[str, Path]]:
@@ -34,23 +35,36 @@ def _fingerprint(path: Path) -> str | None:
 def hand_out(workspace: Path) -> list[str]:
     """Returns what was done, as sentences."""
     if workspace.resolve() in (COURSE, NOTEBOOKS):
-        raise UsageError(f"{workspace} holds the course itself. Choose another folder, such as `workspace`.")
+        raise UsageError(
+            tr("{workspace} holds the course itself. Choose another folder, such as `workspace`.", workspace=workspace)
+        )
     remarks, written = [], 0
     with open_record(workspace, "handout") as record:
         for name, original in _course_files():
             fresh, target = _fingerprint(original), workspace / name
             if _is_empty(target) and not _is_empty(original):
                 target.unlink()
-                remarks.append(f"{name} was empty, and has been restored.")
+                remarks.append(tr("{name} was empty, and has been restored.", name=name))
             elif _is_damaged(target):
-                remarks.append(f"{name} cannot be read as a notebook. Rename it, and the next start brings a new one.")
+                remarks.append(
+                    tr(
+                        "{name} cannot be read as a notebook. Rename it, and the next start brings a new one.",
+                        name=name,
+                    )
+                )
             if _recorded(record, name) == fresh and target.exists():
                 continue
             if _place(original, fresh, workspace, name, record):
                 written += 1
             elif beside := _offer(original, fresh, workspace, name, record):
-                remarks.append(f"Kept {name}, which you have changed. The new version is {beside}.")
-    done = f"Wrote {written} file{'s' * (written != 1)} to {workspace}." if written else f"{workspace} is up to date."
+                remarks.append(
+                    tr("Kept {name}, which you have changed. The new version is {beside}.", name=name, beside=beside)
+                )
+    done = tr("{workspace} is up to date.", workspace=workspace)
+    if written:
+        done = trn(
+            "Wrote {count} file to {workspace}.", "Wrote {count} files to {workspace}.", written, workspace=workspace
+        )
     return [*record.remarks, *remarks, done]
 
 

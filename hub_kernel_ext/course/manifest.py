@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
+from hub_kernel_ext.base.words import tr
+
 Case = dict[str, Any]
 Demand = Literal[
     "kernel",
@@ -75,15 +77,15 @@ class Manifest(_Strict):
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
         if self.version == 1 and (newer := self.model_fields_set & _SINCE_VERSION_2):
-            raise ValueError(f"{min(newer)} needs version = 2")
+            raise ValueError(tr("{newer} needs version = 2", newer=min(newer)))
         if self.own_project and not self.stands_for:
-            raise ValueError("own_project needs stands_for")
+            raise ValueError(tr("own_project needs stands_for"))
         for table in self.cases:
             if self.version > 1 and "budget" in table:
                 if not (isinstance(ratio := table["budget"], float | int) and ratio >= 1):
-                    raise ValueError("budget must be a ratio to the solution's estimate, 1 or more")
+                    raise ValueError(tr("budget must be a ratio to the solution's estimate, 1 or more"))
                 if any(isinstance(value, Sizes) and value.random for value in table.values()):
-                    raise ValueError("a table with a budget cannot have random sizes")
+                    raise ValueError(tr("a table with a budget cannot have random sizes"))
         return self
 
     def parameters(self, case: Case) -> Case:

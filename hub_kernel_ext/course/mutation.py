@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.backends import simulator
+from hub_kernel_ext.base.progress import show_progress
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.course.exercise import Exercise, read_toml
-from hub_kernel_ext.course.grading import Verdict, grade
+from hub_kernel_ext.course.grading import grade
 from hub_kernel_ext.course.mutants import Mutant, mutants_of
-from hub_kernel_ext.progress import show_progress
+from hub_kernel_ext.course.verdict import Verdict
 from hub_kernel_ext.toolchain.build import Options
-from hub_kernel_ext.toolchain.chips import DEFAULT_SOC
 from hub_kernel_ext.toolchain.sources import SourceFile
 
 EQUIVALENT_NAME = "equivalent.toml"
@@ -44,10 +45,15 @@ class Tally:
         return Tally(**{name: count + getattr(other, name) for name, count in vars(self).items()})
 
     def __str__(self) -> str:
-        return (
-            f"{sum(vars(self).values())} mutants: {self.killed} killed, {self.not_built} do not build, "
-            f"{self.simulator_only} equivalent only on the simulator, {self.equivalent} equivalent, "
-            f"{self.survived} survived"
+        return tr(
+            "{total} mutants: {killed} killed, {not_built} do not build, {simulator_only} equivalent only "
+            "on the simulator, {equivalent} equivalent, {survived} survived",
+            total=sum(vars(self).values()),
+            killed=self.killed,
+            not_built=self.not_built,
+            simulator_only=self.simulator_only,
+            equivalent=self.equivalent,
+            survived=self.survived,
         )
 
 
@@ -61,19 +67,28 @@ class MutationTest:
     def faults(self) -> Iterator[str]:
         listed, mutants = self._listed(), mutants_of(self.exercise.text("solution"))
         for name in sorted(listed.keys() - {mutant.name for mutant in mutants}):
-            yield f"{EQUIVALENT_NAME} lists a mutant that no longer exists: {name}"
+            yield tr(
+                "{file} lists a mutant that no longer exists: {name}",
+                file=EQUIVALENT_NAME,
+                name=name,
+            )
         for mutant, verdict in self._verdicts(mutants):
             if verdict.passed and mutant.name in listed:
                 self.tally.simulator_only += listed[mutant.name].simulator_only
                 self.tally.equivalent += not listed[mutant.name].simulator_only
             elif verdict.passed:
                 self.tally.survived += 1
-                yield f"a mutant of line {mutant.line} passes: {mutant.name}"
+                yield tr("a mutant of line {line} passes: {name}", line=mutant.line, name=mutant.name)
             else:
                 self.tally.killed += verdict.built is not None
                 self.tally.not_built += verdict.built is None
                 if mutant.name in listed:
-                    yield f"{EQUIVALENT_NAME} lists a mutant that fails with {verdict.reason}: {mutant.name}"
+                    yield tr(
+                        "{file} lists a mutant that fails with {reason}: {name}",
+                        file=EQUIVALENT_NAME,
+                        reason=verdict.reason,
+                        name=mutant.name,
+                    )
 
     def _listed(self) -> dict[str, _Group]:
         path = self.exercise.folder / EQUIVALENT_NAME
@@ -81,13 +96,13 @@ class MutationTest:
         return {name: group for group in groups for name in group.mutants}
 
     def _verdicts(self, mutants: list[Mutant]) -> Iterator[tuple[Mutant, Verdict]]:
-        options, started = Options(choose_backend("sim", DEFAULT_SOC)), time.monotonic()
+        options, started = Options(simulator()), time.monotonic()
         self._graded(self.exercise.text("solution"), options)
         seconds = max(_LEAST_SECONDS, _SLOWDOWN * (time.monotonic() - started))
         options = replace(options, timeout=min(seconds, self.exercise.manifest.seconds))
         for number, mutant in enumerate(mutants, 1):
             yield mutant, self._graded(mutant.source, options)
-            show_progress(f"Mutating {self.exercise.id}", number, len(mutants))
+            show_progress(tr("Mutating {id}", id=self.exercise.id), number, len(mutants))
 
     def _graded(self, source: str, options: Options) -> Verdict:
         return grade(self.exercise, SourceFile.of_cell(source), options, own_files=False)

@@ -4,11 +4,11 @@ the source, with its headers and macros."""
 from collections.abc import Sequence
 from pathlib import Path
 
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.course.answer import Rejected
 from hub_kernel_ext.course.exercise import Exercise
 from hub_kernel_ext.course.trials import Solution, Trial
-from hub_kernel_ext.toolchain.build import Options
-from hub_kernel_ext.toolchain.sources import SourceFile, Sources
+from hub_kernel_ext.toolchain.sources import Sources
 from hub_kernel_ext.toolchain.tokens import tokenize
 
 # Calls that are known to be reported under their own names. The solution's run shows any others.
@@ -24,21 +24,23 @@ _REPORTED = {
 def check_solution_is_not_included(exercise: Exercise, sources: Sources) -> None:
     solution = exercise.file("solution")
     if solution and any(Path(file.name).resolve() == solution.resolve() for file in sources.files[1:]):
-        raise Rejected("requirement", "Including the solution is not an answer.")
+        raise Rejected("requirement", tr("Including the solution is not an answer."))
 
 
 def check_names(
-    exercise: Exercise, main: SourceFile, options: Options, trials: Sequence[Trial], solution: Solution
+    exercise: Exercise, sources: Sources, defines: Sequence[str], trials: Sequence[Trial], solution: Solution
 ) -> None:
     manifest = exercise.manifest
     if not (manifest.uses or manifest.avoids):
         return
-    called, written = _calls(trials), _written_names(main, options)
+    called, written = _calls(trials), _written_names(sources, defines)
     for name in manifest.uses:
         if name not in called and (name not in written or name in (_calls(solution.trials) or _REPORTED)):
             raise Rejected(
                 "requirement",
-                f"The numbers are right, but this exercise asks you to use `{name}`, and the run did not.",
+                tr(
+                    "The numbers are right, but this exercise asks you to use `{name}`, and the run did not.", name=name
+                ),
             )
     for name in manifest.avoids:
         if name in called:
@@ -47,18 +49,21 @@ def check_names(
         else:
             is_used = name in written and name not in _REPORTED
         if is_used:
-            raise Rejected("requirement", f"The numbers are right, but this exercise asks you to do without `{name}`.")
+            raise Rejected(
+                "requirement",
+                tr("The numbers are right, but this exercise asks you to do without `{name}`.", name=name),
+            )
 
 
 def _calls(trials: Sequence[Trial]) -> set[str]:
     return {call for trial in trials for call in trial.calls}
 
 
-def _written_names(main: SourceFile, options: Options) -> set[str]:
+def _written_names(sources: Sources, defines: Sequence[str]) -> set[str]:
     """A macro's text counts only if the macro is used."""
     names: set[str] = set()
-    macros = [[token.text for token in tokenize(define)[0]] for define in options.defines]
-    for file in options.sources_of(main).learner_files:
+    macros = [[token.text for token in tokenize(define)[0]] for define in defines]
+    for file in sources.learner_files:
         names.update(token.text for token in file.outline.code)
         for directive in file.outline.directives:
             words = [token.text for token in directive[1:]]

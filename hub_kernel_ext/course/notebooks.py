@@ -1,19 +1,19 @@
 """The course's notebooks as documents: which cells are copies of files, and how stored outputs are made."""
 
-import os
 import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import nbformat
 
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.paths import COURSE
+from hub_kernel_ext.base.storage import write_atomically
+from hub_kernel_ext.base.variables import variable_set
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.course.exercise import find_exercise
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.paths import COURSE
-from hub_kernel_ext.storage import write_atomically
 from hub_kernel_ext.toolchain.sources import read_source
 
 Notebook = Any
@@ -24,6 +24,12 @@ _TASK_TAG, _SOURCE_TAG = "task", "source:"
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
+class UnreadableNotebook(UsageError):
+    def __init__(self, path: Path, why: str) -> None:
+        super().__init__(tr("{path} is not a readable notebook: {why}", path=path, why=why))
+        self.why = why
+
+
 def read_notebook(path: Path) -> Notebook:
     try:
         # Not nbformat.reads, which prints what breaks its schema and then goes on with it.
@@ -31,11 +37,11 @@ def read_notebook(path: Path) -> Notebook:
         for number, cell in enumerate(notebook.cells, 1):
             for part in ("cell_type", "source"):
                 if not isinstance(cell.get(part), str):
-                    raise ValueError(f"cell {number} has no {part}")
+                    raise ValueError(tr("cell {number} has no {part}", number=number, part=part))
         return notebook
     except Exception as error:
         # nbformat passes on whatever a malformed document makes it trip over.
-        raise UsageError(f"{path} is not a readable notebook: {str(error)[:200]}") from error
+        raise UnreadableNotebook(path, str(error)[:200]) from error
 
 
 def notebook_bytes(notebook: Notebook) -> bytes:
@@ -64,7 +70,8 @@ def _true_cells(notebook: Notebook) -> Iterator[tuple[str, str, Cell | None]]:
             task = cell
         elif name := exercise_id(cell):
             exercise = find_exercise(name)
-            yield "markdown", f"### Exercise: {exercise.manifest.title}\n\n{exercise.manifest.task.strip()}", task
+            heading = tr("Exercise: {title}", title=exercise.manifest.title)
+            yield "markdown", f"### {heading}\n\n{exercise.manifest.task.strip()}", task
             yield "code", f"{magic}\n{exercise.text('starter').rstrip()}", cell
             task = None
         else:
@@ -87,14 +94,20 @@ def refresh(path: Path) -> None:
         cells[-1].source = text
     notebook.cells, notebook.metadata = cells, nbformat.from_dict({"kernelspec": _KERNEL})
     # The stored outputs are those of a new learner, whatever progress the author has saved.
-    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, ASCENDC_HUB_WORKSPACE=folder):
+    with tempfile.TemporaryDirectory() as folder, variable_set("ASCENDC_HUB_WORKSPACE", folder):
         draft = Path(folder, path.name)
         draft.write_bytes(notebook_bytes(notebook))
         try:
             ran = papermill.execute_notebook(draft, None, cwd=path.parent, progress_bar=False)
         except papermill.PapermillExecutionError as error:
             raise UsageError(
-                f"{path} failed in the cell that begins {error.source[:80]!r}: {error.ename}: {error.evalue}"
+                tr(
+                    "{path} failed in the cell that begins {source!r}: {error}: {why}",
+                    path=path,
+                    source=error.source[:80],
+                    error=error.ename,
+                    why=error.evalue,
+                )
             ) from None
     for number, (cell, executed) in enumerate(zip(cells, ran.cells, strict=True)):
         # Nothing is stored that changes from run to run.

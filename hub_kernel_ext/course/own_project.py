@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from hub_kernel_ext.base.cache import digest, store
 from hub_kernel_ext.course.exercise import Exercise
-from hub_kernel_ext.toolchain.cache import digest, store
 
 
 def place_of_cell(exercise: Exercise, *, own_files: bool) -> Path:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import sentences, tr
 from hub_kernel_ext.course.exercise import Exercise, all_exercises
-from hub_kernel_ext.course.grading import Verdict
+from hub_kernel_ext.course.verdict import Verdict
 from hub_kernel_ext.course.workspace import STATE_FOLDER, Record, find_workspace, open_record
-from hub_kernel_ext.errors import UsageError
 
 _RECORD = "progress"
 
@@ -35,7 +36,7 @@ def save_pass(verdict: Verdict, source: str, flags: Sequence[str] = ()) -> None:
             entry.update(latest._asdict(), earlier=[each._asdict() for each in earlier])
         verdict.remarks += record.remarks
     except UsageError as error:
-        verdict.remarks.append(f"Your progress was not saved. {error}")
+        verdict.remarks.append(tr("Your progress was not saved. {error}", error=error))
 
 
 def _saved() -> Record:
@@ -56,7 +57,8 @@ def _answers(entry: dict[str, Any]) -> list[Saved]:
 def passing_answers(exercise: Exercise) -> list[Saved]:
     record = _saved()
     if not (answers := _answers(record.entries.get(exercise.id, {}))):
-        raise UsageError(" ".join([*record.remarks, f"No passing answer to {exercise.id} is saved in this workspace."]))
+        cause = tr("No passing answer to {id} is saved in this workspace.", id=exercise.id)
+        raise UsageError(sentences(*record.remarks, cause))
     return answers
 
 

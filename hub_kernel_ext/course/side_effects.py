@@ -7,11 +7,12 @@ there the solution shows what is meant.
 import re
 from collections.abc import Iterator, Sequence
 
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.course.exercise import Exercise
 from hub_kernel_ext.course.trials import RejectedTrial, Solution, Trial
 from hub_kernel_ext.course.writes import Slot, Use
-from hub_kernel_ext.findings import Finding
-from hub_kernel_ext.runtime.run import Run
+from hub_kernel_ext.records.finding import Finding
+from hub_kernel_ext.runs.run import Run
 
 _MUTABLE_TENSOR = re.compile(r"Tensor\s*(\(\w*!\)|!)")
 
@@ -20,8 +21,9 @@ def check_inputs_are_kept(exercise: Exercise, trials: Sequence[Trial], solution:
     for trial in trials:
         for use in trial.uses:
             if use.is_stray and not (exercise.manifest.version == 1 and _seems_meant(use, exercise, solution)):
-                message = (
-                    f"The run wrote to {use.label}, which is an input. This exercise asks you to leave it as it is."
+                message = tr(
+                    "The run wrote to {label}, which is an input. This exercise asks you to leave it as it is.",
+                    label=use.label,
                 )
                 raise RejectedTrial("changed-input", message, trial, use.run)
 
@@ -41,11 +43,13 @@ def check_outputs_are_fresh(exercise: Exercise, trials: Sequence[Trial], solutio
     for number, trial in enumerate(trials):
         for position, (run, warning) in enumerate(_warnings(trial)):
             if warning and (is_explicit or (solution.trials and _writes_all(solution.trials[number], position))):
-                message = "The numbers match only because the output held them before. Write every element of it."
+                message = tr("The numbers match only because the output held them before. Write every element of it.")
                 raise RejectedTrial(warning.kind, message, trial, run)
     for use in () if is_explicit else _updated_in_place(trials[-1:]):
         if solution.trials and use.slot not in _read_first(solution.trials):
-            message = f"The run builds on what {use.label} held before. It is an output, and may hold anything."
+            message = tr(
+                "The run builds on what {label} held before. It is an output, and may hold anything.", label=use.label
+            )
             raise RejectedTrial("unwritten-output", message, trials[-1], use.run)
 
 

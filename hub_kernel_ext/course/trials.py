@@ -9,14 +9,18 @@ from random import Random
 
 import numpy as np
 
-from hub_kernel_ext.cells import Built, build_cell, build_project_file
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.cells.building import Built, build_cell, build_project_file
 from hub_kernel_ext.course.answer import Answer, Rejected
 from hub_kernel_ext.course.exercise import Exercise
 from hub_kernel_ext.course.manifest import Case
 from hub_kernel_ext.course.own_project import place_of_cell
 from hub_kernel_ext.course.writes import Use, Writes
-from hub_kernel_ext.errors import CompileError, KernelError, Mismatch, UsageError
-from hub_kernel_ext.runtime.run import Run, observing_runs
+from hub_kernel_ext.records.failures import CompileError, KernelError, Mismatch
+from hub_kernel_ext.records.run import Activity
+from hub_kernel_ext.runs.finishing import observing_runs
+from hub_kernel_ext.runs.run import Run
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 
@@ -37,7 +41,9 @@ class Trial:
             try:
                 check(Answer(built, Path(folder), writes), generator, **exercise.manifest.parameters(self.case))
             except UsageError as error:
-                raise Rejected("interface", f"{error} Keep the names and parameters of the starter.") from error
+                raise Rejected(
+                    "interface", tr("{error} Keep the names and parameters of the starter.", error=error)
+                ) from error
         self.uses = writes.uses(self.runs)
 
     @property
@@ -45,8 +51,12 @@ class Trial:
         return sum(run.estimated_us or 0 for run in self.runs)
 
     @property
+    def activities(self) -> list[Activity]:
+        return [launch.activity for run in self.runs for launch in run.launches if launch.activity]
+
+    @property
     def calls(self) -> set[str]:
-        return {call for run in self.runs for launch in run.launches for call in launch.activity.get("calls", ())}
+        return {call for activity in self.activities for call in activity.calls}
 
 
 class RejectedTrial(Rejected):

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.course.budgets import faults_of_estimates
 from hub_kernel_ext.course.exercise import Exercise, notebook_of
-from hub_kernel_ext.course.grading import Verdict, grade
+from hub_kernel_ext.course.grading import grade
 from hub_kernel_ext.course.mutation import MutationTest
 from hub_kernel_ext.course.notebooks import drifted_cells, exercise_id, read_notebook
+from hub_kernel_ext.course.verdict import Verdict
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile, read_source
 
@@ -18,29 +20,34 @@ def faults_of_exercise(exercise: Exercise, options: Options, mutation: MutationT
 
     manifest = exercise.manifest
     if not any(hint.strip() for hint in manifest.hints):
-        yield "it has no hints"
+        yield tr("it has no hints")
     if (starter := graded(exercise.text("starter"))).built is None:
-        yield f"the starter does not build:\n{starter!r}"
+        yield tr("the starter does not build:\n{starter!r}", starter=starter)
     elif starter.passed:
-        yield "the starter passes"
+        yield tr("the starter passes")
     if not (solution := graded(exercise.text("solution"))).passed:
-        yield f"the solution fails:\n{solution!r}"
+        yield tr("the solution fails:\n{solution!r}", solution=solution)
     else:
         yield from faults_of_estimates(exercise, options)
         yield from mutation.faults() if mutation else ()
     wrong = {path.stem: path for path in sorted(exercise.folder.glob("wrong/*"))}
     if not wrong:
-        yield "it has no wrong answer"
+        yield tr("it has no wrong answer")
     for name in sorted(wrong.keys() ^ manifest.wrong.keys()):
-        yield f"the wrong answer {name} needs both a file in wrong/ and a table in the manifest"
+        yield tr("the wrong answer {name} needs both a file in wrong/ and a table in the manifest", name=name)
     for name in sorted(wrong.keys() & manifest.wrong.keys()):
         if (verdict := graded(read_source(wrong[name]))).reason != manifest.wrong[name].fails:
-            yield f"wrong/{name} should fail with {manifest.wrong[name].fails}, but gives:\n{verdict!r}"
+            yield tr(
+                "wrong/{name} should fail with {fails}, but gives:\n{verdict!r}",
+                name=name,
+                fails=manifest.wrong[name].fails,
+                verdict=verdict,
+            )
     notebook = notebook_of(exercise.lesson)
     if notebook and exercise.id not in map(exercise_id, read_notebook(notebook).cells):
-        yield f"{notebook.name} has no cell for it"
+        yield tr("{name} has no cell for it", name=notebook.name)
 
 
 def faults_of_notebook(path: Path) -> Iterator[str]:
     for first_line in drifted_cells(read_notebook(path)):
-        yield f"the cell `{first_line}` differs from its file; run `make outputs`"
+        yield tr("the cell `{first_line}` differs from its file; run `make outputs`", first_line=first_line)

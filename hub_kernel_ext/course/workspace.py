@@ -10,9 +10,10 @@ from typing import Any
 
 from filelock import FileLock
 
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.paths import working_folder
-from hub_kernel_ext.storage import set_aside, write_atomically
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.paths import working_folder
+from hub_kernel_ext.base.storage import set_aside, write_atomically
+from hub_kernel_ext.base.words import tr
 
 STATE_FOLDER = ".ascendc-hub"
 DEFAULT_WORKSPACE = Path("workspace")
@@ -50,7 +51,7 @@ def open_record(workspace: Path, name: str) -> Iterator[Record]:
             if json.dumps(stored) != before:
                 write_atomically(path, json.dumps(stored, indent=1).encode() + b"\n")
     except OSError as error:
-        raise UsageError(f"Cannot use {path}: {error.strerror or error}.") from error
+        raise UsageError(tr("Cannot use {path}: {why}.", path=path, why=error.strerror or error)) from error
 
 
 def _read(path: Path, record: Record) -> dict[str, Any]:
@@ -63,9 +64,14 @@ def _read(path: Path, record: Record) -> dict[str, Any]:
         stored = None
     match stored:
         case {"version": int(version)} if version > _VERSION:
-            raise UsageError(f"{path} was written by a newer ascendc-hub. Upgrade to use it; it has not been changed.")
+            raise UsageError(
+                tr("{path} was written by a newer ascendc-hub. Upgrade to use it; it has not been changed.", path=path)
+            )
         case {"version": 1, "entries": dict(entries)} if all(isinstance(each, dict) for each in entries.values()):
             record.entries = entries
             return dict(stored)
-    record.remarks.append(f"{path.name} was damaged. It is kept as {set_aside(path, 'damaged')}, and a new one begins.")
+    kept = set_aside(path, "damaged")
+    record.remarks.append(
+        tr("{name} was damaged. It is kept as {kept}, and a new one begins.", name=path.name, kept=kept)
+    )
     return empty

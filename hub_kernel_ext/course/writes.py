@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.runs.finishing import observing_runs
+from hub_kernel_ext.runs.run import Run, kept_inputs, kernel_call, live_part
 from hub_kernel_ext.runtime.arguments import dense_bytes
 from hub_kernel_ext.runtime.arrays import Array, is_tensor
 from hub_kernel_ext.runtime.changes import Passed
 from hub_kernel_ext.runtime.extents import Extent, Spans
-from hub_kernel_ext.runtime.run import Run, observing_runs
 
 _SCRATCH_NAME = re.compile(r"work|scratch|te?mp|spare|sync", re.IGNORECASE)
 
@@ -60,7 +62,7 @@ class Writes:
                 result = operator(*arguments, **keywords)
             for (position, tensor), state in zip(given, before, strict=True):
                 if made and _state_of(tensor) != state:
-                    label = f"argument {position} of `{name}`"
+                    label = tr("argument {position} of `{name}`", position=position, name=name)
                     self._changed.append((Use(Slot("tensor", name, position), label, made[-1], True), tensor))
             return result
 
@@ -76,10 +78,10 @@ class Writes:
 
 
 def _array_uses(run: Run, allowed: Spans) -> Iterator[Use]:
-    if (changes := run._changes) is None:
+    if (changes := live_part(run).changes) is None:
         return
-    callee = run._launched[0].name if run._launched else ""
-    inputs = {name for launch in run.launches for name in launch.activity.get("inputs", ())}
+    callee = call.entry.name if (call := kernel_call(run)) else ""
+    inputs = {name for launch in run.launches if launch.activity for name in launch.activity.inputs}
     unchecked = [each for each, _, is_partly_checked in changes.unchecked() if not is_partly_checked]
     written = [each for each in changes.arrays if each.offsets]
     for position, array in enumerate(changes.arrays):
@@ -87,13 +89,13 @@ def _array_uses(run: Run, allowed: Spans) -> Iterator[Use]:
         if array in unchecked and array.written - allowed:
             use.is_stray = True
             # A launch is made for its output, also when the exercise compares that without `expect`.
-            is_the_output = len(written) == 1 and not changes._checked
+            is_the_output = len(written) == 1 and not changes.has_checks
             use.seems_scratch = is_the_output or bool(_SCRATCH_NAME.search(array.name)) or _was_blank(use, array)
         yield use
 
 
 def _was_blank(use: Use, array: Passed) -> bool:
-    if (kept := use.run._inputs()) is None:
+    if (kept := kept_inputs(use.run)) is None:
         return not use.is_read_first
     return any(each.name == array.name and _is_blank(each.array) for each in kept.arguments.operands)
 

@@ -4,69 +4,66 @@ import csv
 import shutil
 import statistics
 import tempfile
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.backends import simulator
+from hub_kernel_ext.backends.chips import SIMULATED_CHIPS
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.hardware.standalone import MAIN, project_files
-from hub_kernel_ext.runtime.program import run_program
-from hub_kernel_ext.runtime.run import Run
-from hub_kernel_ext.toolchain.backend import Target
+from hub_kernel_ext.records.run import PipeTime, RunRecord
+from hub_kernel_ext.runtime.launching import LaunchRecipe
+from hub_kernel_ext.runtime.outcome import Recipe
+from hub_kernel_ext.runtime.program import Program
+from hub_kernel_ext.toolchain.additions import Target
 from hub_kernel_ext.toolchain.build import Build, Options
-from hub_kernel_ext.toolchain.chips import SIMULATED_CHIPS
 from hub_kernel_ext.toolchain.sources import SourceFile
 from hub_kernel_ext.toolchain.tools import run_tool
 
-# The profiler's name for each pipe, by the kind of core and the trace's name.
+# The profiler's name for each pipe, by whether the core is a cube and the trace's name.
 _COLUMNS = {
-    "vector": {"S": "aiv_scalar", "MTE2": "aiv_mte2", "V": "aiv_vec", "MTE3": "aiv_mte3"},
-    "cube": {"S": "aic_scalar", "MTE2": "aic_mte2", "MTE1": "aic_mte1", "M": "aic_cube", "FIX": "aic_fixpipe"},
+    False: {"S": "aiv_scalar", "MTE2": "aiv_mte2", "V": "aiv_vec", "MTE3": "aiv_mte3"},
+    True: {"S": "aic_scalar", "MTE2": "aic_mte2", "MTE1": "aic_mte1", "M": "aic_cube", "FIX": "aic_fixpipe"},
 }
-_TASK = "Whole task"
+_TASK = (None, False)
 
-Times = dict[str, float]
+Times = dict[tuple[str | None, bool], float]  # by pipe and kind of core
 
 
-def profile(run: Run) -> Run:
-    """Adds a note for each pipe to a run on the NPU."""
-    if run.backend != "npu":
-        raise UsageError("Profiling needs the npu back end. On the simulator, see the run's timeline.")
+def pipe_times(run: RunRecord, recipe: Recipe | None) -> list[PipeTime]:
+    if not run.abilities.measures:
+        raise UsageError(tr("Profiling needs the npu back end. On the simulator, see the run's timeline."))
     with tempfile.TemporaryDirectory(prefix="ascendc-hub-") as name:
-        scratch = Path(name)
-        if run._program:
-            build, arguments, folder = run._program
-        else:
-            for path, content in project_files(run).items():
-                (scratch / path).parent.mkdir(exist_ok=True)
-                (scratch / path).write_bytes(content)
-            options = Options(choose_backend("npu"))
-            build = Build(options.sources_of(SourceFile.of_path(scratch / MAIN)), Target.PROGRAM, options)
-            arguments, folder = (), scratch
+        program = recipe if isinstance(recipe, Program) else _as_program(run, recipe, Path(name))
         # The estimate goes first, so that files which the program writes are the device's.
-        estimated = _estimated(build, arguments, folder)
-        measured = _measured(build, arguments, folder, scratch / "profile")
-    run.notes = [note for note in run.notes if note[0] not in measured]
-    for label, time in measured.items():
-        estimate = f"estimated {estimated[label]:.2f} µs" if label in estimated else "no estimate"
-        run.notes.append((label, f"measured {time:.2f} µs, {estimate}"))
-    return run
+        estimated = _estimated(program)
+        measured = _measured(program, Path(name, "profile"))
+    return [PipeTime(*part, time, estimated.get(part)) for part, time in measured.items()]
 
 
-def _measured(build: Build, arguments: Sequence[str], folder: Path | None, output: Path) -> Times:
-    environment = build.options.backend.environment()
+def _as_program(run: RunRecord, recipe: Recipe | None, folder: Path) -> Program:
+    for path, content in project_files(run, recipe).items():
+        (folder / path).parent.mkdir(exist_ok=True)
+        (folder / path).write_bytes(content)
+    assert isinstance(recipe, LaunchRecipe)
+    options = Options(recipe.job.backend)
+    return Program(Build(options.sources_of(SourceFile.of_path(folder / MAIN)), Target.PROGRAM, options), folder=folder)
+
+
+def _measured(program: Program, output: Path) -> Times:
+    environment = program.build.options.backend.environment()
     if (tool := shutil.which("msprof", path=environment.get("PATH"))) is None:
-        raise UsageError("msprof was not found. It comes with the CANN toolkit, whose set_env.sh puts it on PATH.")
-    command = [tool, "op", f"--output={output}", str(build.product()), *arguments]
-    succeeded, printed = run_tool(command, environment, folder)
+        raise UsageError(tr("msprof was not found. It comes with the CANN toolkit, whose set_env.sh puts it on PATH."))
+    command = [tool, "op", f"--output={output}", str(program.build.product()), *program.arguments]
+    succeeded, printed = run_tool(command, environment, program.folder)
     tasks, cores = (_rows(output, name) for name in ("OpBasicInfo", "PipeUtilization"))
     if not (succeeded and tasks and cores):
-        raise UsageError(f"msprof op gave no profile. It printed:\n{printed[-1500:]}")
+        raise UsageError(tr("msprof op gave no profile. It printed:\n{printed}", printed=printed[-1500:]))
     times = _mean(_TASK, tasks, "Task Duration(us)")
-    for kind, columns in _COLUMNS.items():
+    for cube, columns in _COLUMNS.items():
         for pipe, column in columns.items():
-            times |= _mean(f"{pipe} of a {kind} core", cores, f"{column}_time(us)")
+            times |= _mean((pipe, cube), cores, f"{column}_time(us)")
     return times
 
 
@@ -75,25 +72,25 @@ def _rows(output: Path, name: str) -> list[dict[str, str]]:
     return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())) if path else []
 
 
-def _mean(label: str, rows: list[dict[str, str]], column: str) -> Times:
+def _mean(part: tuple[str | None, bool], rows: list[dict[str, str]], column: str) -> Times:
     # The columns of the other kind of core hold NA.
     values = [float(text) for row in rows if (text := (row.get(column) or "").strip())[:1].isdigit()]
-    return {label: statistics.fmean(values)} if values else {}
+    return {part: statistics.fmean(values)} if values else {}
 
 
-def _estimated(build: Build, arguments: Sequence[str], folder: Path | None) -> Times:
+def _estimated(program: Program) -> Times:
     """For the first launch, which is the one that msprof measures."""
-    soc = build.options.backend.soc
-    if soc not in SIMULATED_CHIPS or build.options.flags:
+    build = program.build
+    if (soc := build.options.backend.soc) not in SIMULATED_CHIPS or build.additions.flags:
         return {}
-    options = replace(build.options, backend=choose_backend("sim", soc))
-    run = run_program(Build(options.sources_of(build.sources.main), Target.PROGRAM, options), arguments, folder=folder)
-    if not run.launches or not (trace := run.launches[0].trace):
+    options = replace(build.options, backend=simulator(soc))
+    simulated = Build(options.sources_of(build.sources.main), Target.PROGRAM, options)
+    launches = Program(simulated, program.arguments, program.folder).run().record.launches
+    if not launches or not (trace := launches[0].trace):
         return {}
-    times = {_TASK: run.launches[0].estimated_us or 0}
-    for kind, columns in _COLUMNS.items():
-        cores = [core for core in trace["cores"] if core["cube"] == (kind == "cube")]
-        for pipe in columns if cores else ():
-            cycles = statistics.fmean(core["busy"][pipe] for core in cores)
-            times[f"{pipe} of a {kind} core"] = cycles / trace["megahertz"]
+    times: Times = {_TASK: launches[0].estimated_us or 0}
+    for cube, columns in _COLUMNS.items():
+        if cores := [core for core in trace.cores if core.cube == cube]:
+            for pipe in columns:
+                times[pipe, cube] = statistics.fmean(core.busy[pipe] for core in cores) / trace.megahertz
     return times

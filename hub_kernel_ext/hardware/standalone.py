@@ -1,20 +1,21 @@
 """Turns one launch into the files of a CANN project that needs nothing of ours."""
 
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hub_kernel_ext.cell_files import write_own_file
-from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.own_files import write_own_file
+from hub_kernel_ext.base.templates import code_templates
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.runtime.arguments import Arguments, Operand, dense_bytes
-from hub_kernel_ext.runtime.arrays import is_floating
-from hub_kernel_ext.runtime.kernel import Kernel
-from hub_kernel_ext.runtime.run import Run
+from hub_kernel_ext.runtime.arrays import dtype_named, is_floating
+from hub_kernel_ext.runtime.entries import Entry, KernelCall
+from hub_kernel_ext.runtime.launching import LaunchRecipe
+from hub_kernel_ext.runtime.outcome import Recipe
 from hub_kernel_ext.runtime.signature import CType
-from hub_kernel_ext.toolchain.chips import architecture_of
 from hub_kernel_ext.toolchain.glue import parameter_names
 from hub_kernel_ext.toolchain.sources import Sources
 from hub_kernel_ext.toolchain.tokens import joined, split_list, tokenize
@@ -23,52 +24,45 @@ MAIN = "main.asc"
 _DEVICE_WORDS = ("const", "__gm__", "__kfc_workspace__", "__restrict__")
 
 
-@cache
-def _templates() -> Environment:
-    # These make C++, CMake and Python, not HTML.
-    loader = PackageLoader(__package__)
-    return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
-
-
-def export_project(run: Run, folder: Path) -> Path:
+def export_project(run: RunRecord, recipe: Recipe | None, folder: Path) -> Path:
     """A file there that we did not write is kept under another name."""
-    files = project_files(run)
+    files = project_files(run, recipe)
     if not any(path.endswith(".expected.bin") for path in files):
-        raise UsageError("The project needs a check. Call `expect` on one of the launch's arrays first.")
+        raise UsageError(tr("The project needs a check. Call `expect` on one of the launch's arrays first."))
     for path, content in files.items():
         if kept := write_own_file(folder / path, content):
-            print(f"{folder / path} had been edited, and is kept as {kept}.")
+            print(tr("{path} had been edited, and is kept as {kept}.", path=folder / path, kept=kept))
     return folder
 
 
-def project_files(run: Run) -> dict[str, bytes]:
+def project_files(run: RunRecord, recipe: Recipe | None) -> dict[str, bytes]:
     """By path. The check compares with what `expect` was given, never with what the kernel produced."""
-    if run._launched is None:
-        raise UsageError("Only a kernel that was launched from Python can be exported.")
-    (kernel, blocks), kept = run._launched, run._kept_inputs()
-    arguments, options = kept.arguments, kernel._build.options
-    files = _source_files(run.sources)
+    if not (isinstance(recipe, LaunchRecipe) and isinstance(recipe.call, KernelCall)):
+        raise UsageError(tr("Only a kernel that was launched from Python can be exported."))
+    kernel, kept = recipe.call.entry, recipe.required_inputs()
+    arguments, options = kept.arguments, kernel.build.options
+    files = _source_files(kernel.build.sources)
     arrays = {operand.name: operand for operand in arguments.operands}
     files |= {f"data/{name}.bin": dense_bytes(operand.array).tobytes() for name, operand in arrays.items()}
     checks = [each for each in run.comparisons if each.name in kept.expected and each.size]
     for check in checks:
         expected = np.asarray(kept.expected[check.name or ""])
-        wide = np.float64 if is_floating(check.dtype) else check.dtype
+        wide = np.float64 if is_floating(dtype_named(check.dtype)) else check.dtype
         files[f"data/{check.name}.expected.bin"] = np.broadcast_to(expected, check.shape).astype(wide).tobytes()
     values = {
-        "kernel": kernel.name + (f"<{kernel._instance}>" if kernel._function.template else ""),
-        "namespaces": kernel._function.namespaces,
+        "kernel": kernel.name + (f"<{kernel.instance}>" if kernel.function.template else ""),
+        "namespaces": kernel.function.namespaces,
         "defines": [define.replace("=", " ", 1) if "=" in define else f"{define} 1" for define in options.defines],
         "aliases": list(_template_aliases(kernel)),
         "statements": list(_statements(kernel, arguments)),
-        "names": parameter_names(kernel._function),
-        "blocks": blocks,
+        "names": parameter_names(kernel.function),
+        "blocks": recipe.call.blocks,
         "checks": checks,
         "outputs": {each.name: region.operands[0].name for region in arguments.regions() for each in region.operands},
-        "architecture": architecture_of(options.backend.soc),
+        "architecture": options.backend.architecture,
     }
     for name in (MAIN, "CMakeLists.txt", "check.py", "README.md"):
-        files[name] = _templates().get_template(f"{name}.jinja").render(values).encode()
+        files[name] = code_templates(__package__).get_template(f"{name}.jinja").render(values).encode()
     return files
 
 
@@ -90,25 +84,27 @@ def _source_files(sources: Sources) -> dict[str, bytes]:
     return files
 
 
-def _template_aliases(kernel: Kernel) -> Iterator[str]:
+def _template_aliases(kernel: Entry) -> Iterator[str]:
     """Lets the kernel's parameters be declared on the host as they are written."""
-    given = split_list(tokenize(kernel._instance)[0])
-    for at, parameter in enumerate(kernel._function.template or ()):
+    given = split_list(tokenize(kernel.instance or "")[0])
+    for at, parameter in enumerate(kernel.function.template or ()):
         value = joined(given[at] if at < len(given) else parameter.default)
         if parameter.name and value:
             is_type = parameter.tokens[0].text in ("typename", "class")
             yield f"{'using' if is_type else '[[maybe_unused]] constexpr auto'} {parameter.name.text} = {value};"
 
 
-def _statements(kernel: Kernel, arguments: Arguments) -> Iterator[str]:
+def _statements(kernel: Entry, arguments: Arguments) -> Iterator[str]:
     pointers: dict[str, str] = {}
     for region in arguments.regions():
         (first, _), *others = region.parts()
         if any(offset or operand.array.nbytes != first.array.nbytes for operand, offset in others):
-            raise UsageError(f"`{first.name}` partly overlaps another array, which an exported project cannot repeat.")
+            raise UsageError(
+                tr("`{name}` partly overlaps another array, which an exported project cannot repeat.", name=first.name)
+            )
         pointers |= dict.fromkeys((operand.name for operand in region.operands), _load(first))
-    declared = zip(parameter_names(kernel._function), kernel._function.parameters, strict=True)
-    for (name, parameter), ctype, packed in zip(declared, kernel._types, arguments.values, strict=True):
+    declared = zip(parameter_names(kernel.function), kernel.function.parameters, strict=True)
+    for (name, parameter), ctype, packed in zip(declared, kernel.types, arguments.values, strict=True):
         spelling = [token for token in parameter.tokens if token.text not in _DEVICE_WORDS and token != parameter.name]
         yield f"{joined(spelling)} {name}{{}};"
         yield from _assignments(name, ctype, bytes(packed), pointers)

@@ -15,10 +15,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from hub_kernel_ext.errors import CompileError
+import msgspec
+
 from hub_kernel_ext.operators.keys import NoSuchKernel
 from hub_kernel_ext.operators.project import Project, latest_calls
 from hub_kernel_ext.operators.tiling_data import reordered_fields
+from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.toolchain.build import Build
 
 
@@ -62,8 +64,8 @@ class Builder:
     def _answer_or_nothing(self, line: bytes) -> str:
         try:
             return self._answer(json.loads(line))
-        except NoSuchKernel as reason:
-            return f"!{reason}"
+        except NoSuchKernel as refusal:
+            return f"!{json.dumps(msgspec.to_builtins(refusal.why))}"
         except Exception as error:
             self._error = error
             return ""

@@ -3,22 +3,26 @@
 import math
 import numbers
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hub_kernel_ext.errors import ArgumentError
-from hub_kernel_ext.findings import make_finding
-from hub_kernel_ext.limits import limits
-from hub_kernel_ext.operators.dtypes import BY_NUMPY, FORMATS
+from hub_kernel_ext.base.errors import ArgumentError
+from hub_kernel_ext.base.limits import limits
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.records.finding import make_finding
+from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.runtime.arguments import Arguments
 from hub_kernel_ext.runtime.arrays import Array, as_array, is_tensor
+from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.launching import run_on_device
-from hub_kernel_ext.runtime.run import Run
+from hub_kernel_ext.runtime.names import plain_value
+from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.signature import CType
 from hub_kernel_ext.runtime.worker import Worker
-from hub_kernel_ext.toolchain.build import Build
+from hub_kernel_ext.toolchain.dtypes import BY_NUMPY, FORMATS
 
 # One argument, as worker_calls.py reads it.
 Argument = list[Any]
@@ -42,26 +46,36 @@ class AclnnCall:
         self._arrays = Arguments(label)
         self._blank: dict[int, Array] = {}
 
-    def refusal(self, name: str, problem: str) -> ArgumentError:
-        return self._arrays.refusal(name, problem)
+    def refusal(self, problem: str) -> ArgumentError:
+        return self._arrays.refusal(problem)
 
     def new_output(self, name: str, shape: Sequence[int], dtype: np.dtype[Any]) -> Array:
         size = math.prod(shape) * dtype.itemsize
         if min(shape, default=0) < 0 or size > limits().device_bytes:
-            raise self.refusal(name, f"would have the shape {list(shape)}, which cannot be allocated")
+            raise self.refusal(
+                tr("`{name}` would have the shape {shape}, which cannot be allocated.", name=name, shape=list(shape))
+            )
         array = np.full(size, _UNWRITTEN, np.uint8).view(dtype).reshape(shape)
         return self._blank.setdefault(id(array), array)
 
     def array(self, name: str, value: Any) -> Array:
         if not (isinstance(value, np.ndarray) or is_tensor(value)):
-            raise self.refusal(name, f"takes a NumPy array or a torch tensor, not {type(value).__name__}")
+            raise self.refusal(
+                tr(
+                    "`{name}` takes a NumPy array or a torch tensor, not {given}.",
+                    name=name,
+                    given=type(value).__name__,
+                )
+            )
         if (array := as_array(value)).dtype.name not in BY_NUMPY:
-            raise self.refusal(name, f"has dtype {array.dtype}, which aclnn does not have")
+            raise self.refusal(
+                tr("`{name}` has dtype {dtype}, which aclnn does not have.", name=name, dtype=array.dtype)
+            )
         return array
 
     def members(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         if not isinstance(value, Sequence) or isinstance(value, str):
-            raise self.refusal(name, f"takes a list, not {type(value).__name__}")
+            raise self.refusal(tr("`{name}` takes a list, not {given}.", name=name, given=type(value).__name__))
         return ((f"{name}[{index}]", member) for index, member in enumerate(value))
 
     def argument(
@@ -70,7 +84,7 @@ class AclnnCall:
         """`kind` is the C type, without its `const` and its `*`."""
         if value is None:
             if kind in _NUMBERS:
-                raise self.refusal(name, "takes a number, not None")
+                raise self.refusal(tr("`{name}` takes a number, not None.", name=name))
             return ["null"]
         if kind in _NUMBERS:
             return [kind, self._number(name, _NUMBERS[kind], value).item()]
@@ -82,7 +96,7 @@ class AclnnCall:
             ]
         if kind == "char":
             if not isinstance(value, str) or "\0" in value:
-                raise self.refusal(name, f"takes a string, not {value!r}")
+                raise self.refusal(tr("`{name}` takes a string, not {value!r}.", name=name, value=value))
             return [kind, value]
         if kind == "aclScalar":
             return self._scalar(name, value)
@@ -118,29 +132,36 @@ class AclnnCall:
         number = BY_NUMPY[array.dtype.name].number
         return ["aclTensor", array.shape, strides, number, layout, len(self._arrays.values) - 1]
 
-    def run(self, build: Build, library: Path, name: str, arguments: list[Argument]) -> tuple[Run, int]:
+    def run(self, job: Job, library: Path, name: str, arguments: list[Argument]) -> tuple[Outcome, int]:
         """The run, failed or not, and the size of its workspace."""
-        outcome: dict[str, Any] = {}
-
-        def call(worker: Worker, addresses: list[bytearray], seconds: float) -> Any:
-            with build.options.serving() as variables:
-                worker.request("set_variables", variables)
-                placed = [_placed(argument, addresses) for argument in arguments]
-                outcome.update(ask_worker(worker, "call", str(library), name, placed, seconds=seconds))
-            return outcome
-
-        run = run_on_device(build, self._arrays, call)
-        note_refusal(run, outcome)
+        call = _BothPhases(library, name, arguments)
+        run, _ = outcome = run_on_device(job, self._arrays, call)
+        note_refusal(run, call.answer)
         if run.failed:
             # That a broken kernel left its output unwritten is no news.
             run.findings = [finding for finding in run.findings if finding.kind != "unwritten-output"]
-        return run, outcome.get("workspace", 0)
+        return outcome, call.answer.get("workspace", 0)
 
 
-def note_refusal(run: Run, outcome: Mapping[str, Any]) -> None:
+@dataclass
+class _BothPhases:
+    library: Path
+    name: str
+    arguments: list[Argument]
+    answer: dict[str, Any] = field(default_factory=dict)
+
+    def make(self, worker: Worker, parameters: list[bytearray], job: Job) -> Mapping[str, Any]:
+        with job.serving() as variables:
+            worker.request("set_variables", variables)
+            placed = [_placed(argument, parameters) for argument in self.arguments]
+            self.answer |= ask_worker(worker, "call", str(self.library), self.name, placed, seconds=job.patience)
+        return self.answer
+
+
+def note_refusal(run: RunRecord, outcome: Mapping[str, Any]) -> None:
     """A return code is an answer to a C++ caller. From Python it is an error."""
     if "refusal" in outcome and not run.failed:
-        run.findings.append(make_finding("acl-misuse.aclnn-refused", detail=outcome["refusal"].strip().rstrip(".")))
+        run.findings.append(make_finding("acl-misuse.aclnn-refused", detail=plain_value(outcome["refusal"])))
 
 
 def _placed(argument: Argument, addresses: list[bytearray]) -> Argument:

@@ -2,28 +2,35 @@
 
 import keyword
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from hub_kernel_ext.errors import ArgumentError, UsageError
+from hub_kernel_ext.base.binding import Parameters, Refusals
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import commas, tr, tr_later
 from hub_kernel_ext.operators.builder import Builder
 from hub_kernel_ext.operators.calls import AclnnCall, Argument, ask_worker, note_refusal
-from hub_kernel_ext.operators.definition import Attribute, Definition, Tensor
-from hub_kernel_ext.operators.dtypes import DTYPES
 from hub_kernel_ext.operators.keys import template_arguments
 from hub_kernel_ext.operators.project import Project
-from hub_kernel_ext.operators.results import Tiling, result_of
+from hub_kernel_ext.operators.results import result_of
 from hub_kernel_ext.operators.tiling_data import decoded
+from hub_kernel_ext.records.run import OperatorCall, TilingChoice
+from hub_kernel_ext.runs.finishing import finish
 from hub_kernel_ext.runtime.arrays import dtype_named
-from hub_kernel_ext.runtime.launching import recording, time_limit
-from hub_kernel_ext.runtime.run import Run, finish
-from hub_kernel_ext.toolchain.backend import Target
-from hub_kernel_ext.toolchain.build import Build
+from hub_kernel_ext.runtime.job import Job
+from hub_kernel_ext.runtime.outcome import Outcome
+from hub_kernel_ext.runtime.recording import recording
+from hub_kernel_ext.toolchain.dtypes import DTYPES
+from hub_kernel_ext.toolchain.operator_definition import Attribute, Definition, Tensor
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
-_SYSTEM_WORKSPACE = 16 << 20
+_REFUSALS = Refusals(
+    too_many=tr_later("{usage} was given {count} arguments. Outputs are returned, or passed as out=."),
+    twice=tr_later("{usage}: `{name}` is given twice."),
+    unknown=tr_later("{usage}: `{name}` is not a parameter."),
+    missing=tr_later("{usage}: nothing was given for {names}."),
+)
 
 
 class Operator:
@@ -41,7 +48,9 @@ class Operator:
     def __call__(self, /, *values: Any, **named: Any) -> Any:
         project = self._project()
         if self._definition.type not in project.kernels:
-            raise UsageError(f"{project.folder} no longer defines {self._definition.type}.")
+            raise UsageError(
+                tr("{folder} no longer defines {operator}.", folder=project.folder, operator=self._definition.type)
+            )
         self._definition = project.kernels[self._definition.type].definition
         return _Call(project, self._definition).make(values, named)
 
@@ -51,7 +60,7 @@ def operators_of(project: Project, current: Callable[[], Project]) -> dict[str, 
 
 
 def _python_name(name: str) -> str:
-    return name + "_" * keyword.iskeyword(name)
+    return f"{name}_" if keyword.iskeyword(name) else name
 
 
 def _given_parameters(definition: Definition) -> dict[str, Tensor | Attribute]:
@@ -86,7 +95,7 @@ class _Call:
     def make(self, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
         definition, package = self.definition, self.project.package
         out = None if "out" in _given_parameters(definition) else named.pop("out", None)
-        bound = self._bind(values, named)
+        bound = self._by_parameter(values, named)
         arguments = {id(each): self._argument(each, bound[id(each)]) for each in _given_parameters(definition).values()}
         updated = {each.name: bound[id(each)] for each in definition.inputs if each.name in definition.updated_names}
         fresh = [each for each in definition.outputs if each.name not in updated]
@@ -94,27 +103,16 @@ class _Call:
         for tensor in fresh:
             arguments[id(tensor)] = self._argument(tensor, outputs[tensor.name])
         builder = Builder([self.project])
-        build = Build(
-            self.sources,
-            Target.LIBRARY,
-            replace(self.project.simulated, backend=package.backend, serving=builder.serving),
-        )
+        job = Job(package.backend, self.sources, self.project.options.timeout, builder)
         in_order = [arguments[id(each.of)] for each in definition.parameters]
-        run, workspace = self.values.run(build, package.library, f"aclnn{definition.type}", in_order)
-        tiling = self._note_choices(run, builder, workspace)
-        return result_of(run, [(outputs | updated)[each.name] for each in definition.outputs], tiling)
+        outcome, workspace = self.values.run(job, package.library, f"aclnn{definition.type}", in_order)
+        outcome.record.operator = self._choices(builder, workspace)
+        return result_of(outcome, [(outputs | updated)[each.name] for each in definition.outputs])
 
-    def _bind(self, values: tuple[Any, ...], named: dict[str, Any]) -> dict[int, Any]:
-        parameters, takes = _given_parameters(self.definition), usage(self.definition)
-        if len(values) > len(parameters):
-            raise ArgumentError(f"{takes} was given {len(values)} arguments. Outputs are returned, or passed as out=.")
-        bound = dict(zip(parameters, values, strict=False))
-        for name in named:
-            if name not in parameters or name in bound:
-                raise ArgumentError(f"{takes}: `{name}` is {'given twice' if name in bound else 'not a parameter'}.")
-        bound |= named
-        if missing := [f"`{name}`" for name, each in parameters.items() if name not in bound and not each.optional]:
-            raise ArgumentError(f"{takes}: nothing was given for {', '.join(missing)}.")
+    def _by_parameter(self, values: tuple[Any, ...], named: dict[str, Any]) -> dict[int, Any]:
+        parameters = _given_parameters(self.definition)
+        optional = [name for name, each in parameters.items() if each.optional]
+        bound = Parameters(list(parameters), usage(self.definition), _REFUSALS, optional).bind(values, named)
         return {id(each): bound.get(name, _default(each)) for name, each in parameters.items()}
 
     def _argument(self, of: Tensor | Attribute, value: Any) -> Argument:
@@ -130,7 +128,13 @@ class _Call:
     def _given(self, fresh: list[Tensor], out: Any) -> dict[str, Any]:
         given = [out] if len(fresh) == 1 else out
         if not isinstance(given, Sequence) or len(given) != len(fresh):
-            raise self.values.refusal("out", f"takes one entry for each of {', '.join(each.name for each in fresh)}")
+            raise self.values.refusal(
+                tr(
+                    "`{name}` takes one entry for each of {outputs}.",
+                    name="out",
+                    outputs=commas(each.name for each in fresh),
+                )
+            )
         return {each.name: value for each, value in zip(fresh, given, strict=True)}
 
     def _inferred(self, fresh: list[Tensor], arguments: dict[int, Argument]) -> dict[str, Any]:
@@ -141,15 +145,16 @@ class _Call:
         given = [arguments.get(id(each), ["null"]) for each in (*definition.inputs, *definition.attributes)]
         length = next((len(each) - 1 for each in given if each[0] == "aclTensorList"), 1)
         counts = [length if each.type == "aclTensorList" else 1 for each in definition.outputs]
-        run, outcome = Run("sim", host.options.backend.soc, self.sources), {}
-        with recording(host, run) as worker:
-            outcome = ask_worker(
-                worker, "infer", str(host.product()), definition.type, given, counts, seconds=time_limit(host)
+        job = Job.of(host)._replace(sources=self.sources)
+        run, answer = job.new_record(), {}
+        with recording(job, run) as worker:
+            answer = ask_worker(
+                worker, "infer", str(host.product()), definition.type, given, counts, seconds=job.seconds
             )
-        note_refusal(run, outcome)
+        note_refusal(run, answer)
         if run.failed:
-            finish(run)
-        outputs, described = {}, iter(outcome["outputs"])
+            finish(Outcome(run))
+        outputs, described = {}, iter(answer["outputs"])
         for tensor, count in zip(definition.outputs, counts, strict=True):
             members = [next(described) for _ in range(count)]
             if tensor.name not in definition.updated_names:
@@ -160,34 +165,21 @@ class _Call:
     def _new_output(self, name: str, number: int, shape: list[int]) -> Any:
         dtype = DTYPES[number].numpy if number in DTYPES else None
         if dtype is None:
-            raise self.values.refusal(name, "has a dtype that NumPy lacks; call the operator from C++")
+            raise self.values.refusal(
+                tr("`{name}` has a dtype that NumPy lacks; call the operator from C++.", name=name)
+            )
         return self.values.new_output(name, shape, dtype_named(dtype))
 
-    def _note_choices(self, run: Run, builder: Builder, workspace: int) -> Tiling | None:
-        run.notes += [("Note", remark) for remark in self.project.remarks]
+    def _choices(self, builder: Builder, workspace: int) -> OperatorCall:
+        remarks = self.project.remarks
         if builder.latest is None:
-            run.notes += [("Workspace", f"{workspace:,} bytes")] * (run.backend != "sim")
-            return None
+            # Where kernels are built on demand, none was asked for, so the call failed before it had a workspace.
+            is_known = not self.project.options.backend.operators.builds_on_demand
+            return OperatorCall(workspace if is_known else None, remarks=remarks)
         chosen, build = builder.latest
-        data, key, workspace = bytes(chosen["data"]), chosen["key"], chosen["workspace"]
+        data, key = bytes(chosen["data"]), chosen["key"]
         layout = self.kernel.layout(build, key, chosen["struct"], len(data))
-        tiling = Tiling(decoded(layout, data) if layout else data, key, chosen["blocks"], workspace)
-        template = _listed(template_arguments(self.definition, key))
-        parts = f" ({workspace - _SYSTEM_WORKSPACE:,} for the kernel, and 16 MiB for the system)"
-        run.notes += [
-            (
-                "Tiling data",
-                _listed(tiling.data) if isinstance(tiling.data, dict) else f"{len(data)} bytes: {data.hex(' ', -4)}",
-            ),
-            ("Tiling key", f"{key} ({template})" if template else str(key)),
-            ("Blocks", str(tiling.blocks)),
-            ("Workspace", f"{workspace:,} bytes" + parts * (workspace >= _SYSTEM_WORKSPACE)),
-        ]
-        return tiling
-
-
-def _listed(fields: dict[str, Any]) -> str:
-    return ", ".join(
-        f"{name}={{{_listed(value)}}}" if isinstance(value, dict) else f"{name}={value}"
-        for name, value in fields.items()
-    )
+        fields = decoded(layout, data) if layout else None
+        template = template_arguments(self.definition, key)
+        tiling = TilingChoice(fields, data, key, template, chosen["blocks"], chosen["system_workspace"])
+        return OperatorCall(chosen["workspace"], tiling, remarks)

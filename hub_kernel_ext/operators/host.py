@@ -1,33 +1,20 @@
 """Builds a project's op_host folder against the simulator's headers, and asks the result what it defines."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hub_kernel_ext.errors import CompileError
+from hub_kernel_ext.base.cache import digest, store
 from hub_kernel_ext.operators.calls import ask_worker
-from hub_kernel_ext.operators.definition import Definition
-from hub_kernel_ext.runtime.launching import recording, time_limit
-from hub_kernel_ext.runtime.run import Run
-from hub_kernel_ext.toolchain.backend import Target
+from hub_kernel_ext.records.failures import CompileError
+from hub_kernel_ext.runtime.job import Job
+from hub_kernel_ext.runtime.recording import recording
+from hub_kernel_ext.toolchain.additions import Additions, Language, Target
 from hub_kernel_ext.toolchain.build import Build, Options
-from hub_kernel_ext.toolchain.cache import digest, store
-from hub_kernel_ext.toolchain.simulated import SimulatedBackend
-from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources
-
-PRELUDE = "ascendc_sim/operator_host_prelude.h"
-
-
-class _HostBackend(SimulatedBackend):
-    """Host code is plain C++, with headers of its own."""
-
-    def edits(self, file: SourceFile, sources: Sources) -> Iterable[Edit]:
-        return ()
-
-    def prelude(self, sources: Sources, flags: Sequence[str]) -> str:
-        return str(self.simulator.precompiled(PRELUDE))
+from hub_kernel_ext.toolchain.operator_definition import Definition
+from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
 
 @dataclass
@@ -38,23 +25,26 @@ class Host:
 
 
 def build_host(files: Sequence[SourceFile], options: Options) -> Host:
-    """`options` are those of a simulated back end."""
-    compiling = replace(options, backend=_HostBackend(options.backend.soc))
-    parts = [compiling.sources_of(file) for file in files]
+    """`options` are those of a back end that reports."""
+
+    def library(sources: Sources, *flags: str) -> Build:
+        return Build(sources, Target.LIBRARY, options, Additions(flags=flags), language=Language.OPERATOR_HOST)
+
+    parts = [options.sources_of(file) for file in files]
     if len(parts) == 1:
         sources, objects = parts[0], []
     else:
         # Files are compiled apart, so an edit rebuilds one of them, and their static names cannot collide.
-        objects = [Build(part, Target.LIBRARY, replace(compiling, flags=["-c"])).product() for part in parts]
+        objects = [library(part, "-c").product() for part in parts]
         sources = Sources(SourceFile("op_host", "", files[0].folder, is_library=True))
         sources.adopt(*parts)
-    build = Build(sources, Target.LIBRARY, replace(compiling, flags=[*map(str, objects), "-Wl,-z,defs"]))
+    build = library(sources, *map(str, objects), "-Wl,-z,defs")
     product = build.product()
 
     def describe(folder: Path) -> None:
-        run = Run(options.backend.name, options.backend.soc, sources)
-        with recording(build, run) as worker:
-            description = ask_worker(worker, "describe", str(product), seconds=time_limit(build))
+        job = Job.of(build)
+        with recording(job, run := job.new_record()) as worker:
+            description = ask_worker(worker, "describe", str(product), seconds=job.seconds)
         if run.failed:
             raise CompileError(run.findings)
         (folder / "operators.json").write_text(description)

@@ -1,42 +1,26 @@
 """Builds a project's kernel for the simulator: one library for each combination of dtypes and each tiling key."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from hub_kernel_ext.errors import CompileError
-from hub_kernel_ext.findings import make_finding
+from hub_kernel_ext.backends.chips import family_of
 from hub_kernel_ext.operators import keys
-from hub_kernel_ext.operators.definition import Definition
-from hub_kernel_ext.operators.dtypes import DTYPES, FORMATS, kernel_type
 from hub_kernel_ext.operators.host import Host
 from hub_kernel_ext.operators.tiling_data import kernel_structs, layout_of
-from hub_kernel_ext.runtime.kernel import exports_of
+from hub_kernel_ext.records.failures import CompileError
+from hub_kernel_ext.records.finding import make_finding
+from hub_kernel_ext.runs.kernel import exports_of
 from hub_kernel_ext.runtime.signature import CType
-from hub_kernel_ext.toolchain.backend import Target
+from hub_kernel_ext.toolchain.additions import Additions, Target
 from hub_kernel_ext.toolchain.build import Build, Options
+from hub_kernel_ext.toolchain.dtypes import DTYPES, FORMATS, kernel_type
+from hub_kernel_ext.toolchain.operator_definition import Definition
 from hub_kernel_ext.toolchain.outline import Function
-from hub_kernel_ext.toolchain.rewrite import CORES_OF_TYPE
-from hub_kernel_ext.toolchain.simulated import SimulatedBackend
-from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources
+from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
 _CMAKE_OPTIONS = re.compile(r"^\s*(?:add_ops_compile_options|npu_op_kernel_options)\s*\(([^)]*)\)", re.MULTILINE)
 _STRUCT_EXPORT = "struct "
-
-
-class _KernelBackend(SimulatedBackend):
-    """Puts what the project's build generates around the kernel's file."""
-
-    def __init__(self, soc: str, before: str, after: str) -> None:
-        super().__init__(soc)
-        self._before, self._after = before, after
-
-    def edits(self, file: SourceFile, sources: Sources) -> Iterable[Edit]:
-        if file is sources.main:
-            yield Edit(0, 0, f"{self._before}#line 1\n")
-            yield Edit(len(file.text), len(file.text), f"\n\n{self._after}")
-        yield from super().edits(file, sources)
 
 
 def cmake_defines(path: Path) -> list[str]:
@@ -54,10 +38,12 @@ class KernelSource:
 
     def build(self, combination: int, key: int) -> Build:
         """Raises NoSuchKernel or CompileError."""
-        cores = CORES_OF_TYPE.get(keys.kernel_type_for(self.definition, self.sources, key) or "", "0, 0")
-        before, after = self._macros(combination, key) + self._tiling_structs(), self._entry(key, cores)
-        options = replace(self.options, backend=_KernelBackend(self.options.backend.soc, before, after))
-        build = Build(self.sources, Target.KERNELS, options)
+        blocks = family_of(self.options.backend.soc).design.blocks
+        cores = ", ".join(map(str, blocks.get(keys.kernel_type_for(self.definition, self.sources, key) or "", (0, 0))))
+        generated = Additions(
+            prologue=self._macros(combination, key) + self._tiling_structs(), epilogue=self._entry(key, cores)
+        )
+        build = Build(self.sources, Target.KERNELS, self.options, generated)
         build.product()
         self._check_kernel()
         return build
@@ -88,19 +74,20 @@ class KernelSource:
         definition, names = self.definition, self._parameter_names
         if self._kernel is None:
             place = self.host.build.sources.place(definition.file, definition.line)
-            code, values = "kernel-missing", {"file": self.sources.main.name, "name": definition.kernel_name}
-        else:
-            file, kernel = self._kernel
-            place = self.sources.place(file.name, kernel.name.line)
-            if len(kernel.parameters) != len(names):
-                code = "kernel-signature"
-                values = {"has": str(len(kernel.parameters)), "passes": str(len(names)), "names": ", ".join(names)}
-            elif not self._is_callable:
-                code = "kernel-template"
-                values = {"has": str(len(kernel.template or ())), "declared": str(len(definition.template_parameters))}
-            else:
-                return
-        raise CompileError([make_finding(f"compile-error.{code}", place, **values)])
+            finding = make_finding(
+                "compile-error.kernel-missing", place, file=self.sources.main.name, name=definition.kernel_name
+            )
+            raise CompileError([finding])
+        file, kernel = self._kernel
+        place = self.sources.place(file.name, kernel.name.line)
+        if (has := len(kernel.parameters)) != len(names):
+            finding = make_finding(
+                "compile-error.kernel-signature", place, has=has, passes=len(names), names=", ".join(names)
+            )
+            raise CompileError([finding])
+        if not self._is_callable:
+            has, declared = len(kernel.template or ()), len(definition.template_parameters)
+            raise CompileError([make_finding("compile-error.kernel-template", place, has=has, declared=declared)])
 
     @property
     def _is_callable(self) -> bool:
@@ -143,8 +130,8 @@ class KernelSource:
             for token in file.outline.code
             if token.text == "GET_TILING_DATA"
         )
-        for file, token in uses:
-            place = self.sources.place(file.name, token.line)
+        if use := next(uses, None):
+            place = self.sources.place(use[0].name, use[1].line)
             raise CompileError([make_finding("compile-error.no-tiling-struct", place, operator=self.definition.type)])
         return None
 

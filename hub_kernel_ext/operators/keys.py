@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from hub_kernel_ext.operators.definition import Definition, TemplateParameter
-from hub_kernel_ext.operators.dtypes import kernel_type
+from hub_kernel_ext.records.finding import Phrase, phrase
+from hub_kernel_ext.toolchain.dtypes import kernel_type
+from hub_kernel_ext.toolchain.operator_definition import Definition, TemplateParameter
 from hub_kernel_ext.toolchain.sources import Sources
 from hub_kernel_ext.toolchain.tokens import Token, joined, match_brackets, split_list, tokenize
 
@@ -15,7 +16,8 @@ _KERNEL_TYPES = ("AIV_ONLY", "AIC_ONLY", "MIX_AIV_1_0", "MIX_AIC_1_0", "MIX_AIC_
 
 
 class NoSuchKernel(Exception):
-    """Says why, in words that follow "The host chose the tiling key 3, but"."""
+    def __init__(self, why: Phrase) -> None:
+        self.why = why
 
 
 @lru_cache(maxsize=16)
@@ -64,10 +66,10 @@ def template_values(definition: Definition, key: int) -> dict[str, int]:
     for name, kind, bits, declared in definition.template_parameters:
         key, stored = divmod(key, 1 << bits)
         if kind == "uint" and stored >= len(declared):
-            raise NoSuchKernel(f"it gives {name} a value that ASCENDC_TPL_ARGS_DECL does not list")
+            raise NoSuchKernel(phrase("key-value-not-listed", name=name))
         values[name] = declared[stored] if kind == "uint" else stored
     if values and key:
-        raise NoSuchKernel("it has more bits than ASCENDC_TPL_ARGS_DECL declares")
+        raise NoSuchKernel(phrase("key-too-wide"))
     return values
 
 
@@ -86,7 +88,7 @@ def _selection(definition: Definition, key: int) -> list[TemplateParameter]:
         if all(values[each.name] in each.values or min(each.values, default=0) < 0 for each in chosen):
             return selection
     described = ", ".join(f"{name} = {value}" for name, value in template_arguments(definition, key).items())
-    raise NoSuchKernel(f"no ASCENDC_TPL_ARGS_SEL selects {described}")
+    raise NoSuchKernel(phrase("key-not-selected", arguments=described))
 
 
 def kernel_type_for(definition: Definition, sources: Sources, key: int) -> str | None:
@@ -99,7 +101,7 @@ def kernel_type_for(definition: Definition, sources: Sources, key: int) -> str |
                 return f"KERNEL_TYPE_{_KERNEL_TYPES[number]}"
         return None
     if (keys := branch_keys(sources)) and key not in keys:
-        raise NoSuchKernel(f"the kernel has a TILING_KEY_IS only for {', '.join(map(str, keys))}")
+        raise NoSuchKernel(phrase("key-has-no-branch", keys=", ".join(map(str, keys))))
     stated = [
         call[-1] for call in macro_calls(sources, "KERNEL_TASK_TYPE") if call and _number(call[0], sources) == key
     ]

@@ -2,54 +2,36 @@
 
 import sys
 from dataclasses import replace
-from pathlib import Path
 
-from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.operators.builder import Builder
 from hub_kernel_ext.operators.project import Project
-from hub_kernel_ext.paths import KERNELS
-from hub_kernel_ext.toolchain.backend import Backend, Target
-from hub_kernel_ext.toolchain.build import Build, Options
-from hub_kernel_ext.toolchain.cann import NpuBackend
-from hub_kernel_ext.toolchain.sources import SourceFile, Sources
+from hub_kernel_ext.toolchain.additions import Additions
+from hub_kernel_ext.toolchain.build import Build
 
 
-def builtin_build(options: Options) -> Build:
-    main = replace(SourceFile.of_path(Path(__file__).with_name("builtin_api.cpp")), is_library=True)
-    return Build(Sources(main, libraries=[KERNELS]), Target.LIBRARY, options)
-
-
-def builtin_library(backend: Backend) -> Path:
-    if isinstance(backend, NpuBackend):
-        return backend.cann.home / "lib64/libopapi.so"
-    return builtin_build(Options(backend)).product()
-
-
-def _linking(library: Path, backend: Backend) -> list[str]:
-    return [str(library)] if backend.name == "sim" else [f"-L{library.parent}", f"-l{library.stem.removeprefix('lib')}"]
-
-
-def with_operators(sources: Sources, options: Options) -> Options:
-    """Builds the projects, and returns the options with which the program finds them."""
-    flags: list[str] = []
+def with_operators(build: Build) -> Build:
+    """Builds the projects, and returns the build with which the program finds them."""
+    sources, options = build.sources, build.options
     projects: list[Project] = []
     for folder in dict.fromkeys(folder.resolve() for folder in options.operators):
         project = Project(folder, options)
         if twice := [name for earlier in projects for name in earlier.kernels if name in project.kernels]:
-            raise UsageError(f"Two of the projects given with --op define {twice[0]}.")
+            raise UsageError(tr("Two of the projects given with --op define {operator}.", operator=twice[0]))
+        if projects and not options.backend.operators.links_several_packages:
+            raise UsageError(
+                tr("On an NPU every package's library has one name, so --op takes one project. Merge them.")
+            )
         projects.append(project)
-        if len(projects) > 1 and options.backend.name != "sim":
-            raise UsageError("On an NPU every package's library has one name, so --op takes one project. Merge them.")
         options = replace(options, backend=project.package.backend)
-        flags += [f"-I{project.package.include}", *_linking(project.package.library, options.backend)]
         sources.adopt(project.host.build.sources, *(kernel.sources for kernel in project.kernels.values()))
         for remark in project.remarks:
-            print(f"Note: {remark}", file=sys.stderr)
+            print(tr("Note: {remark}", remark=remark), file=sys.stderr)
+    support = options.backend.operators
+    libraries = [project.package.library for project in projects]
     if sources.includes_from("aclnnop/"):
-        flags += _linking(builtin_library(options.backend), options.backend)
-    if isinstance(options.backend, NpuBackend):
-        return replace(
-            options, flags=[*options.flags, f"-I{options.backend.cann.home / 'include'}", *flags, "-lnnopbase"]
-        )
-    serving = Builder(projects).serving if projects else options.serving
-    return replace(options, flags=[*options.flags, *flags], serving=serving)
+        libraries.append(support.built_ins())
+    flags = [*(f"-I{project.package.include}" for project in projects), *support.link_flags(libraries)]
+    service = Builder(projects) if projects and support.builds_on_demand else None
+    return replace(build, options=options, additions=Additions(flags=flags, service=service))

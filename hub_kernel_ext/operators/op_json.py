@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.operators.definition import snake_case
-from hub_kernel_ext.operators.dtypes import BY_SPELLING, DTYPES, FORMATS
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.toolchain.dtypes import BY_SPELLING, DTYPES, FORMATS
+from hub_kernel_ext.toolchain.operator_definition import snake_case
 from hub_kernel_ext.toolchain.sources import read_source
 
 _Int64 = Annotated[int, Field(ge=-(2**63) + 1, lt=2**63)]
@@ -59,13 +60,13 @@ def _checked(pattern: str, otherwise: str) -> AfterValidator:
 def _one_of(known: Any, shown: Any, normal: Any) -> AfterValidator:
     def check(text: str) -> str:
         if normal(text) not in known:
-            raise ValueError(f"{text!r} is not one of {', '.join(shown)}")
+            raise ValueError(tr("{text!r} is not one of {shown}", text=text, shown=commas(shown)))
         return str(normal(text))
 
     return AfterValidator(check)
 
 
-_Name = Annotated[str, _checked(r"[A-Za-z_]\w*", "must be a C++ name: letters, digits and underscores")]
+_Name = Annotated[str, _checked(r"[A-Za-z_]\w*", tr("must be a C++ name: letters, digits and underscores"))]
 _Listed = BeforeValidator(
     lambda value: [each.strip() for each in value.split(",")] if isinstance(value, str) else value
 )
@@ -87,11 +88,15 @@ class TensorDescription(BaseModel):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.name in _RESERVED:
-            raise ValueError(f"{self.name!r} cannot be the name of a kernel's parameter")
+            raise ValueError(tr("{name!r} cannot be the name of a kernel's parameter", name=self.name))
         self.format = self.format or ["ND"] * len(self.type)
         if len(self.format) != len(self.type):
             raise ValueError(
-                f"`type` has {len(self.type)} entries and `format` has {len(self.format)}; they go in pairs"
+                tr(
+                    "`type` has {types} entries and `format` has {formats}; they go in pairs",
+                    types=len(self.type),
+                    formats=len(self.format),
+                )
             )
         return self
 
@@ -114,12 +119,14 @@ class AttributeDescription(BaseModel):
                 json.loads(given) if is_quoted_list else given
             )
         except ValueError:
-            raise ValueError(f"the default_value {given!r} is not of type {self.type}") from None
+            raise ValueError(
+                tr("the default_value {given!r} is not of type {type}", given=given, type=self.type)
+            ) from None
         return self
 
 
 class OperatorDescription(BaseModel):
-    op: Annotated[str, _checked(r"[A-Z][A-Za-z0-9]*", "must be in upper camel case, such as AddCustom")]
+    op: Annotated[str, _checked(r"[A-Z][A-Za-z0-9]*", tr("must be in upper camel case, such as AddCustom"))]
     input_desc: list[TensorDescription]
     output_desc: Annotated[list[TensorDescription], Field(min_length=1)]
     attr: list[AttributeDescription] = []
@@ -130,13 +137,19 @@ class OperatorDescription(BaseModel):
         for other in others:
             if len(other.type) != len(first.type):
                 raise ValueError(
-                    f"{first.name} has {len(first.type)} types and {other.name} has {len(other.type)}; "
-                    "each tensor needs one for every combination"
+                    tr(
+                        "{first} has {types} types and {other} has {others}; "
+                        "each tensor needs one for every combination",
+                        first=first.name,
+                        types=len(first.type),
+                        other=other.name,
+                        others=len(other.type),
+                    )
                 )
         for side in (self.input_desc, self.output_desc):
             names = [each.name for each in side] + [each.name for each in self.attr]
             if twice := [name for name in names if names.count(name) > 1]:
-                raise ValueError(f"the name {twice[0]} is used twice")
+                raise ValueError(tr("the name {name} is used twice", name=twice[0]))
         return self
 
 
@@ -144,26 +157,32 @@ def read_op_json(path: Path) -> list[OperatorDescription]:
     try:
         data = json.loads(read_source(path))
         if not isinstance(data, list) or not data:
-            raise UsageError(f'{path}: it must hold a list of operators, as in [{{"op": "AddCustom", ...}}].')
+            raise UsageError(
+                tr('{path}: it must hold a list of operators, as in [{{"op": "AddCustom", ...}}].', path=path)
+            )
         operators = TypeAdapter(list[OperatorDescription]).validate_python(data)
     except json.JSONDecodeError as error:
         raise UsageError(
-            f"{path}:{error.lineno}: this is not valid JSON: {error.msg} (column {error.colno})."
+            tr(
+                "{path}:{line}: this is not valid JSON: {why} (column {column}).",
+                path=path,
+                line=error.lineno,
+                why=error.msg,
+                column=error.colno,
+            )
         ) from None
     except RecursionError:
-        raise UsageError(f"{path}: its brackets nest too deeply.") from None
+        raise UsageError(tr("{path}: its brackets nest too deeply.", path=path)) from None
     except ValidationError as error:
         raise UsageError(f"{path}: {'; '.join(map(_fault, error.errors()[:3]))}.") from None
     names = [snake_case(each.op) for each in operators]
     if twice := [each.op for each, name in zip(operators, names, strict=True) if names.count(name) > 1]:
-        raise UsageError(f"{path}: it describes {twice[0]} twice.")
+        raise UsageError(tr("{path}: it describes {name} twice.", path=path, name=twice[0]))
     return operators
 
 
 def _fault(error: Any) -> str:
     where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
-    return (
-        f"{where} is missing"
-        if error["type"] == "missing"
-        else f"{where}: {error['msg'].removeprefix('Value error, ')}"
-    )
+    if error["type"] == "missing":
+        return tr("{where} is missing", where=where)
+    return f"{where}: {error['ctx']['error'] if error['type'] == 'value_error' else error['msg']}"

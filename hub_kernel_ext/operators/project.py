@@ -6,20 +6,20 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.operators.definition import Definition
+from hub_kernel_ext.backends import reporting
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.operators.host import build_host
 from hub_kernel_ext.operators.kernel import KernelSource, cmake_defines
 from hub_kernel_ext.operators.keys import NoSuchKernel, likely_key
-from hub_kernel_ext.operators.package import Package, install_package, simulated_package
+from hub_kernel_ext.records.finding import Phrase
+from hub_kernel_ext.toolchain.backend import Package
 from hub_kernel_ext.toolchain.build import Options
-from hub_kernel_ext.toolchain.chips import DEFAULT_SOC
-from hub_kernel_ext.toolchain.simulated import SimulatedBackend
+from hub_kernel_ext.toolchain.operator_definition import Definition
 from hub_kernel_ext.toolchain.sources import SourceFile, shown_name
 
 HOST, KERNEL = "op_host", "op_kernel"
 _HOST_SUFFIXES = (".cpp", ".cc")
-_A2_CHIPS = ("ascend910b", "ascend910_93")
 
 # By project and operator, the dtype combination and the key of the latest call.
 latest_calls: dict[tuple[Path, str], tuple[int, int]] = {}
@@ -35,41 +35,34 @@ class Project:
     def __init__(self, folder: Path, options: Options, cells: Mapping[str, SourceFile] | None = None) -> None:
         self.folder, self.options, self.cells = folder.resolve(), options, cells or {}
         if not self.folder.is_dir():
-            raise UsageError(f"{folder}: there is no such folder. `ascendc-hub op new op.json` makes a project.")
+            raise UsageError(
+                tr("{folder}: there is no such folder. `ascendc-hub op new op.json` makes a project.", folder=folder)
+            )
         # The definition and the inference always come from the simulator's build, which needs no device.
-        is_simulated = options.backend.name == "sim"
-        self.simulated = Options(
-            options.backend if is_simulated else SimulatedBackend(DEFAULT_SOC), timeout=options.timeout
-        )
+        self.simulated = Options(reporting(options.backend), timeout=options.timeout)
         names = [name for name in self._names(HOST) if name.endswith(_HOST_SUFFIXES)]
         if not names:
-            raise UsageError(f"{self._shown(HOST)} has no .cpp file. A project keeps its definition and tiling there.")
+            raise UsageError(
+                tr("{host} has no .cpp file. A project keeps its definition and tiling there.", host=self._shown(HOST))
+            )
         self.host = build_host(list(map(self._read, names)), self.simulated)
         if not self.host.definitions:
-            raise UsageError(f"{', '.join(map(self._shown, names))}: no operator is defined. Is OP_ADD(...) missing?")
+            raise UsageError(
+                tr("{names}: no operator is defined. Is OP_ADD(...) missing?", names=commas(map(self._shown, names)))
+            )
         self.kernels = {definition.type: self._kernel_of(definition) for definition in self.host.definitions}
 
     @cached_property
     def package(self) -> Package:
-        if isinstance(self.options.backend, SimulatedBackend):
-            # A kernel is compiled during its call, whose time limit should not pay for this.
-            self.options.backend.simulator.precompiled("kernel_operator.h")
-            return simulated_package(self.host.definitions, self.simulated)
-        return install_package(self.folder, self.cells, self.host.definitions, self.options.backend)
+        return self.options.backend.operators.package(self.folder, self.cells, self.host.definitions)
 
     @property
-    def remarks(self) -> list[str]:
-        return [
-            f"{each.type} is defined for {', '.join(each.chips)}. The simulator applies the rules of Atlas A2 (910B)."
-            for each in self.host.definitions
-            if self.options.backend.name == "sim"
-            and each.chips
-            and not any(chip.lower().startswith(_A2_CHIPS) for chip in each.chips)
-        ]
+    def remarks(self) -> list[Phrase]:
+        return [remark for each in self.host.definitions for remark in self.options.backend.operators.remarks(each)]
 
     def build(self) -> None:
         """Builds now what the next call most likely needs, so that a mistake in a kernel shows at once."""
-        if self.package.backend.name != "sim":
+        if not self.package.backend.operators.builds_on_demand:
             return
         for op_type, kernel in self.kernels.items():
             combination, key = latest_calls.get((self.folder, op_type), (0, None))
@@ -111,7 +104,11 @@ class Project:
         found = found or self._file_defining(definition.kernel_name)
         if found is None:
             raise UsageError(
-                f"{self._shown(f'{KERNEL}/{wanted}')} is missing. It must hold the kernel of {definition.type}."
+                tr(
+                    "{path} is missing. It must hold the kernel of {operator}.",
+                    path=self._shown(f"{KERNEL}/{wanted}"),
+                    operator=definition.type,
+                )
             )
         options = replace(self.simulated, defines=cmake_defines(self.folder / KERNEL / "CMakeLists.txt"))
         return KernelSource(definition, self.host, options.sources_of(self._read(found)), options)

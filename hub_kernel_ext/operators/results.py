@@ -6,10 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from hub_kernel_ext.errors import ArgumentError, UsageError
-from hub_kernel_ext.findings import Finding
+from hub_kernel_ext.base.errors import ArgumentError, UsageError
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.records.finding import Finding
+from hub_kernel_ext.runs.finishing import finish
+from hub_kernel_ext.runs.run import Run
 from hub_kernel_ext.runtime.arrays import Array, as_array
-from hub_kernel_ext.runtime.run import Run, finish
+from hub_kernel_ext.runtime.outcome import Outcome
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class _FromRun:
     @property
     def run(self) -> Run:
         if self._run is None:
-            raise AttributeError("Only an operator's own result has a run; this array was derived from one.")
+            raise AttributeError(tr("Only an operator's own result has a run; this array was derived from one."))
         return self._run
 
     @property
@@ -41,14 +44,16 @@ class _FromRun:
     ) -> Self:
         """Raises Mismatch unless the outputs have these values. The rest is as for `Run.expect`."""
         if self._run is None:
-            raise UsageError("`expect` belongs to an operator's own result; this array was derived from one.")
+            raise UsageError(tr("`expect` belongs to an operator's own result; this array was derived from one."))
         self._compare(self, expected, rtol=rtol, atol=atol, partial=partial)
         return self
 
     def _compare(self, actual: Any, expected: Any, **how: Any) -> None:
         if isinstance(actual, Outputs):
             if not isinstance(expected, Sequence) or len(expected) != len(actual):
-                raise ArgumentError(f"There are {len(actual)} outputs here, so `expect` takes a list of {len(actual)}.")
+                raise ArgumentError(
+                    tr("There are {count} outputs here, so `expect` takes a list of {count}.", count=len(actual))
+                )
             for pair in zip(actual, expected, strict=True):
                 self._compare(*pair, **how)
         elif actual is not None:
@@ -86,9 +91,12 @@ class Outputs(_FromRun, Sequence[Any]):
         return repr(self._members)
 
 
-def result_of(run: Run, outputs: Sequence[Any], tiling: Tiling | None = None) -> Any:
+def result_of(outcome: Outcome, outputs: Sequence[Any]) -> Any:
     """Raises KernelError if the run failed. An output is an array, a list of them, or None."""
-    finish(run)
+    run, tiling = finish(outcome), None
+    if (call := run.operator) and (chosen := call.tiling):
+        data = chosen.data if chosen.fields is None else chosen.fields
+        tiling = Tiling(data, chosen.key, chosen.blocks, call.workspace_bytes or 0)
 
     def wrapped(value: Any) -> Any:
         if value is None:

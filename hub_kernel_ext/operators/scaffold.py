@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from hub_kernel_ext.cell_files import write_own_file
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.operators.definition import snake_case
-from hub_kernel_ext.operators.dtypes import BY_SPELLING
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.own_files import write_own_file
+from hub_kernel_ext.base.templates import code_templates
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.operators.op_json import OperatorDescription
+from hub_kernel_ext.toolchain.dtypes import BY_SPELLING
+from hub_kernel_ext.toolchain.operator_definition import snake_case
 from hub_kernel_ext.toolchain.sources import string_literal
 
 _FILES = {"host.jinja": "op_host/{}.cpp", "kernel.jinja": "op_kernel/{}.cpp", "tiling.jinja": "op_kernel/{}_tiling.h"}
@@ -24,21 +24,14 @@ def _literal(value: Any) -> str:
         return f"{{{', '.join(map(_literal, value))}}}"
     if isinstance(value, str):
         return string_literal(value.encode(errors="replace"))
-    return json.dumps(value) + "f" * isinstance(value, float)
+    return f"{json.dumps(value)}f" if isinstance(value, float) else json.dumps(value)
 
 
 def new_project(operators: Sequence[OperatorDescription], folder: Path) -> dict[Path, bool]:
     """Each file of the project, and whether it was written. One that exists is left as it is."""
     if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file. Give a folder for the project.")
-    # The output is C++, and what goes into it is checked or written as a literal.
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+        raise UsageError(tr("{folder} is a file. Give a folder for the project.", folder=folder))
+    environment = code_templates(__package__)
     environment.filters |= {"literal": _literal, "host_dtype": lambda name: f"ge::DT_{BY_SPELLING[name].host}"}
     written = {}
     for operator in operators:

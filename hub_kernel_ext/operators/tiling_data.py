@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from hub_kernel_ext.findings import Finding, Place, make_finding
-from hub_kernel_ext.operators.dtypes import BY_NUMPY
+from hub_kernel_ext.records.finding import Finding, Place, make_finding, phrase
 from hub_kernel_ext.runtime.signature import CType
+from hub_kernel_ext.toolchain.dtypes import BY_NUMPY
 from hub_kernel_ext.toolchain.outline import outline_of
 from hub_kernel_ext.toolchain.sources import Sources
 from hub_kernel_ext.toolchain.tokens import match_brackets
@@ -28,7 +28,8 @@ def kernel_structs(classes: Iterable[TilingClass], host: Sources) -> str:
             if nested := field.get("nested"):
                 add(nested)
             declared = nested["name"] if nested else BY_NUMPY[np.dtype(field["dtype"]).name].kernel
-            members.append(f"{declared} {field['name']}" + f"[{field['count']}]" * bool(field["count"]) + ";")
+            bounds = f"[{field['count']}]" if field["count"] else ""
+            members.append(f"{declared} {field['name']}{bounds};")
         structs.setdefault(described["name"], f"struct {described['name']} {{ {' '.join(members)} }};\n")
 
     for described in classes:
@@ -84,6 +85,6 @@ def reordered_fields(name: str, host: Sources, kernel: Sources) -> list[Finding]
     (sent, other), (read, place) = on_host[0], in_kernel[0]
     if sent == read or set(sent) != set(read):
         return []
-    finding = make_finding("bad-parameter.tiling-layout", place, name=name, other=other)
+    finding = make_finding("bad-parameter.tiling-layout", place, name=name, other=other or phrase("library-line"))
     finding.related = [other] if other else []
     return [finding]

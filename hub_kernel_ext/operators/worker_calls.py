@@ -7,7 +7,7 @@ import ctypes
 import json
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from ctypes import byref, c_bool, c_char_p, c_double, c_float, c_int, c_int64, c_size_t, c_uint64, c_void_p
 from typing import Any
 
@@ -52,6 +52,19 @@ def _objects(library: ctypes.CDLL, arguments: list[list[Any]]) -> Iterator[list[
         yield made
 
 
+def _refusal(device: Any) -> Any:
+    """Why the first phase failed, as a term. Only the simulator has one."""
+    with suppress(AttributeError):
+        return json.loads(device.text("ascendc_sim_last_refusal") or "null")
+
+
+def _refusal_of_device(device: Any, call: str, code: int) -> Any:
+    reason = device.text("aclGetRecentErrMsg").strip().rstrip(".")
+    return (
+        reason if str(code) in reason else {"term": "refused", "values": {"call": call, "code": code, "reason": reason}}
+    )
+
+
 def describe(device: Any, host: str) -> str:
     device.simulator_hook("begin_run")
     function = device.acl.ascendc_sim_describe_operators
@@ -69,7 +82,7 @@ def infer(device: Any, host: str, op_type: str, arguments: list[list[Any]], coun
         ]
         given = (os.fsencode(host), op_type.encode(), _array(c_void_p, pointers)[0], _array(c_uint64, counts)[0])
         if device.acl.ascendc_sim_infer_outputs(*given, byref(result)):
-            return {"refusal": device.text("aclGetRecentErrMsg")}
+            return {"refusal": _refusal(device)}
     return {"outputs": json.loads(result.value or b"")}
 
 
@@ -78,8 +91,7 @@ def call(device: Any, path: str, name: str, arguments: list[list[Any]]) -> dict[
     size, executor, workspace = c_uint64(), c_void_p(), c_void_p()
     with _objects(library, arguments) as made:
         if status := getattr(library, f"{name}GetWorkspaceSize")(*made, byref(size), byref(executor)):
-            detail = device.text("aclGetRecentErrMsg")
-            refusal = detail if str(status) in detail else f"{name}GetWorkspaceSize returned {status}: {detail}"
+            refusal = _refusal(device) or _refusal_of_device(device, f"{name}GetWorkspaceSize", status)
             return {"refusal": refusal, "device_us": 0, "host_seconds": 0}
         if size.value:
             device.call("aclrtMalloc", byref(workspace), c_size_t(size.value), 0)

@@ -1,4 +1,4 @@
-"""`torch.npu` without torch_npu: the Python side of stand_in/device.cpp."""
+"""`torch.npu` without torch_npu: the Python side of the simulator's stand_ins/torch_device.cpp."""
 
 import ctypes
 from contextlib import nullcontext
@@ -7,12 +7,15 @@ from types import ModuleType, SimpleNamespace
 
 import torch
 
-from hub_kernel_ext.errors import UsageError
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import tr
 
 
 def install_device(path: Path, *, on_simulator: bool = False) -> None:
     if (taken := torch._C._get_privateuse1_backend_name()) != "privateuseone":
-        raise UsageError(f"PyTorch has one place for an added device, and `{taken}` holds it. Restart the kernel.")
+        raise UsageError(
+            tr("PyTorch has one place for an added device, and `{taken}` holds it. Restart the kernel.", taken=taken)
+        )
     library = ctypes.CDLL(str(path))
     library.ascendc_torch_stream.restype = ctypes.c_void_p
     if on_simulator:
@@ -23,7 +26,7 @@ def install_device(path: Path, *, on_simulator: bool = False) -> None:
 
     def set_device(device: int | str | torch.device) -> None:
         if device if isinstance(device, int) else torch.device(device).index:
-            raise RuntimeError("The simulator has only npu:0.")
+            raise RuntimeError(tr("The simulator has only npu:0."))
 
     module = ModuleType("torch.npu")
     vars(module).update(

@@ -11,14 +11,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hub_kernel_ext.errors import CompileError, UsageError
-from hub_kernel_ext.findings import make_finding
-from hub_kernel_ext.limits import limits
-from hub_kernel_ext.pytorch.building import device_library_of
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.limits import limits
+from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.pytorch.parcel import Parcel
-from hub_kernel_ext.runtime.launching import patience, recording, time_limit
-from hub_kernel_ext.runtime.run import Run, finish
-from hub_kernel_ext.runtime.worker import Worker
+from hub_kernel_ext.records.failures import CompileError
+from hub_kernel_ext.records.finding import make_finding, phrase
+from hub_kernel_ext.records.run import RunRecord
+from hub_kernel_ext.runs.finishing import finish
+from hub_kernel_ext.runtime.job import Job
+from hub_kernel_ext.runtime.outcome import Outcome
+from hub_kernel_ext.runtime.recording import recording
+from hub_kernel_ext.runtime.worker import Worker, worker_key
 from hub_kernel_ext.toolchain.build import Build
 from hub_kernel_ext.toolchain.sources import Sources
 
@@ -30,7 +34,7 @@ _TORCHS_OWN = {"aten", "prim", "prims", "_"}
 # These would have to run beside the autograd graph, which is the notebook's.
 _KEYS_OF_THE_NOTEBOOK = ("Autograd", "Autocast", "Functionalize", "ADInplaceOrView")
 # The stand-in device writes with this call, which the learner knows as one of torch's operators.
-_OVERTAKEN = re.compile(r"(?P<action>.+) while aclrtMemcpyAsync on a line of the library, on another stream")
+_QUEUED_COPY = phrase("call-on-line", call="aclrtMemcpyAsync", place=phrase("library-line"))
 
 
 @cache
@@ -52,9 +56,10 @@ class Extension:
 
     def __str__(self) -> str:
         def words(name: str) -> str:
-            return "a kernel for " * (name not in self.schemas) + f"torch.ops.{name.replace('::', '.')}"
+            operator = f"torch.ops.{name.replace('::', '.')}"
+            return operator if name in self.schemas else tr("a kernel for {operator}", operator=operator)
 
-        return ", ".join(map(words, self.names)) or "the cell, which registers no operator"
+        return commas(map(words, self.names)) or tr("the cell, which registers no operator")
 
     def overlaps(self, other: "Extension") -> bool:
         return bool(self.schemas.keys() & other.schemas.keys() or self.kernels & other.kernels)
@@ -64,8 +69,8 @@ class Extension:
         _refuse_npu_as_a_key(self.build.sources)
         found = self._registering("describe", str(self.build.product()))
         self.schemas, self.kernels = found["schemas"], {(name, key) for name, key in found["kernels"]}
-        for namespace in _TORCHS_OWN.intersection(found["namespaces"]):
-            raise CompileError([make_finding("not-simulated.torch-namespace", name=namespace)])
+        if taken := _TORCHS_OWN.intersection(found["namespaces"]):
+            raise CompileError([make_finding("not-simulated.torch-namespace", name=min(taken))])
         for name, key in sorted(self.kernels):
             if key.startswith(_KEYS_OF_THE_NOTEBOOK):
                 raise CompileError([make_finding("not-simulated.torch-key", name=name, key=key)])
@@ -74,49 +79,51 @@ class Extension:
         """Raises CompileError unless it can be registered beside the others."""
         self._registering("register", self._libraries(others))
 
-    def call(self, name: str, others: Sequence["Extension"], values: object) -> tuple[Run, Any]:
+    def call(self, name: str, others: Sequence["Extension"], values: object) -> tuple[RunRecord, Any]:
         """The run, failed or not, and the operator's result or exception."""
-        backend, seconds = self.build.options.backend, time_limit(self.build)
-        simulated = backend.name == "sim"
-        libraries, run, parcel = self._libraries(others), self._new_run(), Parcel()
+        job = Job.of(self.build)
+        libraries, run, parcel = self._libraries(others), job.new_record(), Parcel()
         with tempfile.TemporaryDirectory(prefix="ascendc-hub-") as folder:
             parcel.send(values, path := Path(folder, "values"))
             answer = None
-            with recording(self.build, run) as worker:
+            with recording(job, run) as worker:
                 worker.memory_bytes = limits().host_bytes + _COPIES_IN_WORKER * path.stat().st_size
                 self._check(self._request(worker, "register", libraries))
-                worker.request("begin", [], {}, math.ceil(seconds))
-                with self.build.options.serving() as variables:
+                worker.request("begin", [], {}, math.ceil(job.seconds))
+                with job.serving() as variables:
                     worker.request("set_variables", variables)
-                    answer = self._request(worker, "call", name, str(path), simulated, seconds=patience(self.build))
+                    answer = self._request(
+                        worker, "call", name, str(path), run.abilities.tracks_writes, seconds=job.patience
+                    )
                 worker.request("end")
             _name_the_task_queue(run)
             if answer is None or run.failed:
                 return run, None
             results = parcel.receive(path)[0]
-        run._host_seconds, run.measured_us = answer["host_seconds"], None if simulated else answer["device_us"]
+        run.host_seconds = answer["host_seconds"]
+        run.measured_us = answer["device_us"] if run.abilities.measures else None
         return run, results[0] if results else refusal(answer["exception"])(answer["message"])
 
-    def _new_run(self) -> Run:
-        return Run(self.build.options.backend.name, self.build.options.backend.soc, self.build.sources)
-
     def _libraries(self, others: Sequence["Extension"]) -> list[str]:
-        backend = self.build.options.backend.name
-        beside = [other for other in others if other is not self and other.build.options.backend.name == backend]
+        """Those that the same worker holds."""
+        worker = worker_key(self.build.options.backend)
+        beside = [other for other in others if other is not self and worker_key(other.build.options.backend) == worker]
         return [str(each.build.product()) for each in (*beside, self)]
 
     def _request(self, worker: Worker, name: str, *arguments: object, **limit: float) -> Any:
         folders = [str(_ENTRY.parents[2]), *(folder for folder in sys.path if Path(folder).is_absolute())]
-        device = device_library_of(self.build.options.backend)
+        library = self.build.options.backend.torch.device_library()
+        device = library and str(library)
         return worker.request("extension", str(_ENTRY), "request", folders, device, name, *arguments, **limit)
 
     def _registering(self, name: str, argument: object) -> dict[str, Any]:
-        run = self._new_run()
-        with recording(self.build, run) as worker:
-            worker.request("begin", [], {}, math.ceil(time_limit(self.build)))
+        job = Job.of(self.build)
+        run = job.new_record()
+        with recording(job, run) as worker:
+            worker.request("begin", [], {}, math.ceil(job.seconds))
             found: dict[str, Any] = self._request(worker, name, argument)
         if run.failed:
-            finish(run)
+            finish(Outcome(run))
         print(run.stdout, end="")
         return self._check(found)
 
@@ -128,10 +135,11 @@ class Extension:
         return found
 
 
-def _name_the_task_queue(run: Run) -> None:
+def _name_the_task_queue(run: RunRecord) -> None:
     for index, finding in enumerate(run.findings):
-        if finding.code == "stream-order.other-stream" and (found := _OVERTAKEN.match(finding.message)):
-            run.findings[index] = make_finding("stream-order.torch-queue", finding.place, action=found["action"])
+        if finding.code == "stream-order.other-stream" and finding.values["other"] == _QUEUED_COPY:
+            action = {name: finding.values[name] for name in ("call", "verb", "tensor")}
+            run.findings[index] = make_finding("stream-order.torch-queue", finding.place, **action)
 
 
 def _refuse_npu_as_a_key(sources: Sources) -> None:

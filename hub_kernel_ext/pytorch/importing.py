@@ -1,20 +1,18 @@
 """Imports torch with an `npu` device: torch_npu's where it can work, and otherwise our own."""
 
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.pytorch.installed import STAND_IN, device_library, torch_folder
-from hub_kernel_ext.toolchain.chips import DEFAULT_SOC
-from hub_kernel_ext.toolchain.simulated import SimulatedBackend
+from hub_kernel_ext.backends import choose_backend, simulator
+from hub_kernel_ext.base.variables import variable_set
+from hub_kernel_ext.toolchain.torch import real_torch_npu, torch_folder
 
+_STAND_IN = Path(__file__).with_name("stand_in")
 _AUTOLOAD = "TORCH_DEVICE_BACKEND_AUTOLOAD"
 
 
@@ -23,7 +21,7 @@ class _StandInFinder:
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        return PathFinder.find_spec(name, [str(STAND_IN)]) if name == "torch_npu" else None
+        return PathFinder.find_spec(name, [str(_STAND_IN)]) if name == "torch_npu" else None
 
 
 def offer_torch_npu() -> None:
@@ -31,22 +29,10 @@ def offer_torch_npu() -> None:
         sys.meta_path.append(_StandInFinder())
 
 
-def real_torch_npu() -> Path | None:
-    """Its folder, if it is installed."""
-    spec = find_spec("torch_npu")
-    folder = Path(spec.origin).parent if spec and spec.origin else None
-    return None if folder == STAND_IN / "torch_npu" else folder
-
-
 def import_torch_alone() -> Any:
     """torch imports an installed torch_npu unless told not to, and that fails without CANN."""
-    before = os.environ.get(_AUTOLOAD)
-    os.environ[_AUTOLOAD] = "0"
-    try:
+    with variable_set(_AUTOLOAD, "0"):
         return import_module("torch")
-    finally:
-        del os.environ[_AUTOLOAD]
-        os.environ.update({} if before is None else {_AUTOLOAD: before})
 
 
 def import_torch() -> Any:
@@ -56,10 +42,11 @@ def import_torch() -> Any:
     torch = import_torch_alone()
     if hasattr(torch, "npu"):
         return torch
-    if real_torch_npu() and choose_backend("auto").name == "npu":
+    backend = choose_backend("auto") if real_torch_npu() else simulator()
+    if (library := backend.torch.device_library()) is None:
         import_module("torch_npu")
     else:
         from hub_kernel_ext.pytorch.device import install_device
 
-        install_device(device_library(SimulatedBackend(DEFAULT_SOC)))
+        install_device(library)
     return torch

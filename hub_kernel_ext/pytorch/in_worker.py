@@ -75,7 +75,7 @@ def _has_schema(name: str) -> bool:
     return True
 
 
-def call(device: Any, name: str, path: str, simulated: bool) -> dict[str, Any]:
+def call(device: Any, name: str, path: str, tracks_writes: bool) -> dict[str, Any]:
     """The arguments are in the file, and the results take their place."""
     parcel, results = Parcel(), []
     answer: dict[str, Any] = {}
@@ -96,7 +96,7 @@ def call(device: Any, name: str, path: str, simulated: bool) -> dict[str, Any]:
         device.stream = own_stream
     torch.npu.synchronize()
     parcel.send((results, arguments, keywords), Path(path))
-    for tensor in parcel.tensors[given:] if simulated else ():
+    for tensor in parcel.tensors[given:] if tracks_writes else ():
         _read_back(device, tensor)
     return answer
 

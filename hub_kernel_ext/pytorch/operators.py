@@ -13,12 +13,15 @@ from typing import Any
 
 import torch
 
-from hub_kernel_ext.errors import HubError, UsageError
+from hub_kernel_ext.base.errors import HubError, UsageError
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.pytorch import latest
-from hub_kernel_ext.pytorch.building import build_of
+from hub_kernel_ext.pytorch.building import with_torch
 from hub_kernel_ext.pytorch.extension import Extension, refusal
-from hub_kernel_ext.runtime.run import finish
-from hub_kernel_ext.toolchain.build import Options
+from hub_kernel_ext.records.failures import KernelError
+from hub_kernel_ext.runs.finishing import run_of
+from hub_kernel_ext.runtime.outcome import Outcome
+from hub_kernel_ext.toolchain.build import Build
 from hub_kernel_ext.toolchain.sources import Sources
 
 _NPU, _CATCH_ALL = "PrivateUse1", "CompositeImplicitAutograd"
@@ -35,10 +38,10 @@ class _NeverCached(dict[object, object]):
         pass
 
 
-def load_extension(sources: Sources, options: Options) -> Extension:
+def load_extension(build: Build) -> Extension:
     """Builds the cell. It replaces each earlier one that has one of its schemas or kernels."""
     try:
-        extension = Extension(build_of(sources, options))
+        extension = Extension(with_torch(build))
         extension.describe()
         kept = [other for other in _extensions if not other.overlaps(extension)]
         extension.join(kept)
@@ -46,7 +49,7 @@ def load_extension(sources: Sources, options: Options) -> Extension:
             _define(name, schema)
         _extensions[:] = [*kept, extension]
     except BaseException:
-        _extensions[:] = [other for other in _extensions if not _is_named_in(other, sources)]
+        _extensions[:] = [other for other in _extensions if not _is_named_in(other, build.sources)]
         raise
     finally:
         _update_forwarders()
@@ -64,7 +67,7 @@ def for_grading(name: str) -> Callable[..., Any]:
         except RuntimeError as error:
             if isinstance(error, HubError):
                 raise
-            raise refusal("RuntimeError")(str(error).splitlines()[0]) from None
+            raise refusal(tr("RuntimeError"))(str(error).splitlines()[0]) from None
 
     return call
 
@@ -96,7 +99,9 @@ def _define(name: str, schema: str) -> None:
     try:
         library.define(schema.partition("::")[2])
     except RuntimeError:
-        raise UsageError(f"{name} is already defined outside the cells. Give it another name or namespace.") from None
+        raise UsageError(
+            tr("{name} is already defined outside the cells. Give it another name or namespace.", name=name)
+        ) from None
     _definitions[name] = schema, library
 
 
@@ -124,11 +129,14 @@ def _key_for_catch_all(name: str) -> str:
 
 def _forward(name: str, key: str, /, *arguments: object, **keywords: object) -> Any:
     if not _has_schema(name):
-        raise UsageError(f"{name} is gone: its cell failed to build, or was replaced by one without it. Run it again.")
+        raise UsageError(
+            tr("{name} is gone: its cell failed to build, or was replaced by one without it. Run it again.", name=name)
+        )
     owner = max(_extensions, key=lambda each: ((name, key) in each.kernels, name in each.names))
-    run, result = owner.call(name, _extensions, (arguments, keywords))
-    latest.run = run
-    finish(run)
+    record, result = owner.call(name, _extensions, (arguments, keywords))
+    run = latest.run = run_of(Outcome(record))
+    if run.failed:
+        raise KernelError(run)
     print(run.stdout, *(f"{finding.text()}\n" for finding in run.findings), sep="", end="")
     if isinstance(result, Exception):
         raise result

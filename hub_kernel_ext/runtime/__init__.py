@@ -1,1 +1,1 @@
-"""Runs what was built in another process, and turns what happened into a Run."""
+"""Runs what was built in another process, and records what happened."""

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from hub_kernel_ext.errors import ArgumentError
-from hub_kernel_ext.limits import limits
+from hub_kernel_ext.base.errors import ArgumentError
+from hub_kernel_ext.base.limits import limits
+from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.runtime.arrays import Array, as_array, is_floating, is_numeric, is_tensor, largest_float, write_back
 from hub_kernel_ext.runtime.layouts import layout_problem
 from hub_kernel_ext.runtime.signature import CType
@@ -81,12 +82,19 @@ class Arguments:
         regions += strided.values()
         if (total := sum(region.size for region in regions)) > limits().device_bytes:
             largest = max(self.operands, key=lambda each: each.array.nbytes).name
-            limit = f"device memory is limited to {limits().device_bytes:,} (ASCENDC_HUB_DEVICE_BYTES)"
-            raise self.refusal(largest, f"and the other arrays take {total:,} bytes; {limit}")
+            raise self.refusal(
+                tr(
+                    "`{name}` and the other arrays take {total:,} bytes; "
+                    "device memory is limited to {most:,} (ASCENDC_HUB_DEVICE_BYTES).",
+                    name=largest,
+                    total=total,
+                    most=limits().device_bytes,
+                )
+            )
         return regions
 
-    def refusal(self, name: str, problem: str) -> ArgumentError:
-        return ArgumentError(f"{self.kernel}: `{name}` {problem}.")
+    def refusal(self, problem: str) -> ArgumentError:
+        return ArgumentError(f"{self.kernel}: {problem}")
 
     def _put(self, name: str, ctype: CType, value: Any, into: bytearray, at: int) -> None:
         if ctype.dtype is not None:
@@ -100,7 +108,7 @@ class Arguments:
         else:
             length = ctype.size // ctype.element.size
             if not isinstance(value, Sequence | np.ndarray) or np.ndim(value) == 0 or len(value) > length:
-                raise self.refusal(name, f"takes a list of at most {length} values")
+                raise self.refusal(tr("`{name}` takes a list of at most {length} values.", name=name, length=length))
             for index, item in enumerate(value):
                 self._put(f"{name}[{index}]", ctype.element, item, into, at + index * ctype.element.size)
 
@@ -110,22 +118,35 @@ class Arguments:
             into[at : at + ctype.size] = value
             return
         if not isinstance(value, Mapping):
-            takes = f"a dict with the keys {', '.join(names)}" if names else f"its {ctype.size} bytes"
-            raise self.refusal(name, f"is a struct and takes {takes}, not {type(value).__name__}")
+            facts = {"name": name, "keys": commas(names), "size": ctype.size, "given": type(value).__name__}
+            if names:
+                raise self.refusal(
+                    tr("`{name}` is a struct and takes a dict with the keys {keys}, not {given}.", **facts)
+                )
+            raise self.refusal(tr("`{name}` is a struct and takes its {size} bytes, not {given}.", **facts))
         for key in value:
             if key not in names:
-                raise self.refusal(name, f"has no field {key!r}; its fields are {', '.join(names)}")
+                raise self.refusal(
+                    tr(
+                        "`{name}` has no field {key!r}; its fields are {names}.",
+                        name=name,
+                        key=key,
+                        names=commas(names),
+                    )
+                )
         for each in ctype.fields:
             if each.name not in value:
-                raise self.refusal(name, f"needs a value for its field {each.name!r}")
+                raise self.refusal(tr("`{name}` needs a value for its field {field!r}.", name=name, field=each.name))
             self._put(f"{name}.{each.name}", each, value[each.name], into, at + each.offset)
 
     def number(self, name: str, dtype: np.dtype[Any], value: Any) -> Array:
         if isinstance(value, np.generic) or (getattr(value, "ndim", None) == 0):
             value = value.item()
         if not isinstance(value, numbers.Real if is_floating(dtype) else numbers.Integral):
-            takes = "a number" if is_floating(dtype) else "an integer"
-            raise self.refusal(name, f"is {dtype} and takes {takes}, not {type(value).__name__}")
+            facts = {"name": name, "dtype": dtype, "given": type(value).__name__}
+            if is_floating(dtype):
+                raise self.refusal(tr("`{name}` is {dtype} and takes a number, not {given}.", **facts))
+            raise self.refusal(tr("`{name}` is {dtype} and takes an integer, not {given}.", **facts))
         number: Any = value
         least: float
         if is_floating(dtype):
@@ -134,8 +155,17 @@ class Arguments:
         else:
             least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
         if not (least <= number <= most or (isinstance(number, float) and not math.isfinite(number))):
-            shown = number if abs(number) < sys.float_info.max else "so large a number"
-            raise self.refusal(name, f"is {dtype}, which holds {least} to {most}; {shown} is out of range")
+            shown = number if abs(number) < sys.float_info.max else tr("so large a number")
+            raise self.refusal(
+                tr(
+                    "`{name}` is {dtype}, which holds {least} to {most}; {shown} is out of range.",
+                    name=name,
+                    dtype=dtype,
+                    least=least,
+                    most=most,
+                    shown=shown,
+                )
+            )
         return np.array(float(number) if is_floating(dtype) else number, dtype)
 
     def _array(self, name: str, element: CType, value: Any, is_const: bool) -> Array:
@@ -145,21 +175,37 @@ class Arguments:
             return np.frombuffer(packed, np.uint8)
         if not (isinstance(value, np.ndarray) or is_tensor(value)):
             raise self.refusal(
-                name, f"is a pointer and takes a NumPy array or a torch tensor, not {type(value).__name__}"
+                tr(
+                    "`{name}` is a pointer and takes a NumPy array or a torch tensor, not {given}.",
+                    name=name,
+                    given=type(value).__name__,
+                )
             )
         array = as_array(value)
         if array.dtype.hasobject or not (is_numeric(array.dtype) or array.dtype.names):
-            raise self.refusal(name, f"has dtype {array.dtype}, which a kernel cannot read")
+            raise self.refusal(
+                tr("`{name}` has dtype {dtype}, which a kernel cannot read.", name=name, dtype=array.dtype)
+            )
         if not array.dtype.isnative:
-            raise self.refusal(name, "is big-endian; convert it with `astype`")
+            raise self.refusal(tr("`{name}` is big-endian; convert it with `astype`.", name=name))
         # GM_ADDR is a pointer to bytes, which stands for any dtype.
         if element.dtype is not None and element.dtype not in (np.uint8, array.dtype):
-            raise self.refusal(name, f"points to {element.dtype}, but the array has dtype {array.dtype}")
-        if element.kind == "struct" and (problem := layout_problem(element, array)):
-            raise self.refusal(name, problem)
+            raise self.refusal(
+                tr(
+                    "`{name}` points to {wanted}, but the array has dtype {given}.",
+                    name=name,
+                    wanted=element.dtype,
+                    given=array.dtype,
+                )
+            )
+        if element.kind == "struct" and (problem := layout_problem(name, element, array)):
+            raise self.refusal(problem)
         if not (is_const or array.flags.writeable):
             raise self.refusal(
-                name, "is read-only, and a kernel may write to it; pass a copy, or make the pointer const"
+                tr(
+                    "`{name}` is read-only, and a kernel may write to it; pass a copy, or make the pointer const.",
+                    name=name,
+                )
             )
         return array
 

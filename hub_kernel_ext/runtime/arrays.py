@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from hub_kernel_ext.errors import ArgumentError
+from hub_kernel_ext.base.errors import ArgumentError
+from hub_kernel_ext.base.words import tr
 
 Array = NDArray[Any]
 Output = TypeVar("Output")
@@ -56,7 +57,9 @@ def fresh(output: Output) -> Output:
     Pass `fresh(y)` to a launch, and nothing that an earlier run left in `y` can pass for a result.
     """
     if not (is_tensor(output) or (isinstance(output, np.ndarray) and output.flags.writeable)):
-        raise ArgumentError(f"fresh takes an array or a tensor that can be written, not {type(output).__name__}.")
+        raise ArgumentError(
+            tr("fresh takes an array or a tensor that can be written, not {given}.", given=type(output).__name__)
+        )
     array = as_array(output)
     array[...] = np.frombuffer(b"\xff" * array.itemsize, array.dtype)[0]
     write_back(output, array)

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from hub_kernel_ext.findings import Finding, make_finding
+from hub_kernel_ext.records.finding import Finding, make_finding, phrase
+from hub_kernel_ext.records.run import Unchecked
 from hub_kernel_ext.runtime.arrays import as_array, is_numeric, is_tensor
 from hub_kernel_ext.runtime.extents import Extent, Spans
 
@@ -61,14 +62,25 @@ class Changes:
                 return _warning(case, sources[-1], extent, extent.elements_in(missing))
         return None
 
-    def unchecked(self) -> Iterator[tuple[Passed, int, bool]]:
-        """Each array with written elements that nothing compared: how many, and whether any of it was compared."""
+    @property
+    def has_checks(self) -> bool:
+        return bool(self._checked)
+
+    def unchecked(self) -> Iterator[tuple[Passed, Spans, bool]]:
+        """Each array with written bytes that nothing compared: those bytes, and whether any of it was compared."""
         checked = Spans.union(self._checked)
         named: list[Spans] = []
         for each in reversed(self.arrays):
-            if missed := each.written - Spans.union([checked, *named]):
+            if each.offsets and (missed := each.written - Spans.union([checked, *named])):
                 named.append(missed)
-                yield each, each.extent.elements_in(missed).size, bool(each.written & checked)
+                yield each, missed, bool(checked and each.written & checked)
+
+    def summary(self) -> list[Unchecked]:
+        found = reversed(list(self.unchecked()))
+        return [
+            Unchecked(each.name, each.extent.elements_in(missed).size if in_part else None)
+            for each, missed, in_part in found
+        ]
 
     def _origin(self, actual: Any) -> tuple[Extent | None, list[Passed]]:
         """The memory that `actual` is, or is a copy of, and the arrays that lie there."""
@@ -104,13 +116,11 @@ def _is_copy(actual: Any, given: Any) -> bool:
 
 def _warning(case: str, source: Passed, extent: Extent, elements: Spans) -> Finding:
     pairs = elements.edges[: 2 * _MOST_NAMED_RANGES].reshape(-1, 2).tolist()
-    ranges = [f"{begin:,}" + f" to {end - 1:,}" * (end - begin > 1) for begin, end in pairs]
-    ranges += ["more"] * (elements.edges.size > 2 * _MOST_NAMED_RANGES)
-    is_whole = extent.size == source.extent.size
-    return make_finding(
-        f"unwritten-output.{case}",
-        count=f"{elements.size:,}",
-        size=f"{extent.size:,}",
-        array=f"`{source.name}`" if is_whole else f"this part of `{source.name}`",
-        ranges=" and ".join(filter(None, [", ".join(ranges[:-1]), ranges[-1]])),
-    )
+    ranges = [
+        phrase("indices", first=begin, last=end - 1) if end - begin > 1 else phrase("index", index=begin)
+        for begin, end in pairs
+    ]
+    if elements.edges.size > 2 * _MOST_NAMED_RANGES:
+        ranges.append(phrase("more"))
+    array = phrase("name" if extent.size == source.extent.size else "part-of-array", name=source.name)
+    return make_finding(f"unwritten-output.{case}", count=elements.size, size=extent.size, array=array, ranges=ranges)

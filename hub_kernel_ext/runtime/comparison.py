@@ -2,13 +2,13 @@
 
 import math
 import numbers
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from hub_kernel_ext.errors import ArgumentError
-from hub_kernel_ext.findings import Finding
+from hub_kernel_ext.base.errors import ArgumentError
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.records.comparison import Comparison, Number, Sample
 from hub_kernel_ext.runtime.arrays import Array, as_array, is_floating, is_numeric
 
 # rtol and atol. Integers must be equal.
@@ -25,49 +25,21 @@ _MOST_SAMPLES, _MOST_RANGES = 6, 256
 _MAP_ROWS, _MAP_COLUMNS = 32, 128
 
 
-@dataclass(eq=False)
-class Comparison:
-    name: str | None
-    shape: tuple[int, ...]
-    dtype: np.dtype[Any]
-    rtol: float
-    atol: float
-    wrong_count: int = 0
-    largest_error: float = 0
-    samples: list[tuple[int, Any, Any]] = field(default_factory=list)
-    wrong_ranges: list[tuple[int, int]] = field(default_factory=list)
-    error_map: Array = field(default_factory=lambda: np.zeros((1, 0)))
-    warning: Finding | None = None  # why a pass proves nothing
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
-
-    @property
-    def passed(self) -> bool:
-        return self.wrong_count == 0
-
-    def summary(self) -> str:
-        subject = f"`{self.name}`" if self.name else "the result"
-        if self.size == 0:
-            return f"There are no elements of {subject} to check."
-        if self.size == 1:
-            return f"The one element of {subject} {'matches' if self.passed else 'is wrong'}."
-        if self.passed:
-            return f"All {self.size:,} elements of {subject} match."
-        verb = "is" if self.wrong_count == 1 else "are"
-        return f"{self.wrong_count:,} of {self.size:,} elements of {subject} {verb} wrong."
-
-
 def compare_arrays(name: str | None, actual: Any, expected: Any, rtol: float | None, atol: float | None) -> Comparison:
     actual, expected = _numbers("actual", actual), _numbers("expected", expected)
     if expected.ndim and expected.shape != actual.shape:
-        raise ArgumentError(f"expect: `actual` has shape {actual.shape}, but `expected` has shape {expected.shape}.")
+        raise ArgumentError(
+            tr(
+                "expect: `actual` has shape {actual}, but `expected` has shape {expected}.",
+                actual=actual.shape,
+                expected=expected.shape,
+            )
+        )
     expected = np.broadcast_to(expected, actual.shape)
     default_rtol, default_atol = _TOLERANCES.get(actual.dtype.name, (0, 0))
     rtol, atol = default_rtol if rtol is None else rtol, default_atol if atol is None else atol
     rtol, atol = _tolerance("rtol", rtol), _tolerance("atol", atol)
-    result = Comparison(name, actual.shape, actual.dtype, rtol, atol)
+    result = Comparison(name, actual.shape, actual.dtype.name, actual.itemsize, rtol, atol)
     columns = actual.shape[-1] if actual.ndim > 1 else actual.size
     grid = _Grid(actual.size // max(columns, 1), columns)
     flat = [array.reshape(-1) if array.flags.c_contiguous else array.flat for array in (actual, expected)]
@@ -75,11 +47,11 @@ def compare_arrays(name: str | None, actual: Any, expected: Any, rtol: float | N
         got, wanted = (each[start : start + _CHUNK] for each in flat)
         wrong = _wrong_elements(result, got, wanted)
         if start == 0:
-            first_few = [(at, got[at].item(), wanted[at].item()) for at in range(min(got.size, _MOST_SAMPLES))]
+            first_few = [Sample(at, _plain(got[at]), _plain(wanted[at])) for at in range(min(got.size, _MOST_SAMPLES))]
         if wrong.size:
             result.wrong_count += wrong.size
             room = _MOST_SAMPLES - len(result.samples)
-            result.samples += [(start + int(at), got[at].item(), wanted[at].item()) for at in wrong[:room]]
+            result.samples += [Sample(start + int(at), _plain(got[at]), _plain(wanted[at])) for at in wrong[:room]]
             _add_ranges(result.wrong_ranges, start + wrong)
             grid.count(start + wrong)
     if result.passed and actual.size:
@@ -88,20 +60,27 @@ def compare_arrays(name: str | None, actual: Any, expected: Any, rtol: float | N
     return result
 
 
+def _plain(element: Any) -> Number:
+    number = element.item()
+    if isinstance(number, int):
+        return number
+    return (float(number.real), float(number.imag)) if np.iscomplexobj(number) else float(number)
+
+
 def _numbers(role: str, value: Any) -> Array:
     try:
         array = as_array(value)
     except ValueError:
-        raise ArgumentError(f"expect: `{role}` is ragged: its rows have different lengths.") from None
+        raise ArgumentError(tr("expect: `{role}` is ragged: its rows have different lengths.", role=role)) from None
     if not is_numeric(array.dtype):
-        raise ArgumentError(f"expect: `{role}` must hold numbers, not {array.dtype}.")
+        raise ArgumentError(tr("expect: `{role}` must hold numbers, not {dtype}.", role=role, dtype=array.dtype))
     return array
 
 
 def _tolerance(role: str, value: Any) -> float:
     number = value.item() if getattr(value, "size", None) == 1 or getattr(value, "ndim", None) == 0 else value
     if not (isinstance(number, numbers.Real) and float(number) >= 0):
-        raise ArgumentError(f"expect: `{role}` must be a number, 0 or more, not {value!r}.")
+        raise ArgumentError(tr("expect: `{role}` must be a number, 0 or more, not {value!r}.", role=role, value=value))
     return float(number)
 
 
@@ -152,9 +131,10 @@ class _Grid:
         cells = row * height // self.rows * width + column * width // self.columns
         self.counts += np.bincount(cells, minlength=self.counts.size).reshape(height, width)
 
-    def shares(self) -> Array:
+    def shares(self) -> list[list[float]]:
         if not self.counts.any():
-            return self.counts
+            height, width = self.counts.shape
+            return [[0.0] * width] * height
         extents = zip((self.rows, self.columns), self.counts.shape, strict=True)
         heights, widths = (np.diff(-(-np.arange(cells + 1) * length // cells)) for length, cells in extents)
-        return np.asarray(self.counts / np.outer(heights, widths))
+        return list((self.counts / np.outer(heights, widths)).tolist())

@@ -1,23 +1,19 @@
 """Brings what a launch wrote back into the learner's arrays."""
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from hub_kernel_ext.findings import make_finding
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.records.finding import Finding, make_finding
 from hub_kernel_ext.runtime.arguments import Arguments, Operand, Region, dense_bytes, update
 from hub_kernel_ext.runtime.arrays import Array
-from hub_kernel_ext.runtime.changes import Changes, Passed
+from hub_kernel_ext.runtime.changes import Passed
 from hub_kernel_ext.runtime.extents import NOTHING, Extent, Spans
-from hub_kernel_ext.runtime.run import Run
+from hub_kernel_ext.runtime.report import Stripes
 from hub_kernel_ext.runtime.worker import Worker
-
-_WRITTEN_TWICE = (
-    "and `{}` are views of one array with different strides, so the device held a copy of each, and the kernel wrote "
-    "the same elements in both. Neither was copied back. Pass the array once, or pass separate arrays"
-)
 
 
 def passed_arrays(arguments: Arguments) -> dict[int, Passed]:
@@ -29,14 +25,22 @@ def passed_arrays(arguments: Arguments) -> dict[int, Passed]:
     }
 
 
-def download(worker: Worker, run: Run, arguments: Arguments, regions: Sequence[Region]) -> None:
-    """Raises ArgumentError, and changes no array, if two separate copies of the same memory were written."""
-    passed, is_simulated = passed_arrays(arguments), run.backend == "sim"
+def download(
+    worker: Worker,
+    arguments: Arguments,
+    regions: Sequence[Region],
+    passed: Mapping[int, Passed],
+    written: Mapping[int, Stripes] | None,
+) -> list[Finding]:
+    """Notes in `passed` what was written: as reported or, without a report, the bytes that changed.
+
+    Raises ArgumentError, and changes no array, if two separate copies of the same memory were written.
+    """
     parts = [(region, *part) for region in regions for part in region.parts() if id(part[0]) in passed]
     fetched: dict[int, Array] = {}
     for region, operand, offset in parts:
-        if is_simulated:
-            offsets = _written_part(run._device_writes.get(region.address, ()), offset, operand.array.nbytes)
+        if written is not None:
+            offsets = _written_part(written.get(region.address), offset, operand.array.nbytes)
         else:
             fetched[id(operand)] = data = _fetch(worker, region.address + offset, operand)
             offsets = Spans.where(data != dense_bytes(operand.array))
@@ -46,21 +50,30 @@ def download(worker: Worker, run: Run, arguments: Arguments, regions: Sequence[R
     for (region, first, _), (other, second, _) in combinations(changed, 2):
         if region is not other and np.may_share_memory(first.array, second.array):
             if passed[id(first)].written & passed[id(second)].written:
-                raise arguments.refusal(first.name, _WRITTEN_TWICE.format(second.name))
+                raise arguments.refusal(
+                    tr(
+                        "`{first}` and `{second}` are views of one array with different strides, so the device held a "
+                        "copy of each, and the kernel wrote the same elements in both. Neither was copied back. Pass "
+                        "the array once, or pass separate arrays.",
+                        first=first.name,
+                        second=second.name,
+                    )
+                )
             entangled |= {id(first), id(second)}
+    findings = []
     for region, operand, offset in parts:
         offsets, address = passed[id(operand)].offsets, region.address + offset
         if offsets and not operand.array.flags.writeable:
-            run.findings.append(make_finding("gm-invalid-pointer.read-only", name=operand.name))
+            findings.append(make_finding("gm-invalid-pointer.read-only", name=operand.name))
         elif offsets or operand.is_output:  # reading an output back makes the simulator look for unwritten bytes
             data = dense_bytes(operand.array)
-            if is_simulated and id(operand) not in entangled:
+            if id(operand) not in fetched and id(operand) not in entangled:
                 worker.download(address, data)
             else:
-                new = _fetch(worker, address, operand) if is_simulated else fetched[id(operand)]
+                new = fetched[id(operand)] if id(operand) in fetched else _fetch(worker, address, operand)
                 np.copyto(data, new, where=offsets.mask(data.size))
             update(operand, data)
-    run._changes = Changes(list(passed.values()), is_exact=is_simulated)
+    return findings
 
 
 def _fetch(worker: Worker, address: int, operand: Operand) -> Array:
@@ -69,11 +82,10 @@ def _fetch(worker: Worker, address: int, operand: Operand) -> Array:
     return data
 
 
-def _written_part(runs: Sequence[Sequence[int]], offset: int, size: int) -> Spans:
-    """`runs` are the simulator's rows of begin, length, count and step, in a whole allocation."""
-    if not runs:
+def _written_part(stripes: Stripes | None, offset: int, size: int) -> Spans:
+    if stripes is None:
         return NOTHING
-    begin, length, count, step = np.array(runs, np.int64).T
+    begin, length, count, step = np.array([stripes.begin, stripes.length, stripes.count, stripes.step], np.int64)
     nth = np.arange(count.sum()) - np.repeat(np.cumsum(count) - count, count)
     begins = np.repeat(begin, count) + nth * np.repeat(step, count) - offset
     return Spans.of(np.maximum(begins, 0), np.minimum(begins + np.repeat(length, count), size))

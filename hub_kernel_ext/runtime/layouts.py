@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.runtime.arrays import Array
 from hub_kernel_ext.runtime.signature import CType
 
 _Leaf = tuple[int, np.dtype[Any]]  # a number, and its offset
 
 
-def layout_problem(struct: CType, array: Array) -> str | None:
+def layout_problem(name: str, struct: CType, array: Array) -> str | None:
     """Bytes stand for any struct, and a struct whose fields are not known takes any array."""
     dtype = array.dtype
     if not struct.fields or (dtype.itemsize == 1 and not dtype.names):
@@ -23,13 +24,19 @@ def layout_problem(struct: CType, array: Array) -> str | None:
         fits = {leaf for _, leaf in wanted} <= {leaf for _, leaf in _leaves_of_dtype(dtype, 0)}
     if fits:
         return None
-    fields = ", ".join(
-        f"{each.name} at byte {each.offset}" + f" ({each.dtype})" * (each.dtype is not None) for each in struct.fields
+    return tr(
+        "`{name}` points to a struct of {size} bytes with {fields}, but the array has dtype {dtype}; "
+        "pass a dict, records with that layout (`np.dtype([...], align=True)`), or raw bytes as uint8.",
+        name=name,
+        size=struct.size,
+        fields=commas(map(_described, struct.fields)),
+        dtype=dtype,
     )
-    return (
-        f"points to a struct of {struct.size} bytes with {fields}, but the array has dtype {dtype}; "
-        "pass a dict, records with that layout (`np.dtype([...], align=True)`), or raw bytes as uint8"
-    )
+
+
+def _described(field: CType) -> str:
+    place = tr("{field} at byte {offset}", field=field.name, offset=field.offset)
+    return place if field.dtype is None else f"{place} ({field.dtype})"
 
 
 def _plain(dtype: np.dtype[Any]) -> np.dtype[Any]:

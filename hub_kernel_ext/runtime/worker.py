@@ -15,11 +15,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.limits import limits
-from hub_kernel_ext.process import Child, Ending
+from hub_kernel_ext.base.cache import last_repair
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.limits import limits
+from hub_kernel_ext.base.process import Child, Ending
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.toolchain.backend import Backend
-from hub_kernel_ext.toolchain.cache import last_repair
 
 # Small enough to stay in the processor's cache between the two copies.
 _WINDOW_BYTES = 2 << 20
@@ -35,7 +36,9 @@ class WorkerEnded(Exception):
 
 class AclRefusal(Exception):
     def __init__(self, call: str, code: int, detail: str) -> None:
-        super().__init__(f"{call} returned {code}" + (f" ({detail.strip()})" if detail.strip() else ""))
+        super().__init__(
+            tr("{call} returned {code}", call=call, code=code) + (f" ({detail.strip()})" if detail.strip() else "")
+        )
         self.call, self.code, self.detail = call, code, detail
 
 
@@ -71,7 +74,7 @@ class Worker:
             raise WorkerEnded(self.child.wait(seconds, self.memory_bytes))
         answer = json.loads(line)
         if "unloadable" in answer:
-            raise UsageError(f"a library could not be loaded: {answer['unloadable']}")
+            raise UsageError(tr("a library could not be loaded: {why}", why=answer["unloadable"]))
         if "refusal" in answer:
             raise AclRefusal(**answer["refusal"])
         return answer["result"]
@@ -105,7 +108,12 @@ class Worker:
 
 
 _lock = threading.RLock()
-_workers: dict[str, tuple[object, Worker]] = {}
+_workers: dict[object, tuple[object, Worker]] = {}
+
+
+def worker_key(backend: Backend) -> object:
+    """Back ends of one class take turns in one worker."""
+    return type(backend)
 
 
 @contextmanager
@@ -113,7 +121,7 @@ def worker_for(backend: Backend) -> Iterator[Worker]:
     """The back end's worker, for one user at a time. An exception leaves its state unknown, and so ends it."""
     identity = (backend.fingerprint, backend.soc, backend.acl_library(), limits().device_bytes, last_repair())
     with _lock:
-        known, worker = _workers.pop(backend.name, (None, None))
+        known, worker = _workers.pop(worker_key(backend), (None, None))
         if worker is None or known != identity or not worker.is_usable:
             if worker is not None:
                 worker.stop()
@@ -123,7 +131,7 @@ def worker_for(backend: Backend) -> Iterator[Worker]:
         except BaseException:
             worker.stop()
             raise
-        _workers[backend.name] = identity, worker
+        _workers[worker_key(backend)] = identity, worker
 
 
 def _started(backend: Backend, first_request: str) -> tuple[Worker, Any]:
@@ -133,9 +141,16 @@ def _started(backend: Backend, first_request: str) -> tuple[Worker, Any]:
     except BaseException as error:
         worker.stop()
         if isinstance(error, AclRefusal):
-            raise UsageError(f"the device cannot be opened: {error}. Check the driver with `npu-smi info`.") from None
+            raise UsageError(
+                tr("the device cannot be opened: {error}. Check the driver with `npu-smi info`.", error=error)
+            ) from None
         if isinstance(error, WorkerEnded):
-            raise UsageError(f"the worker process ended as it started. {worker.child.take_output()[-500:]}") from None
+            raise UsageError(
+                tr(
+                    "the worker process ended as it started. {output}",
+                    output=worker.child.take_output()[-500:],
+                )
+            ) from None
         raise
     worker.child.take_output()
     return worker, answer
@@ -146,7 +161,9 @@ def probe_device(backend: Backend) -> str:
     worker, name = _started(backend, "probe")
     worker.stop()
     if not name:
-        raise UsageError("CANN is installed, but sees no device. Check `npu-smi info` and ASCEND_RT_VISIBLE_DEVICES.")
+        raise UsageError(
+            tr("CANN is installed, but sees no device. Check `npu-smi info` and ASCEND_RT_VISIBLE_DEVICES.")
+        )
     return str(name)
 
 

@@ -1,1 +1,1 @@
-"""From source text to something that runs: reading, staging, compiling and caching."""
+"""From source text to something that runs: reading, staging and compiling, for any back end."""

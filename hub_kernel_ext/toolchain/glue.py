@@ -61,9 +61,9 @@ def _launcher(kernel: Function, number: int, instances: Sequence[str], spell: Sp
     if kernel.template:
         template_names = [_name(parameter, f"Unnamed{at}") for at, parameter in enumerate(kernel.template)]
         declared = _declared(kernel.template, template_names)
-        packs = [name + "..." * ("..." in text) for name, text in zip(template_names, declared, strict=True)]
+        packs = [f"{name}..." if "..." in text else name for name, text in zip(template_names, declared, strict=True)]
         callee += f"<{', '.join(packs)}>"
-        defaults = [f" = {joined(parameter.default)}" * bool(parameter.default) for parameter in kernel.template]
+        defaults = [f" = {joined(parameter.default)}" if parameter.default else "" for parameter in kernel.template]
         yield f"template <{', '.join(map(str.__add__, declared, defaults))}>"
     parameters = ", ".join(
         ["uint32_t ascendc_hub_blocks", "void* ascendc_hub_stream", *_declared(kernel.parameters, names)]

@@ -9,10 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from hub_kernel_ext.errors import UsageError
-from hub_kernel_ext.findings import CELL, Place
-from hub_kernel_ext.limits import limits
-from hub_kernel_ext.paths import working_folder
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.limits import limits
+from hub_kernel_ext.base.paths import working_folder
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.records.finding import CELL, Place
 from hub_kernel_ext.toolchain.outline import Outline, outline_of
 
 _MOST_QUOTED_CHARACTERS = 240
@@ -38,12 +39,12 @@ def read_source(path: Path) -> str:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise UsageError(f"{path} is not a file.")
+            raise UsageError(tr("{path} is not a file.", path=path))
         _check_size(status.st_size, str(path))
         # Comments in other encodings pass through to the compiler as the bytes they were.
         return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
     except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+        raise UsageError(tr("Cannot read {path}: {why}.", path=path, why=error.strerror)) from error
 
 
 def shown_name(path: Path) -> str:
@@ -52,7 +53,14 @@ def shown_name(path: Path) -> str:
 
 def _check_size(size: int, what: str) -> None:
     if size > (most := limits().source_bytes):
-        raise UsageError(f"{what} has {size:,} bytes; the limit is {most:,} (ASCENDC_HUB_SOURCE_BYTES).")
+        raise UsageError(
+            tr(
+                "{what} has {size:,} bytes; the limit is {most:,} (ASCENDC_HUB_SOURCE_BYTES).",
+                what=what,
+                size=size,
+                most=most,
+            )
+        )
 
 
 @dataclass
@@ -67,7 +75,7 @@ class SourceFile:
     @classmethod
     def of_cell(cls, body: str, folder: Path | None = None, magic_line: int = 1) -> "SourceFile":
         """The body of a cell, which begins below its magic."""
-        _check_size(len(body.encode(errors="replace")), "The cell")
+        _check_size(len(body.encode(errors="replace")), tr("The cell"))
         text = body.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         return cls(CELL, "\n" * magic_line + text, folder or working_folder())
 
@@ -82,16 +90,20 @@ class SourceFile:
         for path in distinct:
             read_source(path)
             if set(str(path)) & set('"\\\n'):
-                raise UsageError(f"{path} has a quote, a backslash or a line break in its name.")
-        return cls("the program", "".join(f'#include "{path}"\n' for path in distinct), working_folder())
+                raise UsageError(tr("{path} has a quote, a backslash or a line break in its name.", path=path))
+        return cls(tr("the program"), "".join(f'#include "{path}"\n' for path in distinct), working_folder())
 
     @cached_property
     def outline(self) -> Outline:
         return outline_of(self.text)
 
     @cached_property
+    def shown_text(self) -> str:
+        return _to_bytes(self.text).decode(errors="replace")
+
+    @cached_property
     def lines(self) -> list[str]:
-        return _to_bytes(self.text).decode(errors="replace").split("\n")
+        return self.shown_text.split("\n")
 
     def staged(self, edits: Iterable[Edit]) -> bytes:
         self.applied = sorted([*self.edits, *edits], key=lambda edit: edit[:2])
@@ -141,6 +153,10 @@ class Sources:
         for other in others:
             self._by_name = other._by_name | self._by_name
 
+    def texts(self) -> dict[str, str]:
+        """The learner's files by name, with those that were adopted."""
+        return {name: file.shown_text for name, file in self._by_name.items() if not file.is_library}
+
     def edited_file(self) -> str | None:
         """An included file of the learner's that has changed since it was read."""
         for path, index in self._indices.items():
@@ -184,7 +200,7 @@ class Sources:
             if library and file.is_library and file.folder.is_relative_to(root)
         ]
         for include in file.outline.includes:
-            folders = [(file.folder, file.is_library)] * include.quoted + home + self._search
+            folders = [*([(file.folder, file.is_library)] if include.quoted else []), *home, *self._search]
             paths = ((folder / include.name, library) for folder, library in folders if include.name)
             found = next((candidate for candidate in paths if os.path.isfile(candidate[0])), None)
             if found is None:
@@ -198,5 +214,5 @@ class Sources:
             self._indices[real] = len(self.files)
             self.files.append(SourceFile(shown_name(real), read_source(real), path.parent, is_library))
             self._bytes += 0 if is_library else len(self.files[-1].text)
-            _check_size(self._bytes, "The source with its includes")
+            _check_size(self._bytes, tr("The source with its includes"))
         return self._indices[real]

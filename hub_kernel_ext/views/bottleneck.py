@@ -1,42 +1,61 @@
 """One sentence on what limits a launch."""
 
-from hub_kernel_ext.views.trace import PIPE_ROLES, PIPES, Core, Trace
-from hub_kernel_ext.views.words import byte_size
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.records.trace import Core
+from hub_kernel_ext.views.trace import PIPE_ROLES, Traced, core_name, role_of
+from hub_kernel_ext.views.words import byte_size, capitalised
 
 SATURATED = 0.8
 UNEVEN = 1.5
 
 
 def pipe_name(pipe: str) -> str:
-    return f"the {PIPE_ROLES[pipe]} unit" if pipe in ("S", "V", "M") else f"{pipe} ({PIPE_ROLES[pipe]})"
+    return tr("the {role} unit", role=role_of(pipe)) if pipe in ("S", "V", "M") else f"{pipe} ({role_of(pipe)})"
 
 
-def bottleneck(trace: Trace) -> str:
+def bottleneck(trace: Traced) -> str:
     core = trace.slowest_core
     start_up, work = core.work_begins - core.begin, core.work
     if work < start_up:
-        return "Start-up is the bottleneck: the work itself takes less time than starting a core."
+        return tr("Start-up is the bottleneck: the work itself takes less time than starting a core.")
     peers = [peer.work for peer in trace.cores if peer.cube == core.cube]
     if (excess := work * len(peers) / max(1, sum(peers))) >= UNEVEN:
-        return (
-            f"An uneven split is the bottleneck: {core.noun} {core.index} works {excess:.1f} times as long "
-            "as the average core."
+        return tr(
+            "An uneven split is the bottleneck: {core} works {excess:.1f} times as long as the average core.",
+            core=core_name(core.index, core.cube),
+            excess=excess,
         )
     if core.bandwidth >= SATURATED * work:
-        moved = sum(tensor["bytes_read"] + tensor["bytes_written"] for tensor in trace.record["tensors"])
-        return f"Memory bandwidth is the bottleneck: the cores share it, and together they move {byte_size(moved)}."
+        moved = byte_size(trace.record.bytes_moved)
+        return tr("Memory bandwidth is the bottleneck: the cores share it, and together they move {size}.", size=moved)
+    return _busiest_pipe(trace, core)
+
+
+def _busiest_pipe(trace: Traced, core: Core) -> str:
     pipe = max(PIPE_ROLES, key=core.share)
-    share = f"{core.share(pipe):.0%} of the time"
+    facts = {"pipe": pipe_name(pipe), "share": core.share(pipe)}
     if core.share(pipe) < SATURATED:
-        return f"Waiting is the bottleneck: the pipes take turns, and the busiest, {pipe_name(pipe)}, works {share}."
-    name = pipe_name(pipe)
-    return f"{name[0].upper()}{name[1:]} is the bottleneck: it is busy {share}{_main_cause(trace, core, pipe)}."
+        return tr(
+            "Waiting is the bottleneck: the pipes take turns, and the busiest, {pipe}, works {share:.0%} of the time.",
+            **facts,
+        )
+    if (origin := _main_cause(trace, core, pipe)) is None:
+        text = tr(
+            "{pipe} is the bottleneck: it is busy {share:.0%} of the time, issuing many small instructions.", **facts
+        )
+    else:
+        text = tr(
+            "{pipe} is the bottleneck: it is busy {share:.0%} of the time, most of all with {call}.",
+            call=trace.call(origin),
+            **facts,
+        )
+    return capitalised(text)
 
 
-def _main_cause(trace: Trace, core: Core, pipe: str) -> str:
-    totals = trace.record["origin_totals"]
-    origins = {row[2] for row in core.rows if PIPES[row[0]] == pipe}
+def _main_cause(trace: Traced, core: Core, pipe: str) -> int | None:
+    busy = trace.record.busy_by_origin
+    origins = {event.origin for event in core.events() if event.pipe == pipe}
     issuing = sum(peer.busy["S"] - (peer.work_begins - peer.begin) for peer in trace.cores)
-    if not origins or (pipe == "S" and 2 * sum(totals[origin][1] for origin in origins) < issuing):
-        return ", issuing many small instructions"
-    return f", most of all with {trace.call(max(sorted(origins), key=lambda origin: totals[origin][1]))}"
+    if not origins or (pipe == "S" and 2 * sum(busy[origin] for origin in origins) < issuing):
+        return None
+    return max(sorted(origins), key=busy.__getitem__)

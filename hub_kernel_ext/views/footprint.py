@@ -1,47 +1,17 @@
 """Which core and tile touched which bytes of one tensor."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hub_kernel_ext.views.words import LONGEST_NAME, Span, merged, shortened
+from hub_kernel_ext.records.trace import Span, Sweep, Tensor
+from hub_kernel_ext.views.words import LONGEST_NAME, merged, shortened
 
-READ, WRITE, ATOMIC = range(3)
 MOST_RANGES = 200_000
 
 Integers = NDArray[np.int64]
-
-
-class Sweep(NamedTuple):
-    """`repeats` equal tiles of one core, `step` bytes apart: a tile loop. Each has `rows` rows, `pitch` apart."""
-
-    core: int
-    use: int
-    origin: int
-    first_tile: int
-    begin: int
-    row_bytes: int
-    rows: int
-    pitch: int
-    repeats: int
-    step: int
-    tile_step: int
-
-    @property
-    def last_tile(self) -> int:
-        return self.first_tile + (self.repeats - 1) * self.tile_step
-
-    @property
-    def is_dense(self) -> bool:
-        return self.rows == 1 and (self.repeats == 1 or abs(self.step) <= self.row_bytes)
-
-    @property
-    def hull(self) -> Span:
-        travel = (self.repeats - 1) * self.step
-        reach = (self.rows - 1) * self.pitch + self.row_bytes
-        return self.begin + min(0, travel), self.begin + max(0, travel) + reach
 
 
 class Writes(NamedTuple):
@@ -51,20 +21,17 @@ class Writes(NamedTuple):
     end: Integers
     core: Integers
     tile: Integers
-    use: Integers
+    atomic: Integers
 
 
 class Footprint:
-    def __init__(self, record: dict[str, Any]) -> None:
-        self.names: list[str] = record["name"].split("/")  # one array may be several arguments
-        self.name = shortened(record["name"], LONGEST_NAME)
-        self.bytes: int = record["bytes"]
-        self.element: int = record["element"] or 1
-        self.complete: bool = record["complete"]
-        self.sweeps = [Sweep(*row) for row in record["runs"]]
-        self.is_output = any(sweep.use != READ for sweep in self.sweeps)
-        self._bytes_written: int = record["bytes_written"]
-        self._written: list[list[int]] | None = record.get("written")
+    def __init__(self, tensor: Tensor) -> None:
+        self.names = tensor.name.split("/")
+        self.name = shortened(tensor.name, LONGEST_NAME)
+        self.bytes, self.element = tensor.bytes, tensor.element or 1
+        self.sweeps, self.complete = tensor.sweeps, tensor.complete
+        self.is_output = any(sweep.writes for sweep in self.sweeps)
+        self._bytes_written, self._written = tensor.bytes_written, tensor.written_edges
 
     def expect_writes(self, element: int) -> None:
         """The learner has checked this tensor as an output, so it is drawn as one even if no core touched it."""
@@ -72,7 +39,7 @@ class Footprint:
         self.element = self.element if self.sweeps else element
 
     def of_side(self, writes: bool) -> list[Sweep]:
-        return [sweep for sweep in self.sweeps if (sweep.use != READ) == writes]
+        return [sweep for sweep in self.sweeps if sweep.writes == writes]
 
     def outside(self, writes: bool) -> list[Span]:
         if self.extent == (0, self.bytes):
@@ -93,17 +60,17 @@ class Footprint:
         """Bytes that no core wrote. A workspace has none, nor do writes that were too scattered to record."""
         if self._written is None or "workspace" in self.name.lower():
             return []
-        edges = [0, *(edge for written in self._written for edge in written), self.bytes]
+        edges = [0, *self._written, self.bytes]
         return [(begin, end) for begin, end in zip(edges[::2], edges[1::2], strict=True) if begin < end]
 
     @cached_property
     def overlaps(self) -> list[Span]:
         """Bytes that several cores wrote, other than atomically."""
-        if self._written is not None and self._bytes_written == sum(end - begin for begin, end in self._written):
+        if self._written is not None and self._bytes_written == sum(self._written[1::2]) - sum(self._written[::2]):
             return []
         if self.writes is None:
             return []
-        begin, end, core, _, _ = (column[self.writes.use == WRITE] for column in self.writes)
+        begin, end, core, _, _ = (column[self.writes.atomic == 0] for column in self.writes)
         if not begin.size:
             return []
         # Moving each core to addresses of its own lets one pass drop what a core wrote twice itself.
@@ -122,12 +89,15 @@ class Footprint:
         sizes = [sweep.repeats * sweep.rows for sweep in sweeps]
         if not self.complete or not 0 < sum(sizes) <= MOST_RANGES:
             return None
-        core, use, _, first_tile, begin, row_bytes, rows, pitch, _, step, tile_step = np.repeat(
-            np.array(sweeps, np.int64).T, sizes, axis=1
-        )
-        repeat, row = np.divmod(np.arange(core.size) - np.repeat(np.cumsum(sizes) - sizes, sizes), rows)
-        begin = begin + repeat * step + row * pitch
-        return Writes(begin, begin + row_bytes, core, first_tile + repeat * tile_step, use)
+
+        def column(name: str) -> Integers:
+            return np.repeat(np.array([getattr(sweep, name) for sweep in sweeps], np.int64), sizes)
+
+        nth: Integers = np.arange(sum(sizes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        repeat, row = nth // column("rows"), nth % column("rows")
+        begin = column("begin") + repeat * column("step") + row * column("pitch")
+        tile = column("first_tile") + repeat * column("tile_step")
+        return Writes(begin, begin + column("row_bytes"), column("core"), tile, column("atomic"))
 
 
 def _without_repeats(begin: Integers, end: Integers, shift: Integers) -> tuple[Integers, Integers]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hub_kernel_ext.views.words import Span, spans
+from hub_kernel_ext.base.words import commas
+from hub_kernel_ext.records.trace import Span
+from hub_kernel_ext.views.words import spans
 
 
 class Rectangle(NamedTuple):
@@ -15,7 +17,7 @@ class Rectangle(NamedTuple):
     def words(self, element: int = 1) -> str:
         """'rows 48 to 63, columns 32 to 63', where a column of the rectangle is `element` times finer."""
         columns = (self.column // element, -(-(self.column + self.columns) // element))
-        return f"{spans('row', [(self.row, self.row + self.rows)])}, {spans('column', [columns])}"
+        return commas([spans("row", [(self.row, self.row + self.rows)]), spans("column", [columns])])
 
 
 def rectangles_of(ranges: Iterable[Span], width: int) -> list[Rectangle]:

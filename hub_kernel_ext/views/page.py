@@ -1,34 +1,39 @@
 """Puts a run's verdict, findings and pictures together, as HTML and as text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from hub_kernel_ext.errors import ArgumentError
+from hub_kernel_ext.base.errors import ArgumentError
+from hub_kernel_ext.base.words import commas, tr, tr_later, trn
+from hub_kernel_ext.records.comparison import Comparison
+from hub_kernel_ext.records.finding import Finding
+from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.views import result
+from hub_kernel_ext.views.heading import Heading, as_evidence, caveats_of, heading_of
 from hub_kernel_ext.views.memory import memory_pictures
+from hub_kernel_ext.views.notes import notes_of
 from hub_kernel_ext.views.picture import Picture
 from hub_kernel_ext.views.render import LONGEST_PROSE, render
 from hub_kernel_ext.views.tiling import tiling_picture
 from hub_kernel_ext.views.timeline import timeline_pictures
-from hub_kernel_ext.views.trace import Trace, traces_of
-from hub_kernel_ext.views.verdict import Verdict, as_evidence, caveats_of, verdict_of
-from hub_kernel_ext.views.words import LONGEST_NAME, counted, excerpt, microseconds, shortened
+from hub_kernel_ext.views.trace import Traced, traces_of
+from hub_kernel_ext.views.words import LONGEST_NAME, excerpt, microseconds, shortened
 
-if TYPE_CHECKING:
-    from hub_kernel_ext.findings import Finding
-    from hub_kernel_ext.runtime.comparison import Comparison
-    from hub_kernel_ext.runtime.run import Run
-
-PANELS = ("result", "tiling", "memory", "timeline")
+PANEL_TITLES = {
+    "result": tr_later("Result"),
+    "tiling": tr_later("Tiling"),
+    "memory": tr_later("Memory"),
+    "timeline": tr_later("Timeline"),
+}
+PANELS = tuple(PANEL_TITLES)
 PANEL_FOR_KIND = {"gm-out-of-bounds": "tiling", "core-race": "tiling", "local-overflow": "memory"}
 MOST_FINDINGS = 8
 MOST_COMPARISONS = 4
 MOST_KERNELS = 3
 MOST_NOTES = 40
 MOST_BARS = 2000  # in one output, which keeps it under 200 kB
-ON_DEVICE = "The tiling, memory and timeline views come from the simulator: run the cell with `--backend sim`."
+ON_DEVICE = tr_later(
+    "The tiling, memory and timeline views come from the simulator: run the cell with `--backend sim`."
+)
 
 
 class View:
@@ -44,80 +49,96 @@ class View:
         return self._bundle["text/html"]
 
 
-def run_bundle(run: Run, show: Sequence[str] | None = None, core: int | None = None) -> dict[str, str]:
+def run_bundle(run: RunRecord, show: Sequence[str] | None = None, core: int | None = None) -> dict[str, str]:
     return {"text/html": run_html(run, show, core), "text/plain": run_text(run)}
 
 
 def findings_bundle(findings: Sequence[Finding], is_evidence: bool = False) -> dict[str, str]:
     """For a build: its errors or its warnings."""
     failed = any(finding.is_error for finding in findings)
-    verdict = Verdict("bad", "The build failed") if failed else Verdict("warn", "Built, with warnings")
-    verdict = as_evidence(verdict) if is_evidence else verdict
+    heading = Heading("bad", tr("The build failed")) if failed else Heading("warn", tr("Built, with warnings"))
+    heading = as_evidence(heading) if is_evidence else heading
     shown, hidden = _first_findings(findings)
-    html = render("findings.html", verdict=verdict, findings=shown, hidden=hidden)
-    return {"text/html": html, "text/plain": "\n".join([verdict.words, *_findings_text(findings)])}
+    html = render("findings.html", heading=heading, findings=shown, hidden=hidden)
+    return {"text/html": html, "text/plain": "\n".join([heading.words, *_findings_text(findings)])}
 
 
 def failure_bundle(error: BaseException) -> dict[str, str]:
-    verdict = Verdict("bad", type(error).__name__)
-    html = render("failure.html", verdict=verdict, message=str(error))
-    return {"text/html": html, "text/plain": shortened(f"{verdict.words}: {error}", LONGEST_PROSE)}
+    heading = Heading("bad", type(error).__name__)
+    html = render("failure.html", heading=heading, message=str(error))
+    return {"text/html": html, "text/plain": shortened(f"{heading.words}: {error}", LONGEST_PROSE)}
 
 
-def run_html(run: Run, show: Sequence[str] | None = None, core: int | None = None) -> str:
+def run_html(run: RunRecord, show: Sequence[str] | None = None, core: int | None = None) -> str:
     """`show` names the panels that are open; by default, the one that matters most. `core` picks the timeline."""
     findings, hidden = _first_findings(run.findings)
     show = _telling_panels(run) if show is None else panel_names(show)
     return render(
         "run.html",
-        verdict=verdict_of(run),
+        heading=heading_of(run),
         facts=_facts(run),
         summaries=[result.headline(comparison) for comparison in _first_comparisons(run)] + caveats_of(run),
         findings=findings,
         hidden=hidden,
         stdout=excerpt(run.stdout),
-        notes=run.notes[:MOST_NOTES],
+        notes=notes_of(run)[:MOST_NOTES],
         panels=_panels(run, show, core),
+        titles={name: tr(title) for name, title in PANEL_TITLES.items()},
         show=show,
-        footnote=ON_DEVICE if run.backend == "npu" else "",
+        footnote="" if run.abilities.reports else tr(ON_DEVICE),
     )
 
 
-def run_text(run: Run) -> str:
-    lines = [f"{verdict_of(run).words} ({', '.join(_facts(run))})"]
+def run_text(run: RunRecord) -> str:
+    lines = [f"{heading_of(run).words} ({commas(_facts(run))})"]
     last = _last_trace(run)
     for comparison in _first_comparisons(run):
         lines += result.result_text(comparison, last)
     lines += [*caveats_of(run), *_findings_text(run.findings)]
-    lines += [shortened(f"{label}: {value}") for label, value in run.notes[:MOST_NOTES]]
+    lines += [shortened(f"{label}: {value}") for label, value in notes_of(run)[:MOST_NOTES]]
     return "\n".join([*lines, excerpt(run.stdout)]).rstrip("\n")
+
+
+def check_drawable(run: RunRecord) -> None:
+    """Raises whatever a view of it would."""
+    run_bundle(run, PANELS)
+    for trace in traces_of(run):
+        for core in trace.cores:
+            for origin in {event.origin for event in core.events()}:
+                trace.source_line(origin)
 
 
 def panel_names(show: str | Sequence[str]) -> list[str]:
     names = [show] if isinstance(show, str) else list(show)
     if unknown := [name for name in names if name not in PANELS]:
-        raise ArgumentError(f"There is no view called {unknown[0]!r}. The views are {', '.join(map(repr, PANELS))}.")
+        raise ArgumentError(
+            tr(
+                "There is no view called {name!r}. The views are {names}.",
+                name=unknown[0],
+                names=commas(map(repr, PANELS)),
+            )
+        )
     return names
 
 
-def launch_names(run: Run) -> list[str]:
+def launch_names(run: RunRecord) -> list[str]:
     if len(run.launches) > 2:
-        return [f"{len(run.launches)} launches"]
+        return [trn("{count} launch", "{count} launches", len(run.launches))]
     return [f"{shortened(launch.kernel, LONGEST_NAME)}[{launch.blocks}]" for launch in run.launches]
 
 
-def _facts(run: Run) -> list[str]:
-    facts = launch_names(run)
-    facts.append(f"NPU {run.soc}" if run.backend == "npu" else f"simulated {run.soc}")
+def time_taken(time: str, is_measured: bool) -> str:
+    return tr("measured {time}", time=time) if is_measured else tr("estimated {time}", time=time)
+
+
+def _facts(run: RunRecord) -> list[str]:
+    chip = tr("NPU {soc}", soc=run.soc) if run.abilities.measures else tr("simulated {soc}", soc=run.soc)
+    facts = [*launch_names(run), chip]
     if run.measured_us is not None:
-        facts.append(f"measured {microseconds(run.measured_us)}")
-    elif run.estimated_us and not _has_errors(run):
-        facts.append(f"estimated {microseconds(run.estimated_us)}")
+        facts.append(time_taken(microseconds(run.measured_us), is_measured=True))
+    elif run.estimated_us and not run.has_errors:
+        facts.append(time_taken(microseconds(run.estimated_us), is_measured=False))
     return facts
-
-
-def _has_errors(run: Run) -> bool:
-    return any(finding.is_error for finding in run.findings)
 
 
 def _first_findings(findings: Sequence[Finding]) -> tuple[list[Finding], int]:
@@ -128,20 +149,20 @@ def _first_findings(findings: Sequence[Finding]) -> tuple[list[Finding], int]:
 def _findings_text(findings: Sequence[Finding]) -> list[str]:
     shown, hidden = _first_findings(findings)
     lines = [shortened(finding.text(), 2 * LONGEST_PROSE) for finding in shown]
-    return lines + [f"And {counted(hidden, 'more finding')}."] * (hidden > 0)
+    return [*lines, trn("And {count} more finding.", "And {count} more findings.", hidden)] if hidden else lines
 
 
-def _first_comparisons(run: Run) -> list[Comparison]:
-    shown = [comparison for comparison in run.comparisons if not (comparison.passed and run._is_evidence)]
+def _first_comparisons(run: RunRecord) -> list[Comparison]:
+    shown = [comparison for comparison in run.comparisons if not (comparison.passed and run.is_evidence)]
     return sorted(shown, key=lambda comparison: (comparison.passed, not comparison.warning))[:MOST_COMPARISONS]
 
 
-def _last_trace(run: Run) -> Trace | None:
+def _last_trace(run: RunRecord) -> Traced | None:
     launch = run.launches[-1] if run.launches else None
-    return Trace(run, launch) if launch and launch.trace else None
+    return Traced(launch.kernel, launch.trace) if launch and launch.trace else None
 
 
-def _telling_panels(run: Run) -> list[str]:
+def _telling_panels(run: RunRecord) -> list[str]:
     for finding in run.findings:
         if finding.is_error:
             return [PANEL_FOR_KIND[finding.kind]] if finding.kind in PANEL_FOR_KIND else []
@@ -152,9 +173,9 @@ def _telling_panels(run: Run) -> list[str]:
     return [] if run.stdout or run.findings else ["timeline"]
 
 
-def _panels(run: Run, show: Sequence[str], core: int | None) -> dict[str, list[Picture]]:
+def _panels(run: RunRecord, show: Sequence[str], core: int | None) -> dict[str, list[Picture]]:
     panels: dict[str, list[Picture]] = {name: [] for name in PANELS}
-    traces = list({trace.launch.kernel: trace for trace in traces_of(run)}.values())[-MOST_KERNELS:]
+    traces = list({trace.kernel: trace for trace in traces_of(run)}.values())[-MOST_KERNELS:]
     last = _last_trace(run) if run.comparisons else None
     panels["result"] = [result.result_picture(comparison, last) for comparison in _first_comparisons(run)]
     if len(run.launches) == len(traces) == 1:
@@ -168,16 +189,16 @@ def _panels(run: Run, show: Sequence[str], core: int | None) -> dict[str, list[P
         }
         for name, pictures in drawn.items():
             if pictures and len(run.launches) > 1:
-                pictures[0].caption = f"`{shortened(trace.launch.kernel, LONGEST_NAME)}`: {pictures[0].caption}"
+                pictures[0].caption = f"`{shortened(trace.kernel, LONGEST_NAME)}`: {pictures[0].caption}"
             panels[name] += pictures
     return _within_budget(panels, show)
 
 
-def _mark_outputs(trace: Trace, comparisons: Sequence[Comparison]) -> None:
+def _mark_outputs(trace: Traced, comparisons: Sequence[Comparison]) -> None:
     for comparison in comparisons:
         for footprint in trace.footprints:
             if comparison.name in footprint.names and (comparison.warning or not comparison.passed):
-                footprint.expect_writes(comparison.dtype.itemsize)
+                footprint.expect_writes(comparison.itemsize)
 
 
 def _within_budget(panels: dict[str, list[Picture]], show: Sequence[str]) -> dict[str, list[Picture]]:
@@ -191,6 +212,6 @@ def _within_budget(panels: dict[str, list[Picture]], show: Sequence[str]) -> dic
         if cost <= left:
             left -= cost
         else:
-            remark = f"Left out to keep the notebook small; `view({name!r})` draws this view first."
+            remark = tr("Left out to keep the notebook small; `view({name!r})` draws this view first.", name=name)
             panels[name][rank] = Picture(picture.caption, remarks=[*picture.remarks, remark])
     return {name: pictures for name, pictures in panels.items() if pictures}

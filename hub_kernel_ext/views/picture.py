@@ -28,6 +28,7 @@ class Bar(NamedTuple):
     top: float = 0
     height: float = 1
     parts: float = 1  # equal divisions, of which the last may be cut short
+    ending: str = ""  # of the text, which may stand alone
 
     @property
     def style(self) -> str:
@@ -41,8 +42,8 @@ class Bar(NamedTuple):
     @property
     def label(self) -> list[Label]:
         """Where "core 7" does not fit, "7" may."""
-        noun, space, rest = self.text.partition(" ")
-        parts = [(noun + space, self.text), (rest, rest)] if rest else [(noun, noun)]
+        ending = self.ending if self.text.endswith(self.ending) else ""
+        parts = [(self.text.removesuffix(ending), self.text), (ending, ending)]
         fitted = (
             _fitted(part, _pixels(with_rest) / self.width) for part, with_rest in parts if part and self.width > 0
         )

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
+from hub_kernel_ext.base.words import commas, sentences, tr, trc, trn
 from hub_kernel_ext.views.words import shortened
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 LONGEST_PROSE = 1500
 
@@ -42,9 +45,12 @@ def _every_other_in(element: str, parts: Iterable[str]) -> Markup:
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
+    from jinja2 import Environment, FunctionLoader, StrictUndefined  # slow to import, and the command never draws
+
     environment = Environment(
         loader=FunctionLoader(_source), autoescape=True, undefined=StrictUndefined, auto_reload=False
     )
     environment.filters |= {"prose": _prose, "shortened": shortened, "unbroken": _unbroken}
+    environment.globals |= {"tr": tr, "trc": trc, "trn": trn, "commas": commas, "sentences": sentences}
     return environment

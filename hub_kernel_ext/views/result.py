@@ -1,35 +1,32 @@
 """The result view: actual against expected, where the wrong elements lie, and who wrote them."""
 
-from __future__ import annotations
-
 import math
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hub_kernel_ext.base.words import sentences, tr, tr_later, trc, trn
+from hub_kernel_ext.records.comparison import Comparison
+from hub_kernel_ext.records.trace import Span
 from hub_kernel_ext.views.digits import number, told_apart
 from hub_kernel_ext.views.footprint import Footprint
 from hub_kernel_ext.views.matrix import region
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track, ticks
 from hub_kernel_ext.views.tiling import legend_of, matrix_track, strip_track
-from hub_kernel_ext.views.trace import Trace
-from hub_kernel_ext.views.words import Span, numbered, sentence
-
-if TYPE_CHECKING:
-    from hub_kernel_ext.runtime.comparison import Comparison
+from hub_kernel_ext.views.trace import Traced
+from hub_kernel_ext.views.words import capitalised, numbered
 
 MOST_SAMPLES = 5
 MOST_CELLS = 300
-LEVELS = {"right": "right", "some": "partly wrong", "wrong": "wrong"}
+LEVELS = {"right": tr_later("right"), "some": tr_later("partly wrong"), "wrong": tr_later("wrong")}
 
 
-def result_picture(comparison: Comparison, trace: Trace | None) -> Picture:
+def result_picture(comparison: Comparison, trace: Traced | None) -> Picture:
     picture = Picture(remarks=[] if comparison.passed else explanation(comparison, trace))
     if comparison.size:
         picture.tracks.append(_error_track(comparison))
-        picture.table = [("element", "actual", "expected"), *_sample_rows(comparison)]
+        picture.table = [(tr("element"), tr("actual"), tr("expected")), *_sample_rows(comparison)]
     looks = {mark.look for track in picture.tracks for mark in track.marks}
     footprint = _footprint_of(comparison, trace)
     if footprint and not comparison.passed:
@@ -39,67 +36,87 @@ def result_picture(comparison: Comparison, trace: Trace | None) -> Picture:
             picture.tracks[0].lines = writers.lines if width else 1
             picture.tracks.insert(0, writers)
     if not comparison.passed:
-        picture.legend = [(look, meaning) for look, meaning in LEVELS.items() if look in looks]
+        picture.legend = [(look, tr(meaning)) for look, meaning in LEVELS.items() if look in looks]
         picture.legend += legend_of(picture.tracks)
     picture.legend.append(("", f"rtol {comparison.rtol:g}, atol {comparison.atol:g}"))
     return picture
 
 
+def summary(comparison: Comparison) -> str:
+    array, size = f"`{comparison.name}`" if comparison.name else tr("the result"), comparison.size
+    if size == 0:
+        return tr("There are no elements of {array} to check.", array=array)
+    if comparison.passed:
+        return trn("The one element of {array} matches.", "All {count:,} elements of {array} match.", size, array=array)
+    if size == 1:
+        return tr("The one element of {array} is wrong.", array=array)
+    return trn(
+        "{count:,} of {size:,} elements of {array} is wrong.",
+        "{count:,} of {size:,} elements of {array} are wrong.",
+        comparison.wrong_count,
+        size=size,
+        array=array,
+    )
+
+
 def headline(comparison: Comparison) -> str:
     if comparison.largest_error == 0:
-        return comparison.summary()
+        return summary(comparison)
     finite = math.isfinite(comparison.largest_error)
-    error = number(comparison.largest_error, 2 if comparison.passed else 4) if finite else "not finite"
-    return f"{comparison.summary()} The largest error is {error}."
+    error = number(comparison.largest_error, 2 if comparison.passed else 4) if finite else tr("not finite")
+    return sentences(summary(comparison), tr("The largest error is {error}.", error=error))
 
 
-def result_text(comparison: Comparison, trace: Trace | None) -> list[str]:
+def result_text(comparison: Comparison, trace: Traced | None) -> list[str]:
     """Rounding errors differ from one processor to the next, so a passed comparison's are not part of its text."""
     if comparison.passed:
-        return [comparison.summary()]
+        return [summary(comparison)]
     samples = [
-        f"  {position} is {actual}, expected {expected}" for position, actual, expected in _sample_rows(comparison, 4)
+        tr("  {position} is {actual}, expected {expected}", position=position, actual=actual, expected=expected)
+        for position, actual, expected in _sample_rows(comparison, 4)
     ]
-    return [headline(comparison), " ".join(explanation(comparison, trace)), *samples]
+    return [headline(comparison), sentences(*explanation(comparison, trace)), *samples]
 
 
 def _sample_rows(comparison: Comparison, digits: int = 7) -> list[tuple[str, str, str]]:
     rows = []
-    for index, actual, expected in comparison.samples[:MOST_SAMPLES]:
-        position = ", ".join(str(axis) for axis in np.unravel_index(index, comparison.shape or (1,)))
-        pair = [actual, expected]
+    for sample in comparison.samples[:MOST_SAMPLES]:
+        position = ", ".join(str(axis) for axis in np.unravel_index(sample.index, comparison.shape or (1,)))
+        pair = [complex(*value) if isinstance(value, tuple) else value for value in (sample.actual, sample.expected)]
         texts = [number(value, digits) for value in pair] if comparison.passed else told_apart(pair, digits)
         rows.append((f"[{position}]", texts[0], texts[1]))
     return rows
 
 
-def explanation(comparison: Comparison, trace: Trace | None) -> list[str]:
+def explanation(comparison: Comparison, trace: Traced | None) -> list[str]:
     """Says where the wrong elements lie, in terms of cores and tiles if the trace knows the tensor."""
-    wrong = [(int(begin), int(end)) for begin, end in comparison.wrong_ranges]
-    if not wrong:
+    if not (wrong := comparison.wrong_ranges):
         return []
     whole = sum(end - begin for begin, end in wrong) == comparison.wrong_count
-    where = sentence(f"{'wrong' if whole else 'wrong, among others'}: {region(wrong, _columns(comparison) * whole)}")
+    if whole:
+        where = tr("Wrong: {region}.", region=region(wrong, _columns(comparison)))
+    else:
+        where = tr("Wrong, among others: {region}.", region=region(wrong))
     footprint = _footprint_of(comparison, trace)
     if footprint is None:
         return [where]
     item = footprint.bytes // comparison.size
     gaps = [(begin // item, -(-end // item)) for begin, end in footprint.gaps]
-    sentences = []
+    found = []
     if unwritten := _meeting(gaps, wrong):
-        one = unwritten[-1][1] - unwritten[0][0] == 1
-        sentences.append(
-            sentence(f"{region(unwritten, _columns(comparison))} {'was' if one else 'were'} written by no core")
-        )
+        count, part = unwritten[-1][1] - unwritten[0][0], capitalised(region(unwritten, _columns(comparison)))
+        found.append(trn("{region} was written by no core.", "{region} were written by no core.", count, region=part))
     if shared := _meeting([(begin // item, -(-end // item)) for begin, end in footprint.overlaps], wrong):
-        sentences.append(sentence(f"several cores wrote {region(shared, _columns(comparison))}"))
+        found.append(tr("Several cores wrote {region}.", region=region(shared, _columns(comparison))))
     elif writers := _writers(footprint, [(begin * item, end * item) for begin, end in wrong]):
-        subject = (
-            "the other wrong elements are" if unwritten else "it is" if comparison.wrong_count == 1 else "they are"
-        )
-        sentences += [] if unwritten else [where]
-        sentences.append(sentence(f"{subject if whole else 'the first wrong elements are'} {writers}"))
-    return sentences or [where]
+        found += [] if unwritten else [where]
+        if not whole:
+            found.append(tr("The first wrong elements are {where}.", where=writers))
+        elif unwritten:
+            found.append(tr("The other wrong elements are {where}.", where=writers))
+        else:
+            found.append(trn("It is {where}.", "They are {where}.", comparison.wrong_count, where=writers))
+    return found or [where]
 
 
 def _columns(comparison: Comparison) -> int:
@@ -107,7 +124,7 @@ def _columns(comparison: Comparison) -> int:
     return comparison.shape[-1] if len(comparison.error_map) > 1 and comparison.shape[-1] > 1 else 0
 
 
-def _footprint_of(comparison: Comparison, trace: Trace | None) -> Footprint | None:
+def _footprint_of(comparison: Comparison, trace: Traced | None) -> Footprint | None:
     for footprint in trace.footprints if trace and comparison.size else ():
         if comparison.name in (*footprint.names, footprint.name) and footprint.bytes % comparison.size == 0:
             return footprint if footprint.bytes else None
@@ -138,16 +155,17 @@ def _writers(footprint: Footprint, wrong: list[Span]) -> str:
     core, tile = writes.core[guilty], writes.tile[guilty]
     cores, tiles = np.unique(core).tolist(), np.unique(tile).tolist()
     several = np.unique(writes.core).size
-    who = "every core" if len(cores) == several > 1 else numbered("core", cores)
+    who = tr("every core") if len(cores) == several > 1 else numbered("core", cores)
     if not last_tiles[core].any():
-        return f"in the part{'s' * (1 < len(cores) < several)} written by {who}"
+        parts = 1 if len(cores) == several else len(cores)
+        return trn("in the part written by {who}", "in the parts written by {who}", parts, who=who)
     if (tile == last_tiles[core]).all():
-        which = "last tile"
-    elif len(tiles) == 1:
-        which = "first tile" if tiles == [0] else f"tile {tiles[0]}"
-    else:
-        return f"in {numbered('tile', tiles)} of {who}"
-    return f"all in {who}'s {which}" if len(cores) == 1 else f"all in the {which} of {who}".replace("the tile", "tile")
+        return trn("all in {who}'s last tile", "all in the last tile of {who}", len(cores), who=who)
+    if len(tiles) > 1:
+        return tr("in {tiles} of {who}", tiles=numbered("tile", tiles), who=who)
+    if tiles == [0]:
+        return trn("all in {who}'s first tile", "all in the first tile of {who}", len(cores), who=who)
+    return trn("all in {who}'s tile {tile}", "all in tile {tile} of {who}", len(cores), who=who, tile=tiles[0])
 
 
 def _error_track(comparison: Comparison) -> Track:
@@ -155,9 +173,11 @@ def _error_track(comparison: Comparison) -> Track:
     shares = shares if _columns(comparison) else shares.reshape(1, -1)
     while len(cells := _cells(shares)) > MOST_CELLS:
         shares = _halved(_halved(shares).T).T
-    marks = [Mark(look, meaning, [bar for at, bar in cells if at == look]) for look, meaning in LEVELS.items()]
+    marks = [Mark(look, tr(meaning), [bar for at, bar in cells if at == look]) for look, meaning in LEVELS.items()]
     shape = " × ".join(map(str, comparison.shape))
-    track = Track(comparison.name or "result", [mark for mark in marks if mark.bars], shape, "checked")
+    track = Track(
+        comparison.name or tr("result"), [mark for mark in marks if mark.bars], shape, trc("a tensor", "checked")
+    )
     if _columns(comparison):
         track.lines = 1 if comparison.passed else min(4, max(2, len(shares) / 3))
         track.ticks = ticks(0, comparison.shape[-1], least_step=1)

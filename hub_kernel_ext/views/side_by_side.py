@@ -1,32 +1,28 @@
 """Compare: the timelines of several runs, on one time scale."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from hub_kernel_ext.errors import ArgumentError
+from hub_kernel_ext.base.errors import ArgumentError
+from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.records.run import RunRecord
+from hub_kernel_ext.records.trace import Core
 from hub_kernel_ext.views.bottleneck import bottleneck
 from hub_kernel_ext.views.digits import decimals_apart
-from hub_kernel_ext.views.page import View, launch_names
+from hub_kernel_ext.views.heading import heading_of
+from hub_kernel_ext.views.page import View, launch_names, time_taken
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track
 from hub_kernel_ext.views.render import render
 from hub_kernel_ext.views.timeline import core_picture, readable_cycles, slowest_cores
-from hub_kernel_ext.views.trace import Core, Trace, simulated_trace
-from hub_kernel_ext.views.verdict import verdict_of
+from hub_kernel_ext.views.trace import Traced, last_trace
 from hub_kernel_ext.views.words import LONGEST_NAME, microseconds, shortened
-
-if TYPE_CHECKING:
-    from hub_kernel_ext.runtime.run import Run
 
 MOST_RUNS = 4
 
 
-def compare(*runs: Run, **named: Run) -> View:
+def compare(*runs: RunRecord, **named: RunRecord) -> View:
     """Shows two to four runs' timelines side by side: `compare(before, after)` or `compare(single=a, double=b)`."""
-    labelled = [*zip(("run 1", "run 2", "run 3", "run 4"), runs, strict=False), *named.items()]
-    if not 2 <= len(runs) + len(named) <= MOST_RUNS:
-        raise ArgumentError(f"compare takes 2 to {MOST_RUNS} runs, not {len(runs) + len(named)}.")
-    traces = {label: simulated_trace(run, "compare") for label, run in labelled if not _was_measured(run)}
+    labelled = [*((tr("run {number}", number=number), run) for number, run in enumerate(runs, 1)), *named.items()]
+    if not 2 <= len(labelled) <= MOST_RUNS:
+        raise ArgumentError(tr("compare takes 2 to {most} runs, not {count}.", most=MOST_RUNS, count=len(labelled)))
+    traces = {label: last_trace(run, "compare") for label, run in labelled if not _was_measured(run)}
     slowest = {label: slowest_cores(trace) for label, trace in traces.items()}
     cycles = _common_cycles([(readable_cycles(cores[0]), cores[0].work) for cores in slowest.values() if cores])
     times = [run.measured_us or run.estimated_us or 0.0 for _, run in labelled]
@@ -34,11 +30,10 @@ def compare(*runs: Run, **named: Run) -> View:
     totals = Picture()
     lines: list[str] = []
     for (label, run), time in zip(labelled, times, strict=True):
-        launch = ", ".join(launch_names(run))
-        verdict = verdict_of(run)
-        flaw = f" ({verdict.words.lower()})" if verdict.look == "bad" else ""
-        took = f"{'measured' if _was_measured(run) else 'estimated'} {microseconds(time, decimals)}"
-        note = took + (f", {_against(time, times[0])}" if lines else "") + flaw
+        launch, heading = commas(launch_names(run)), heading_of(run)
+        flaw = f" ({heading.words.lower()})" if heading.look == "bad" else ""
+        took = time_taken(microseconds(time, decimals), _was_measured(run))
+        note = commas([took, _against(time, times[0])] if lines else [took]) + flaw
         bars = [Mark("wrong" if flaw else "S", launch, [Bar(0, time / max(times))])]
         totals.tracks.append(Track(shortened(label, LONGEST_NAME), bars, note, launch))
         lines.append(f"{totals.tracks[-1].label}: {launch}, {took}{flaw}")
@@ -47,11 +42,11 @@ def compare(*runs: Run, **named: Run) -> View:
     return View({"text/html": html, "text/plain": "\n".join(lines)})
 
 
-def _was_measured(run: Run) -> bool:
+def _was_measured(run: RunRecord) -> bool:
     return bool(getattr(run, "measured_us", None))
 
 
-def _column(trace: Trace, cores: list[Core], cycles: int) -> Picture:
+def _column(trace: Traced, cores: list[Core], cycles: int) -> Picture:
     picture = core_picture(trace, cores, cycles, narrow=True)
     picture.remarks.insert(0, bottleneck(trace))
     picture.legend = []
@@ -66,6 +61,8 @@ def _common_cycles(readable_and_whole: list[tuple[int, int]]) -> int:
 
 def _against(time: float, first: float) -> str:
     if time == first:
-        return "the same"
+        return tr("the same")
     ratio = f"{max(time, first) / min(time, first):.2f}"
-    return "about the same" if ratio == "1.00" else f"{ratio} × as {'fast' if time < first else 'long'}"
+    if ratio == "1.00":
+        return tr("about the same")
+    return tr("{ratio} × as fast", ratio=ratio) if time < first else tr("{ratio} × as long", ratio=ratio)

@@ -3,18 +3,24 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from hub_kernel_ext.views.footprint import Footprint, Sweep
+from hub_kernel_ext.base.words import commas, tr, tr_later, trc, trn
+from hub_kernel_ext.records.trace import Span, Sweep
+from hub_kernel_ext.views.footprint import Footprint
 from hub_kernel_ext.views.matrix import Rectangle, rectangles_of, region
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track, ticks
-from hub_kernel_ext.views.trace import Trace
-from hub_kernel_ext.views.words import Span, counted, merged, numbered, spans
+from hub_kernel_ext.views.trace import Traced
+from hub_kernel_ext.views.words import merged, numbered, numbers, runs_of, spans
 
 MOST_TENSORS = 8
 MOST_BLOCKS = 96  # in a track
 MOST_BLOCKS_IN_ALL = 400
 MOST_FAULT_MARKS = 48
 MOST_LEVELS = 8
-LEGEND = {"gap": "written by no core", "clash": "written by several cores", "past": "outside the tensor"}
+LEGEND = {
+    "gap": tr_later("written by no core"),
+    "clash": tr_later("written by several cores"),
+    "past": tr_later("outside the tensor"),
+}
 
 
 class Block(NamedTuple):
@@ -25,12 +31,12 @@ class Block(NamedTuple):
     solid: bool = True  # otherwise only some of its bytes were touched
 
 
-def tiling_picture(trace: Trace) -> Picture | None:
+def tiling_picture(trace: Traced) -> Picture | None:
     touched = [each for each in trace.footprints if (each.sweeps or each.is_output) and each.bytes]
     if not touched:
         return None
     shown = touched[:MOST_TENSORS]
-    picture = Picture("Which core reads and writes each part of each tensor. Thin lines divide the tiles.")
+    picture = Picture(tr("Which core reads and writes each part of each tensor. Thin lines divide the tiles."))
     most = min(MOST_BLOCKS, MOST_BLOCKS_IN_ALL // len(shown))
     all_strips = True
     for footprint in shown:
@@ -41,7 +47,9 @@ def tiling_picture(trace: Trace) -> Picture | None:
             picture.tracks += filter(None, [matrix or strip_track(footprint, writes, most)])
         picture.remarks += _remarks(footprint)
     if len(touched) > len(shown):
-        picture.remarks.append(f"Not shown: {counted(len(touched) - len(shown), 'more tensor')}.")
+        picture.remarks.append(
+            trn("Not shown: {count} more tensor.", "Not shown: {count} more tensors.", len(touched) - len(shown))
+        )
     scales = {tuple(edge / footprint.element for edge in footprint.extent) for footprint in shown}
     if all_strips and len(scales) == 1:
         low, high = scales.pop()
@@ -52,7 +60,7 @@ def tiling_picture(trace: Trace) -> Picture | None:
 
 def legend_of(tracks: list[Track]) -> list[tuple[str, str]]:
     looks = {mark.look for track in tracks for mark in track.marks}
-    return [(look, meaning) for look, meaning in LEGEND.items() if look in looks]
+    return [(look, tr(meaning)) for look, meaning in LEGEND.items() if look in looks]
 
 
 def strip_track(footprint: Footprint, writes: bool, most: int = MOST_BLOCKS) -> Track | None:
@@ -74,17 +82,20 @@ def strip_track(footprint: Footprint, writes: bool, most: int = MOST_BLOCKS) -> 
         cores = blocks[block]
         left, width, *_ = bar(block.begin, block.end)
         parts = width * (high - low) / block.tile_bytes if block.tile_bytes else 1
-        who = numbered("core", cores) + (f", {spans('tile', [block.tiles])}" if block.tiles else "")
-        where = ("" if block.solid else "parts of ") + region([block[:2]], element=footprint.element)
+        who = commas([numbered("core", cores), *([spans("tile", [block.tiles])] if block.tiles else [])])
+        where = region([block[:2]], element=footprint.element)
+        where = where if block.solid else tr("parts of {region}", region=where)
         look = _shade(writes, cores) + ("" if block.solid else " sparse")
-        placed = Bar(left, width, numbered("core", cores), level / depth, 1 / depth, parts)
+        placed = _labelled(Bar(left, width, top=level / depth, height=1 / depth, parts=parts), cores)
         track.marks.append(Mark(look, f"{who}: {where}", [placed]))
     for fault, ranges in _faults(footprint, writes).items():
         gap = (high - low) / 400
         while len(ranges) > MOST_FAULT_MARKS:
             ranges, gap = merged(ranges, gap), gap * 2
         for span in ranges:
-            track.marks.append(Mark(fault, f"{region([span], 0, footprint.element)}: {LEGEND[fault]}", [bar(*span)]))
+            track.marks.append(
+                Mark(fault, f"{region([span], 0, footprint.element)}: {tr(LEGEND[fault])}", [bar(*span)])
+            )
     return track
 
 
@@ -101,19 +112,25 @@ def matrix_track(footprint: Footprint, writes: bool, width: int, most: int = MOS
     lines = min(6, max(2, 0.75 * len({tile.row for tile in tiles})))
     track = _track(footprint, writes, f"{height} × {width // footprint.element}", lines)
 
-    def bar(at: Rectangle, text: str = "") -> Bar:
-        label = text if lines * at.rows / height >= 0.6 else ""
-        return Bar(at.column / width, at.columns / width, label, at.row / height, at.rows / height)
+    def bar(at: Rectangle, cores: set[int] | None = None) -> Bar:
+        box = Bar(at.column / width, at.columns / width, top=at.row / height, height=at.rows / height)
+        return _labelled(box, cores) if cores and lines * at.rows / height >= 0.6 else box
 
     for tile, cores in tiles.items():
         tooltip = f"{numbered('core', cores)}: {tile.words(footprint.element)}"
-        track.marks.append(Mark(f"{_shade(writes, cores)} boxed", tooltip, [bar(tile, numbered("core", cores))]))
-    track.marks += (Mark(fault, f"{at.words(footprint.element)}: {LEGEND[fault]}", [bar(at)]) for fault, at in faulty)
+        track.marks.append(Mark(f"{_shade(writes, cores)} boxed", tooltip, [bar(tile, cores)]))
+    track.marks += (
+        Mark(fault, f"{at.words(footprint.element)}: {tr(LEGEND[fault])}", [bar(at)]) for fault, at in faulty
+    )
     return track
 
 
+def _labelled(bar: Bar, cores: set[int]) -> Bar:
+    return bar._replace(text=numbered("core", cores), ending=numbers(runs_of(cores)))
+
+
 def _track(footprint: Footprint, writes: bool, size: str, lines: float) -> Track:
-    return Track(footprint.name, [], size, "written" if writes else "read", lines)
+    return Track(footprint.name, [], size, trc("a tensor", "written") if writes else trc("a tensor", "read"), lines)
 
 
 def _faults(footprint: Footprint, writes: bool) -> dict[str, list[Span]]:
@@ -141,7 +158,7 @@ def _blocks_of(sweep: Sweep, most: int) -> list[Block]:
     tiles = (sweep.first_tile, sweep.last_tile + 1)
     if sweep.is_dense:
         divided = sweep.repeats == 1 or (abs(sweep.step) == sweep.row_bytes and sweep.tile_step > 0)
-        return [Block(*sweep.hull, sweep.row_bytes * divided, tiles)]
+        return [Block(*sweep.hull, sweep.row_bytes if divided else 0, tiles)]
     if sweep.repeats * sweep.rows > most:
         return [Block(*sweep.hull, 0, tiles, solid=False)]
     return [
@@ -210,20 +227,23 @@ def _rectangles(sweeps: list[Sweep], width: int, most: int) -> dict[Rectangle, s
 
 
 def _shade(writes: bool, cores: set[int]) -> str:
-    return ("out" if writes else "in") + " odd" * (min(cores) % 2)
+    return ("out" if writes else "in") + (" odd" if min(cores) % 2 else "")
 
 
 def _remarks(footprint: Footprint) -> list[str]:
     written = footprint.of_side(writes=True)
-    width = next((sweep.pitch for sweep in written if sweep.rows > 1), 0)
-    faults = {
-        "no core wrote": (footprint.gaps if footprint.is_output else [], width),
-        "several cores wrote": (footprint.overlaps, width),
-        "the kernel reached outside, to": (merged(footprint.outside(False) + footprint.outside(True)), 0),
-    }
-    remarks = [
-        f"`{footprint.name}`: {fault} {region(ranges, max(0, row), footprint.element)}."
-        for fault, (ranges, row) in faults.items()
-        if ranges
-    ]
-    return remarks + [f"Only the first accesses to `{footprint.name}` are drawn."] * (not footprint.complete)
+    width = max(0, next((sweep.pitch for sweep in written if sweep.rows > 1), 0))
+    name, element = footprint.name, footprint.element
+    remarks = []
+    if footprint.is_output and footprint.gaps:
+        remarks.append(
+            tr("`{name}`: no core wrote {region}.", name=name, region=region(footprint.gaps, width, element))
+        )
+    if shared := footprint.overlaps:
+        remarks.append(tr("`{name}`: several cores wrote {region}.", name=name, region=region(shared, width, element)))
+    if outside := merged(footprint.outside(False) + footprint.outside(True)):
+        reach = region(outside, element=element)
+        remarks.append(tr("`{name}`: the kernel reached outside, to {region}.", name=name, region=reach))
+    if not footprint.complete:
+        remarks.append(tr("Only the first accesses to `{name}` are drawn.", name=name))
+    return remarks

@@ -1,104 +1,38 @@
-"""The simulator's record of one launch, with names for its fields."""
+"""A launch's trace, with what several views work out from it."""
 
-from __future__ import annotations
-
-import json
-from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hub_kernel_ext.errors import ArgumentError
+from hub_kernel_ext.base.errors import ArgumentError
+from hub_kernel_ext.base.words import tr, tr_later
+from hub_kernel_ext.records.run import RunRecord
+from hub_kernel_ext.records.trace import Core, Trace
 from hub_kernel_ext.views.footprint import Footprint
 from hub_kernel_ext.views.words import LONGEST_NAME, shortened
 
-if TYPE_CHECKING:
-    from hub_kernel_ext.findings import Place
-    from hub_kernel_ext.runtime.run import Launch, Run
-
-PIPES = ("S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX", "ALL")
+# In the order in which they are drawn.
 PIPE_ROLES = {
-    "S": "scalar",
-    "MTE2": "copy in",
-    "MTE1": "L1 to L0",
-    "M": "cube",
-    "V": "vector",
-    "FIX": "L0C out",
-    "MTE3": "copy out",
+    "S": tr_later("scalar"),
+    "MTE2": tr_later("copy in"),
+    "MTE1": tr_later("L1 to L0"),
+    "M": tr_later("cube"),
+    "V": tr_later("vector"),
+    "FIX": tr_later("L0C out"),
+    "MTE3": tr_later("copy out"),
 }
 
 
-class Event(NamedTuple):
-    """One instruction. Times are cycles; the pipe stood waiting from `ready` to `start`."""
-
-    pipe: str
-    waited_for: str
-    origin: int
-    visit: int
-    ready: int
-    start: int
-    end: int
-    issued: int
-    issuing: int  # the scalar unit's work just before `issued`
+def role_of(pipe: str) -> str:
+    return tr(PIPE_ROLES[pipe])
 
 
-@dataclass
-class Core:
-    index: int
-    cube: bool
-    begin: int
-    end: int
-    bandwidth: int  # cycles of its share of the memory bandwidth
-    total: int  # instructions, of which `rows` holds the first
-    busy: dict[str, int]
-    rows_json: str
-    work_begins: int  # when its start-up is over
-
-    @cached_property
-    def rows(self) -> list[list[int]]:
-        return list(json.loads(self.rows_json))
-
-    @property
-    def has_rows(self) -> bool:
-        return self.rows_json != "[]"
-
-    @property
-    def noun(self) -> str:
-        return "cube core" if self.cube else "core"
-
-    @property
-    def work(self) -> int:
-        return self.end - self.work_begins
-
-    def events(self, most: int | None = None) -> list[Event]:
-        return [Event(PIPES[row[0]], PIPES[row[1]], *row[2:9]) for row in self.rows[:most]]
-
-    def share(self, pipe: str) -> float:
-        """The part of the time after the start-up for which a pipe is busy."""
-        start_up = self.work_begins - self.begin if pipe == "S" else 0
-        return min(1, max(0, self.busy[pipe] - start_up) / max(1, self.work))
+def core_name(index: int, cube: bool) -> str:
+    return tr("cube core {index}", index=index) if cube else tr("core {index}", index=index)
 
 
-class Trace:
-    def __init__(self, run: Run, launch: Launch) -> None:
-        self.record: dict[str, Any] = launch.trace or {}
-        self.launch = launch
-        self._sources = run.sources
-
-    @property
-    def megahertz(self) -> float:
-        return float(self.record["megahertz"])
-
-    @cached_property
-    def cores(self) -> list[Core]:
-        fields = ("index", "cube", "begin", "end", "bandwidth", "total", "busy")
-        return [
-            Core(
-                **{name: core[name] for name in fields},
-                rows_json=core["events"],
-                work_begins=min(core["end"], core["begin"] + self.record["start_up"]),
-            )
-            for core in self.record["cores"]
-        ]
+class Traced:
+    def __init__(self, kernel: str, record: Trace) -> None:
+        self.kernel, self.record = kernel, record
+        self.megahertz, self.cores = record.megahertz, record.cores
 
     @cached_property
     def slowest_core(self) -> Core:
@@ -109,38 +43,36 @@ class Trace:
 
     @cached_property
     def footprints(self) -> list[Footprint]:
-        return [Footprint(tensor) for tensor in self.record["tensors"]]
+        return list(map(Footprint, self.record.tensors))
 
-    def place(self, site: dict[str, Any]) -> Place | None:
-        return self._sources.place(site["file"], site["line"]) if "file" in site else None
-
-    def call(self, origin: int) -> str:
+    def call(self, index: int) -> str:
         """'DataCopy on line 12'."""
-        entry = self.record["origins"][origin]
-        place = self.place(entry["at"])
-        return f"{entry['call']} on {place}" if place else str(entry["call"])
+        origin = self.record.origins[index]
+        return tr("{call} on {place}", call=origin.call, place=origin.place) if origin.place else str(origin.call)
 
-    def source_line(self, origin: int) -> str:
+    def source_line(self, index: int) -> str:
         """'line 12: DataCopy(tile, x, count);'."""
-        entry = self.record["origins"][origin]
-        place = self.place(entry["at"])
-        return (
-            f"{shortened(str(place), LONGEST_NAME)}: {shortened(place.text.strip(), 100)}"
-            if place
-            else str(entry["call"])
+        origin = self.record.origins[index]
+        if origin.place is None:
+            return str(origin.call)
+        return f"{shortened(str(origin.place), LONGEST_NAME)}: {shortened(origin.place.text.strip(), 100)}"
+
+
+def last_trace(run: object, purpose: str) -> Traced:
+    """Of a run that the learner handed to `purpose`."""
+    if not isinstance(run, RunRecord):
+        given = type(run).__name__
+        raise ArgumentError(
+            tr("{purpose} needs the Run that a launch returns, not {given}.", purpose=purpose, given=given)
         )
-
-
-def simulated_trace(run: Run, purpose: str) -> Trace:
-    """The last traced launch of a run that the learner handed to `purpose`."""
-    if not hasattr(run, "launches"):
-        raise ArgumentError(f"{purpose} needs the Run that a launch returns, not {type(run).__name__}.")
-    if run.backend != "sim":
-        raise ArgumentError(f"{purpose} needs a run of the simulator: run the cell with --backend sim.")
+    if not run.abilities.reports:
+        raise ArgumentError(
+            tr("{purpose} needs a run of the simulator: run the cell with --backend sim.", purpose=purpose)
+        )
     if not (traces := traces_of(run)):
-        raise ArgumentError(f"{purpose} needs a run in which a kernel ran to its end.")
+        raise ArgumentError(tr("{purpose} needs a run in which a kernel ran to its end.", purpose=purpose))
     return traces[-1]
 
 
-def traces_of(run: Run) -> list[Trace]:
-    return [Trace(run, launch) for launch in run.launches if launch.trace]
+def traces_of(run: RunRecord) -> list[Traced]:
+    return [Traced(launch.kernel, launch.trace) for launch in run.launches if launch.trace]

@@ -1,11 +1,20 @@
 """Numbers and lists, as the views say them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-Span = tuple[int, int]  # begin and end, the end excluded
+from hub_kernel_ext.base.words import listed, tr, trn
+from hub_kernel_ext.records.trace import Span
 
 LONGEST_NAME = 80
 LONGEST_LINE = 200
+
+_NOUNS: dict[str, Callable[[int, str], str]] = {
+    "column": lambda count, which: trn("column {which}", "columns {which}", count, which=which),
+    "core": lambda count, which: trn("core {which}", "cores {which}", count, which=which),
+    "element": lambda count, which: trn("element {which}", "elements {which}", count, which=which),
+    "row": lambda count, which: trn("row {which}", "rows {which}", count, which=which),
+    "tile": lambda count, which: trn("tile {which}", "tiles {which}", count, which=which),
+}
 
 
 def microseconds(value: float, decimals: int = 1) -> str:
@@ -19,26 +28,29 @@ def byte_size(count: float) -> str:
     return f"{count:.0f} B"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def spans(noun: str, ranges: Sequence[Span], most: int = 3) -> str:
-    """'elements 3, 8 to 11 and 2 more ranges'."""
-    items = [str(begin) if end - begin == 1 else f"{begin} to {end - 1}" for begin, end in ranges[:most]]
+def numbers(ranges: Sequence[Span], most: int = 3) -> str:
+    """'3, 8 to 11 and 2 more ranges'."""
+    items = [
+        str(begin) if end - begin == 1 else tr("{first} to {last}", first=begin, last=end - 1)
+        for begin, end in ranges[:most]
+    ]
     if len(ranges) > most:
-        items.append(counted(len(ranges) - most, "more range"))
-    single = len(ranges) == 1 and ranges[0][1] - ranges[0][0] == 1
-    return f"{noun}{'' if single else 's'} {listed(items)}"
+        items.append(trn("{count} more range", "{count} more ranges", len(ranges) - most))
+    return listed(items)
 
 
-def numbered(noun: str, numbers: Iterable[int]) -> str:
+def spans(noun: str, ranges: Sequence[Span]) -> str:
+    """'elements 3 and 8 to 11'."""
+    return _NOUNS[noun](sum(end - begin for begin, end in ranges), numbers(ranges))
+
+
+def runs_of(members: Iterable[int]) -> list[Span]:
+    return merged((number, number + 1) for number in members)
+
+
+def numbered(noun: str, members: Iterable[int]) -> str:
     """'cores 0 to 6'."""
-    return spans(noun, merged((number, number + 1) for number in numbers))
+    return spans(noun, runs_of(members))
 
 
 def merged(ranges: Iterable[Span], gap: float = 0) -> list[Span]:
@@ -52,8 +64,8 @@ def merged(ranges: Iterable[Span], gap: float = 0) -> list[Span]:
     return joined
 
 
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def shortened(text: str, most: int = LONGEST_LINE) -> str:
@@ -65,4 +77,5 @@ def excerpt(output: str, most: int = 12_000) -> str:
     output = output.rstrip("\n")
     if len(output) <= most:
         return output
-    return f"{output[: most // 2]}\n… {len(output) - most} characters left out …\n{output[-most // 2 :]}"
+    gap = trn("… {count} character left out …", "… {count} characters left out …", len(output) - most)
+    return f"{output[: most // 2]}\n{gap}\n{output[-most // 2 :]}"

@@ -1,9 +1,11 @@
 // Keeps the picture of `explore` and `step` in step with its controls, or says that it is not. See views/live.py.
 import { kernelOf, mark, onKernelChanged, onOutputsChanged, outputsOf } from "./outputs.js";
+import { tr } from "./words.js";
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
-const DEAD = "These controls are dead: their kernel has ended. Run this cell for new ones.";
-const UNREACHABLE = "These controls are dead while there is no kernel. The picture is the last one drawn.";
+const DEAD = tr("These controls are dead: their kernel has ended. Run this cell for new ones.");
+const NOT_YET_RUN = tr("Run this cell for its controls.");
+const UNREACHABLE = tr("These controls are dead while there is no kernel. The picture is the last one drawn.");
 
 const idsOf = ({ metadata }) => metadata?.ascendc_hub;
 
@@ -116,6 +118,7 @@ export async function plugin(load) {
     autoStart: true,
     requires: [INotebookTracker],
     activate(app, notebooks) {
+      document.documentElement.style.setProperty("--ah-not-yet-run", JSON.stringify(NOT_YET_RUN));
       notebooks.forEach((panel) => new LiveViews(panel));
       notebooks.widgetAdded.connect((_, panel) => new LiveViews(panel));
     },

@@ -1,7 +1,8 @@
 // Brings the output of `%ascendc_progress` up to date whenever it comes into sight. No cell is run for that.
 import { kernelOf, mark, onKernelChanged, onOutputsChanged, outputsOf } from "./outputs.js";
+import { tr } from "./words.js";
 
-const SAVED = "Saved earlier: this may not be your progress now.";
+const SAVED = tr("Saved earlier: this may not be your progress now.");
 const PATIENCE_MILLISECONDS = 400;
 
 // The notebook's folder is taken off the path, so that no file in it can pose as a module and be run.
@@ -10,14 +11,16 @@ import sys
 path, sys.path = sys.path, [folder for folder in sys.path if folder]
 try:
     from IPython import get_ipython
-    from hub_kernel_ext.course.magics import CourseMagics
+    from hub_kernel_ext.notebook.course_magics import CourseMagics
     CourseMagics(get_ipython()).ascendc_progress("")
 finally:
     sys.path = path
 """, {})`;
 
-const textOf = ({ data }) => [data["text/plain"] ?? ""].flat().join("");
-const isProgress = (output) => /^\d+ of \d+ exercises passed\.$/m.test(textOf(output));
+const textOf = ({ data }, type = "text/plain") => [data[type] ?? ""].flat().join("");
+// What the first release saved has no such class, and is always in English.
+const isProgress = (output) =>
+  textOf(output, "text/html").includes("class='as-of'") || /^\d+ of \d+ exercises passed\.$/m.test(textOf(output));
 const asksForProgress = (cell) => /^%ascendc_progress\s*(#.*)?$/m.test(cell.model.sharedModel.getSource());
 
 class Progress {

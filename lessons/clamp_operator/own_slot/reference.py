@@ -9,7 +9,7 @@ def check(answer, rng, length, least, dtype):
     x = x.astype(dtype)
     expected = np.maximum(x, math.ceil(least) if dtype == "int32" else np.float32(least))
     y = answer.clamp(x, min=least).expect(expected, rtol=0, atol=0)
-    if y.run.backend == "sim" and dtype == "int32":
+    if y.run.abilities.reports and dtype == "int32":
         # There and back: each element is loaded twice and stored twice.
         has_detour = len(y.run.launches[0].written) > 1 and y.run.bytes_moved >= 4 * x.nbytes
         answer.require(has_detour, "The numbers are right, but the tiles must pass through the workspace.")

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from hub_kernel_ext.toolchain.chips import SIMULATED_CHIPS
+from hub_kernel_ext import core_counts
 
 SYSTEM_WORKSPACE = 16 << 20
 
@@ -16,7 +16,7 @@ def check(answer, rng, length, dtype, least):
     y = answer.clamp(x, min=least) if least else answer.clamp(x)
     y.expect(expected, rtol=0, atol=0)
     if y.tiling:
-        cores, busy = 2 * SIMULATED_CHIPS[y.run.soc].cube_cores, y.run.launches[0].activity["output_cores"]
+        cores, busy = core_counts(y.run.soc).vector, y.run.launches[0].activity.output_cores
         answer.require(y.tiling.blocks <= cores, f"{y.tiling.blocks} blocks are more than the chip has cores.")
         has_room = dtype != "int32" or y.tiling.workspace > SYSTEM_WORKSPACE
         answer.require(has_room, "The workspace must have the libraries' 16 MiB as well as the kernel's slots.")

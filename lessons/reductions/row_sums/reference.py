@@ -7,5 +7,5 @@ def check(answer, rng, rows, columns):
     sums = np.full(rows, np.nan, np.float32)
     expected = x.sum(axis=1, dtype=np.float64)
     run = answer.row_sums[1](x, sums, rows, columns).expect(sums, expected)
-    count = run.launches[0].activity.get("vector_instructions", 0)
+    count = activity.vector_instructions if (activity := run.launches[0].activity) else 0
     answer.require(count <= 4, f"The numbers are right, but they took {count} vector instructions. One is enough.")

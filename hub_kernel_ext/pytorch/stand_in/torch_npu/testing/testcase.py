@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.runtime.arrays import as_array, is_floating
 
 
@@ -14,8 +15,8 @@ class TestCase(unittest.TestCase):
     def assertRtolEqual(self, x: Any, y: Any, prec: float = 1e-4, prec16: float = 1e-3) -> None:
         """Floats agree within the precision, absolute or relative; `prec16` is for those of 16 bits."""
         actual, expected = as_array(x), as_array(y)
-        self.assertEqual(actual.shape, expected.shape, "the shapes differ")
-        self.assertEqual(actual.dtype, expected.dtype, "the dtypes differ")
+        self.assertEqual(actual.shape, expected.shape, tr("the shapes differ"))
+        self.assertEqual(actual.dtype, expected.dtype, tr("the dtypes differ"))
         if not is_floating(actual.dtype):
             np.testing.assert_array_equal(actual, expected)
             return
@@ -30,6 +31,6 @@ def run_tests() -> None:
     vars(caller).update(sys._getframe(1).f_globals)
     cases = unittest.defaultTestLoader.loadTestsFromModule(caller)
     if cases.countTestCases() == 0:
-        raise AssertionError("There is no test to run: define a subclass of TestCase with a test_ method.")
+        raise AssertionError(tr("There is no test to run: define a subclass of TestCase with a test_ method."))
     if not unittest.TextTestRunner(sys.stdout).run(cases).wasSuccessful():
-        raise AssertionError("A test failed.")
+        raise AssertionError(tr("A test failed."))

@@ -1,0 +1,87 @@
+"""The two back ends. This chooses one, and can say why; no other code knows them by name."""
+
+import os
+from functools import cache
+from typing import NamedTuple
+
+from hub_kernel_ext.backends.chips import DEFAULT_SOC, family_of, simulated_chip
+from hub_kernel_ext.backends.npu.backend import NpuBackend
+from hub_kernel_ext.backends.npu.cann import HOME_VARIABLES, Cann, find_cann
+from hub_kernel_ext.backends.simulated.backend import SimulatedBackend
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.runtime.worker import probe_device
+from hub_kernel_ext.toolchain.backend import Backend
+
+BACKEND_NAMES = ("auto", SimulatedBackend.name, NpuBackend.name)
+
+
+def choose_backend(name: str | None = None, soc: str | None = None) -> Backend:
+    return _choose(name, soc)[0]
+
+
+def simulator(soc: str | None = None) -> Backend:
+    return SimulatedBackend(soc or DEFAULT_SOC)
+
+
+def reporting(backend: Backend) -> Backend:
+    """This back end if it reports mistakes, and otherwise one that does."""
+    return backend if backend.abilities.reports else simulator()
+
+
+def use_backend(name: str | None) -> None:
+    """Sets the back end for the cells that name none. None leaves it as it is."""
+    if name is not None:
+        choose_backend(name)
+        os.environ["ASCENDC_HUB_BACKEND"] = name
+
+
+class CoreCounts(NamedTuple):
+    vector: int
+    cube: int
+
+
+def core_counts(soc: str | None = None) -> CoreCounts:
+    """The cores of this chip, or else of the one that cells run on."""
+    model = simulated_chip(soc or choose_backend().soc).model
+    return CoreCounts(model.vector_cores, model.cube_cores)
+
+
+def describe_backend(name: str | None = None, soc: str | None = None) -> str:
+    backend, reason = _choose(name, soc)
+    facts = {"name": backend.name, "soc": backend.soc, "toolkit": backend.toolkit, "reason": reason}
+    return tr("Back end: {name} ({soc})\nToolkit:  {toolkit}\nWhy:      {reason}", **facts)
+
+
+def _choose(option: str | None, soc: str | None) -> tuple[Backend, str]:
+    name = option or os.environ.get("ASCENDC_HUB_BACKEND") or "auto"
+    asker = "--backend" if option else "ASCENDC_HUB_BACKEND"
+    if name not in BACKEND_NAMES:
+        raise UsageError(tr("{option} must be auto, sim or npu, not {name!r}.", option=asker, name=name))
+    asked = tr("{option} asks for it.", option=asker)
+    if name == SimulatedBackend.name:
+        return simulator(soc), asked
+    npu = _find_npu(*map(os.environ.get, (*HOME_VARIABLES, "ASCEND_RT_VISIBLE_DEVICES")))
+    if isinstance(npu, tuple):
+        cann, device = npu
+        if soc and family_of(soc) != family_of(device):
+            raise UsageError(
+                tr("--soc {soc} would build code that this machine's {device} cannot run.", soc=soc, device=device)
+            )
+        return NpuBackend(cann, device), asked if name == NpuBackend.name else tr("CANN and a device both work.")
+    if name == NpuBackend.name:
+        _find_npu.cache_clear()
+        raise UsageError(tr("The npu back end is not available: {why}", why=npu))
+    return simulator(soc), tr("no NPU can be used: {why}", why=npu)
+
+
+@cache
+def _find_npu(*variables: str | None) -> tuple[Cann, str] | str:
+    """The toolkit and the chip's name, or what is missing. Asked once for each setting of the variables."""
+    try:
+        cann = find_cann()
+        device = probe_device(NpuBackend(cann, DEFAULT_SOC))
+        family_of(device)
+    except UsageError as error:
+        return str(error)
+    return cann, device

@@ -1,0 +1,25 @@
+"""The chips that `--soc` names."""
+
+from ascendc_sim import chips
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import commas, tr
+
+DEFAULT_SOC = chips.DEFAULT_SOC
+SIMULATED_CHIPS = chips.simulated_chips()
+
+
+def simulated_chip(soc: str) -> chips.Chip:
+    for name, chip in SIMULATED_CHIPS.items():
+        if name.lower() == soc.lower():
+            return chip
+    raise UsageError(
+        tr("The simulator does not model {soc!r}. --soc takes one of {names}.", soc=soc, names=commas(SIMULATED_CHIPS))
+    )
+
+
+def family_of(soc: str) -> chips.Family:
+    if family := chips.family_of(soc):
+        return family
+    raise UsageError(
+        tr("bisheng does not compile for {soc!r}. It supports Ascend 910B1 to B4, 910_93xx, 950 and 310P.", soc=soc)
+    )

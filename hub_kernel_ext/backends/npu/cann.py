@@ -1,0 +1,69 @@
+"""Finds the installed CANN toolkit."""
+
+import os
+import platform
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.toolchain.tools import run_tool
+
+HOME_VARIABLES = ("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME", "ASCEND_INSTALL_PATH")
+_PLATFORM = f"{platform.machine()}-linux"
+_COMPILER_FOLDERS = (
+    f"{_PLATFORM}/ccec_compiler/bin",
+    f"{_PLATFORM}/bin",
+    "bin",
+    "compiler/bin",
+    "tools/bisheng_compiler/bin",
+)
+_ACL_LIBRARIES = ("lib64/libacl_rt.so", "lib64/libascendcl.so")
+
+
+@dataclass(frozen=True)
+class Cann:
+    home: Path
+    compiler: Path
+    acl_library: Path
+    variables: dict[str, str]  # what its set_env.sh changes
+
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, **self.variables}
+
+
+def find_cann() -> Cann:
+    """Raises UsageError, saying what is missing."""
+    named = [Path(os.environ[name]) for name in HOME_VARIABLES if os.environ.get(name)]
+    prefixes = (Path("/usr/local/Ascend"), Path.home() / "Ascend")
+    usual = [prefix / folder for prefix in prefixes for folder in ("cann", "ascend-toolkit/latest")]
+    home = next((folder.absolute() for folder in named or usual if os.path.isdir(folder)), None)
+    if home is None:
+        looked = ", ".join(map(str, named)) or tr("/usr/local/Ascend or ~/Ascend")
+        raise UsageError(
+            tr("the CANN toolkit was not found in {looked}. Install it, or set ASCEND_HOME_PATH.", looked=looked)
+        )
+    variables = _variables_of(home)
+    folders = [*(str(home / folder) for folder in _COMPILER_FOLDERS), variables.get("PATH", os.environ.get("PATH", ""))]
+    compiler = shutil.which("bisheng", path=os.pathsep.join(folders))
+    if compiler is None:
+        raise UsageError(
+            tr("the CANN toolkit in {home} has no bisheng compiler. CANN 8.5 or later is needed.", home=home)
+        )
+    library = next((home / name for name in _ACL_LIBRARIES if (home / name).exists()), None)
+    if library is None:
+        raise UsageError(tr("the CANN toolkit in {home} has no lib64/libacl_rt.so or lib64/libascendcl.so.", home=home))
+    return Cann(home, Path(compiler), library, variables)
+
+
+def _variables_of(home: Path) -> dict[str, str]:
+    # Before CANN 8.5 the script stands beside the home folder, not in it.
+    script = next((path for path in (home / "set_env.sh", home.parent / "set_env.sh") if path.exists()), None)
+    if script is None:
+        return {}
+    succeeded, output = run_tool(["bash", "-c", 'source "$0" >/dev/null 2>&1; env -0', str(script)])
+    if not succeeded:
+        raise UsageError(tr("{script} failed.", script=script))
+    after = dict(line.split("=", 1) for line in output.split("\0") if "=" in line)
+    return {name: value for name, value in after.items() if name.startswith("ASCEND_") or name.endswith("PATH")}

@@ -1,0 +1,1 @@
+"""The simulator as a back end: the host's C++ compiler, our headers and our ACL library."""

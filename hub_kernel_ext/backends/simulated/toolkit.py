@@ -1,0 +1,185 @@
+"""The simulator's headers, precompiled headers and library for this machine, each built when first asked for."""
+
+import copy
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from ascendc_sim import sanitizers
+from ascendc_sim.build import LIBRARY_NAME, NINJA, ROOT, Mode, Simulator
+from ascendc_sim.chips import Chip
+from hub_kernel_ext.base.cache import digest, place_of, store, workshop
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.progress import show_progress, working
+from hub_kernel_ext.base.words import commas, sentences, tr, tr_later
+from hub_kernel_ext.toolchain.tools import run_tool
+
+_HOW_TO_GET_ONE = tr_later(
+    "Install g++ 11 or later (`sudo apt install g++`, `sudo dnf install gcc-c++`, or "
+    "`conda env create -f environment.yml`), or name a compiler in the CXX environment variable."
+)
+_MOST_JOBS = 8
+# In units of the limit for one run of the compiler. A first start is seldom on an idle machine.
+_PATIENCE_FOR_ONE_FILE, _PATIENCE_FOR_LIBRARY = 5, 30
+_NINJA_STATUS = re.compile(rb"^\[(\d+)/(\d+)\] .*\n", re.MULTILINE)
+
+
+def toolkit_for(chip: Chip) -> "Toolkit":
+    return _toolkit(_find_compiler(), os.environ.get("ASCENDC_SIM_BUILD") or Mode.PLAIN, chip)
+
+
+@cache
+def _toolkit(compiler: str, mode: str, chip: Chip) -> "Toolkit":
+    if mode == Mode.SANITIZED:
+        return SanitizedToolkit(_simulator(compiler, mode), _toolkit(compiler, Mode.STRICT, chip))
+    return Toolkit(_simulator(compiler, mode), chip)
+
+
+@cache
+def _simulator(compiler: str, mode: str) -> Simulator:
+    if mode not in list(Mode):
+        raise UsageError(tr("ASCENDC_SIM_BUILD must be one of {modes}, not {mode!r}.", modes=commas(Mode), mode=mode))
+    return Simulator(compiler, Mode(mode))
+
+
+def _find_compiler() -> str:
+    chosen = os.environ.get("CXX")
+    for name in [chosen] if chosen else ["g++", "clang++"]:
+        if found := shutil.which(name):
+            return os.path.abspath(found)
+    if chosen:
+        cause = tr("The simulator needs a C++ compiler, and CXX names {name!r}, which was not found.", name=chosen)
+    else:
+        cause = tr("The simulator needs a C++ compiler, and no g++ or clang++ was found.")
+    raise UsageError(sentences(cause, tr(_HOW_TO_GET_ONE)))
+
+
+class Toolkit:
+    _store: Callable[[str, Callable[[Path], None]], Path]
+
+    def __init__(self, simulator: Simulator, chip: Chip) -> None:
+        self.simulator, self.chip, self._store = simulator, chip, store
+        self._headers, self._project = simulator.headers(chip), simulator.project()
+        self._headers_key = _digest_of_files(self._headers)
+        self._library_key = digest(simulator.toolchain, simulator.processor, _digest_of_files(self._project))
+        self.fingerprint = digest(self._library_key, self._headers_key, chip.name, chip.family.text)
+
+    @cached_property
+    def unbuilt(self) -> "Toolkit":
+        """Gives the same paths at once, whether or not anything is there yet."""
+        twin = copy.copy(self)
+        twin._store = lambda key, _: place_of(key)
+        return twin
+
+    def include(self) -> Path:
+        """A copy of the headers that never changes, since precompiled headers refer to them by path."""
+        return (
+            self._store(f"headers-{self._headers_key}", lambda at: _mirror(self._headers, at / "include")) / "include"
+        )
+
+    def library(self) -> Path:
+        """One serves every chip."""
+        return self._store(f"simulator-{self._library_key}", self._build_library) / LIBRARY_NAME
+
+    def link_flags(self) -> list[str]:
+        return self.simulator.link_flags(self.library())
+
+    def environment(self) -> dict[str, str]:
+        """For a process that loads the library."""
+        return self.simulator.environment(self.chip)
+
+    def own_header(self, name: str) -> Path:
+        """One of the simulator's, precompiled."""
+        label = tr("Precompiling {header}", header=Path(name).name)
+        flags = [f"-I{self.include()}"]
+        return self.precompiled([name], flags, label, self._cannot_build())
+
+    def precompiled(
+        self, headers: Sequence[str], flags: Sequence[str], label: str, refusal: str, version: str = ""
+    ) -> Path:
+        """A file to pass to `-include`, which stands for the headers and loads at once."""
+        text = "".join(f"#include <{header}>\n" for header in headers)
+        arguments = [*self.simulator.cell_flags, *flags, "-x", "c++-header", "input.h", "-o", "input.h.gch"]
+        return self.built_once(text, arguments, label, refusal, version) / "input.h"
+
+    def built_once(self, text: str, arguments: Sequence[str], label: str, refusal: str, version: str) -> Path:
+        """The folder of `text`, as `input.h`, and what the compiler made of it. `version` is of all else it reads."""
+
+        def fill(folder: Path) -> None:
+            (folder / "input.h").write_text(text)
+            with working(label):
+                command = [self.simulator.compiler, *arguments]
+                succeeded, output = run_tool(command, folder=folder, patience=_PATIENCE_FOR_ONE_FILE)
+            if not succeeded:
+                raise UsageError(f"{refusal}\n{output[:3000]}")
+
+        return self._store(f"compiled-{digest(self.simulator.toolchain, text, arguments, version)}", fill)
+
+    def _build_library(self, into: Path) -> None:
+        label, jobs = tr("Building the simulator"), min(_MOST_JOBS, len(os.sched_getaffinity(0)))
+
+        def follow(output: bytearray) -> None:
+            if (steps := _NINJA_STATUS.findall(output)) and int(steps[-1][0]) < int(steps[-1][1]):
+                show_progress(label, *map(int, steps[-1]))
+
+        simulator = self.simulator
+        with workshop(f"objects-{digest(simulator.toolchain, simulator.processor, simulator.mode, ROOT)}") as folder:
+            _mirror(self._project, folder)
+            environment = {**os.environ, "NINJA_STATUS": "[%f/%t] "}
+            with working(label):
+                succeeded, output = run_tool(
+                    [NINJA, f"-j{jobs}"],
+                    environment,
+                    folder,
+                    patience=_PATIENCE_FOR_LIBRARY,
+                    jobs=jobs,
+                    on_output=follow,
+                )
+            if not succeeded:
+                messages = _NINJA_STATUS.sub(b"", output.encode()).decode()
+                raise UsageError(f"{self._cannot_build()}\n{messages[:3000]}")
+            shutil.copy(folder / LIBRARY_NAME, into)
+
+    def _cannot_build(self) -> str:
+        cause = tr("{compiler} could not build the simulator.", compiler=self.simulator.compiler)
+        return sentences(cause, tr(_HOW_TO_GET_ONE))
+
+
+class SanitizedToolkit(Toolkit):
+    """Sources are built as for the strict library, and so share its cache. This library replaces it as they load."""
+
+    def __init__(self, simulator: Simulator, strict: Toolkit) -> None:
+        if simulator.is_clang:
+            raise UsageError(tr("ASCENDC_SIM_BUILD=sanitized needs g++, not {compiler}.", compiler=simulator.compiler))
+        super().__init__(simulator, strict.chip)
+        self._strict, self.fingerprint = strict, strict.fingerprint
+
+    @cached_property
+    def unbuilt(self) -> Toolkit:
+        return self._strict.unbuilt
+
+    def link_flags(self) -> list[str]:
+        return self._strict.link_flags()
+
+    def environment(self) -> dict[str, str]:
+        return super().environment() | sanitizers.environment(self.simulator.compiler, self.library())
+
+
+def _digest_of_files(files: Mapping[str, bytes]) -> str:
+    return digest([(name, hashlib.sha256(content).digest()) for name, content in files.items()])
+
+
+def _mirror(files: Mapping[str, bytes], folder: Path) -> None:
+    """Writes only what differs. Ninja goes by times, and an installer may give a new file an old one."""
+    for top in {name.partition("/")[0] for name in files}:
+        for path in (folder / top).rglob("*"):
+            if path.is_file() and path.relative_to(folder).as_posix() not in files:
+                path.unlink()
+    for name, content in files.items():
+        if not ((path := folder / name).is_file() and path.read_bytes() == content):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)

@@ -1,0 +1,58 @@
+"""Where ATVC and ATVOSS come from: ours on the simulator, and the vendor's on an NPU."""
+
+import os
+from pathlib import Path
+
+from hub_kernel_ext.backends.chips import family_of
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.paths import KERNELS
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.toolchain.sources import Sources
+
+_LIBRARIES = ("atvc", "atvoss")
+_SUPPORT = KERNELS / "template_support"
+
+
+def own_folders() -> list[Path]:
+    return [*(KERNELS / library for library in _LIBRARIES), _SUPPORT]
+
+
+def vendor_folders() -> list[Path]:
+    return [*filter(None, map(_vendor_folder, _LIBRARIES)), _SUPPORT]
+
+
+def check_vendor_libraries(sources: Sources, soc: str) -> None:
+    """Explains a build for an NPU that cannot succeed, which the compiler would blame on a missing header."""
+    missing = sorted(filter(None, sources.outside_includes))
+    for library in _LIBRARIES:
+        header = next((name for name in missing if (KERNELS / library / name).is_file()), None)
+        if header and not _vendor_folder(library):
+            variable = _variable(library)
+            state = tr("it is not set")
+            if folder := os.environ.get(variable):
+                state = tr("{folder} has no {library}.h", folder=folder, library=library)
+            facts = {"header": header, "name": library.upper(), "variable": variable, "state": state}
+            raise UsageError(
+                tr(
+                    "On an NPU, {header} comes from the vendor's {name}, which {variable} names, and {state}. "
+                    "Set it to the include folder of https://gitcode.com/cann/{library}, or use `--backend sim`.",
+                    library=library,
+                    **facts,
+                )
+            )
+    names_950 = any({"Atvoss", "DAV_3510"} <= set(file.outline.names) for file in sources.learner_files)
+    if names_950 and family_of(soc).architecture != "dav-3510":
+        raise UsageError(
+            tr("The vendor's ATVOSS targets Ascend 950, and this NPU is an {soc}. Use `--backend sim`.", soc=soc)
+        )
+
+
+def _variable(library: str) -> str:
+    return f"{library.upper()}_PATH"
+
+
+def _vendor_folder(library: str) -> Path | None:
+    """The variable may name a checkout or its include folder."""
+    named = os.environ.get(_variable(library))
+    candidates = [Path(named).absolute(), Path(named, "include").absolute()] if named else []
+    return next((folder for folder in candidates if os.path.isfile(folder / f"{library}.h")), None)

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, words, limits, child processes, files and the cache."""

@@ -1,0 +1,1 @@
+"""The IPython extension's magics."""

@@ -1,0 +1,234 @@
+"""The magics: thin layers over building, running and grading."""
+
+import argparse
+import shlex
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from IPython.core.error import UsageError as MagicUsageError
+from IPython.core.magic import Magics, cell_magic, line_magic, magics_class, no_var_expand
+from IPython.core.magic_arguments import argument, magic_arguments
+from IPython.display import display
+
+from hub_kernel_ext.backends import BACKEND_NAMES, choose_backend, describe_backend
+from hub_kernel_ext.base.errors import UnknownName, UsageError
+from hub_kernel_ext.base.limits import timeout_option
+from hub_kernel_ext.base.own_files import write_own_file
+from hub_kernel_ext.base.paths import working_folder
+from hub_kernel_ext.base.words import commas, documented, sentences, tr
+from hub_kernel_ext.cells.building import Built, build_cell
+from hub_kernel_ext.cells.names import CellNames, refuse_runs_of_other_cells
+from hub_kernel_ext.notebook.cell_position import Positions, advise_on_lines_above_magic
+from hub_kernel_ext.runs.expecting import expecting_by_option
+from hub_kernel_ext.runs.finishing import finish, observing_runs
+from hub_kernel_ext.runtime.program import Program
+from hub_kernel_ext.toolchain.build import Options
+from hub_kernel_ext.toolchain.sources import SourceFile
+
+
+def parse_line(magic: Any, line: str) -> argparse.Namespace:
+    working_folder()
+    try:
+        return magic.parser.parse_args(shlex.split(line))  # type: ignore[no-any-return]
+    except (MagicUsageError, ValueError) as error:
+        raise UsageError(
+            tr("{magic}: {error}. Run `%%{magic}?` to see the options.", magic=magic.__name__, error=error)
+        ) from None
+
+
+def options_of(given: argparse.Namespace) -> Options:
+    """Of a `%%ascendc` line. Marking reads the same line, so that a mark equals what the learner saw."""
+    timeout = timeout_option(given.timeout)
+    return Options(
+        choose_backend(given.backend, given.soc),
+        given.defines,
+        list(map(Path, given.folders)),
+        timeout,
+        operators=list(map(Path, given.op)),
+    )
+
+
+def _write_cell(path: Path, cell: str) -> None:
+    kept = write_own_file(path, SourceFile.of_cell(cell).text[1:].encode(errors="replace"))
+    backup = tr("What it held did not come from a cell, and is kept in {kept}.", kept=kept) if kept else ""
+    print(sentences(tr("Wrote {path}.", path=path), backup))
+
+
+@magics_class
+class AscendcMagics(Magics):
+    def __init__(self, shell: Any) -> None:
+        super().__init__(shell)
+        self._names, self._positions = CellNames(self._namespace), Positions()
+        shell.events.register("pre_run_cell", self._positions.note)
+        shell.input_transformers_cleanup.append(advise_on_lines_above_magic)
+
+    @property
+    def _namespace(self) -> dict[str, Any]:
+        assert self.shell is not None
+        namespace: dict[str, Any] = self.shell.user_ns
+        return namespace
+
+    @magic_arguments()
+    @argument("--run", metavar="EXPR", help=tr("Evaluate this Python after the build, and display it."))
+    @argument("--exercise", metavar="ID", help=tr("Grade the cell. An unsolved exercise shows its verdict."))
+    @argument("--expect", metavar="KIND", help=tr("The cell demonstrates this finding: fail only if it is absent."))
+    @argument("--op", action="append", default=[], metavar="DIR", help=tr("Let the cell call this operator project."))
+    @argument("--backend", choices=BACKEND_NAMES, help=tr("Default auto: the NPU where one works."))
+    @argument("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))
+    @argument("--timeout", metavar="S", help=tr("Stop a run after this many seconds. Default 30."))
+    @argument("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]", help=tr("Define a macro."))
+    @argument("-I", dest="folders", action="append", default=[], metavar="DIR", help=tr("Look for includes here."))
+    @no_var_expand
+    @cell_magic
+    @documented(
+        tr(
+            "Build a cell of Ascend C.\n\n"
+            "A cell with `main` is run as a program, and one with `TORCH_LIBRARY` adds its operators to `torch.ops`.\n"
+            "Otherwise each `__global__` function becomes a Python kernel of the same name:\n"
+            "`kernel[blocks](*arguments)` launches it."
+        )
+    )
+    def ascendc(self, line: str, cell: str) -> Any:
+        self._release_dropped_results()
+        position = self._positions.take()
+        main = SourceFile.of_cell(cell, magic_line=position.magic_line)
+        try:
+            given = parse_line(self.ascendc, line)
+            guard = expecting_by_option(given.expect)
+        except UsageError:
+            self._names.build_failed([main], position.cell_id, None)
+            raise
+        with guard:
+            return (self._grade if given.exercise else self._build)(given, main, position.cell_id)
+
+    def _release_dropped_results(self) -> None:
+        """IPython drops its oldest results from `Out`, but keeps a second reference to each for ever."""
+        assert self.shell is not None
+        hidden = self.shell.user_ns_hidden
+        for name in [name for name in hidden.keys() - self._namespace.keys() if name.removeprefix("_").isdigit()]:
+            del hidden[name]
+
+    def _then_run(self, given: argparse.Namespace, result: object, built: Built | None = None) -> Any:
+        if not given.run:
+            return result
+        if result is not None:
+            display(result)
+        with observing_runs(as_evidence=bool(getattr(given, "exercise", None))) as runs:
+            value = self._evaluate(given.run, built.operators if built else {})
+        if built:
+            refuse_runs_of_other_cells(runs, built)
+        return value
+
+    def _build(self, given: argparse.Namespace, main: SourceFile, cell_id: str | None) -> Any:
+        """Runs a program, or defines a cell's kernels."""
+        files = [main]
+        try:
+            options = options_of(given)
+            sources = options.sources_of(main)
+            files = sources.learner_files
+            built = build_cell(sources, options)
+        except BaseException:
+            self._names.build_failed(files, cell_id, given.run)
+            raise
+        self._names.bind(built, files, cell_id, given.run)
+        if built.program:
+            return self._then_run(given, finish(Program(built.program).run()))
+        if not given.run:
+            made = (
+                built.extension or commas(built.kernels) or tr("the cell, which has no __global__ function and no main")
+            )
+            print(tr("Built {made} ({name}).", made=made, name=options.backend.name))
+        return self._then_run(given, None, built)
+
+    def _grade(self, given: argparse.Namespace, main: SourceFile, cell_id: str | None) -> Any:
+        from hub_kernel_ext.course import exercise, grading, passes
+
+        verdict = None
+        try:
+            verdict = grading.grade(exercise.find_exercise(given.exercise), main, options_of(given))
+        finally:
+            if verdict is None or verdict.built is None:
+                self._names.build_failed([main], cell_id, given.run)
+        flags = [*(f"-D{each}" for each in given.defines), *(f"-I{each}" for each in given.folders)]
+        passes.save_pass(verdict, main.text.lstrip("\n"), flags)
+        if verdict.built is None:
+            return verdict
+        self._names.bind(verdict.built, [main], cell_id, given.run)
+        self._names.offer_operators(verdict.built.operators)
+        return self._then_run(given, verdict, verdict.built)
+
+    def _evaluate(self, expression: str, own_names: Mapping[str, object]) -> Any:
+        try:
+            code = compile(expression.strip(), "--run", "eval")
+        except SyntaxError as error:
+            raise UsageError(
+                tr(
+                    "--run takes one Python expression, and {expression!r} is not: {why}.",
+                    expression=expression,
+                    why=error.msg,
+                )
+            ) from None
+        try:
+            with self._names.meaning(own_names):
+                return eval(code, self._namespace)
+        except NameError as error:
+            raise UnknownName(
+                tr("--run: {error}. Check its spelling, or run the cells above this one first.", error=error)
+            ) from error
+
+    @magic_arguments()
+    @argument("path", help=tr("Where to write, from the notebook's folder."))
+    @argument("--run", metavar="EXPR", help=tr("Evaluate this Python afterwards. It can call the file's operator."))
+    @argument("--expect", metavar="KIND", help=tr("The cell demonstrates this finding: fail only if it is absent."))
+    @no_var_expand
+    @cell_magic
+    @documented(tr("Write the cell to a header, or to a file of an operator project."))
+    def ascendc_file(self, line: str, cell: str) -> Any:
+        given = parse_line(self.ascendc_file, line)
+        _write_cell(Path(given.path), cell)
+        if not (given.run or given.expect):
+            return None
+        from hub_kernel_ext.operators.project import project_of
+
+        with expecting_by_option(given.expect):
+            if folder := project_of(Path(given.path)):
+                self._define_operators(folder, given, backend=None, soc=None, timeout=None)
+            return self._then_run(given, None)
+
+    @magic_arguments()
+    @argument("folder", metavar="DIR", help=tr("The project: it holds op_host and op_kernel."))
+    @argument("--run", metavar="EXPR", help=tr("Evaluate this Python after the build, and display it."))
+    @argument("--expect", metavar="KIND", help=tr("The cell demonstrates this finding: fail only if it is absent."))
+    @argument("--backend", choices=BACKEND_NAMES, help=tr("Default auto: the NPU where one works."))
+    @argument("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))
+    @argument("--timeout", metavar="S", help=tr("Stop a call after this many seconds. Default 30."))
+    @no_var_expand
+    @line_magic
+    @documented(tr("Build an operator project. Each operator becomes a Python function, named in snake case."))
+    def ascendc_op(self, line: str) -> Any:
+        given = parse_line(self.ascendc_op, line)
+        with expecting_by_option(given.expect):
+            self._define_operators(Path(given.folder), given, given.backend, given.soc, given.timeout)
+            return self._then_run(given, None)
+
+    def _define_operators(
+        self, folder: Path, given: argparse.Namespace, backend: str | None, soc: str | None, timeout: str | None
+    ) -> None:
+        from hub_kernel_ext.operators.function import operators_of, usage
+        from hub_kernel_ext.operators.project import Project
+
+        options = Options(choose_backend(backend, soc), timeout=timeout_option(timeout))
+        project = Project(folder, options)
+        # With --run, the call builds just the kernel that it needs.
+        if not given.run:
+            project.build()
+            built = ", ".join(map(usage, project.host.definitions))
+            print(tr("Built {made} ({name}).", made=built, name=options.backend.name), *project.remarks, sep="\n")
+        self._namespace.update(operators_of(project, partial(Project, project.folder, options)))
+
+    @line_magic
+    @documented(tr("Say which back end is in use, and why."))
+    def ascendc_info(self, line: str) -> None:
+        print(describe_backend())

@@ -1,0 +1,167 @@
+"""A mistake and its place. It is a code and values; the catalogue's words are added only when it is shown."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+from rich.cells import cell_len
+
+from hub_kernel_ext import catalogue
+from hub_kernel_ext.base.words import commas, tr, translated, trn
+from hub_kernel_ext.catalogue.templates import filled, opening_placeholder, severity_name
+
+CELL = "cell"
+
+
+class Place(Struct, frozen=True, tag="place", omit_defaults=True):
+    """A line of the learner's source. `column` counts characters from 1, and is 0 when unknown."""
+
+    file: str
+    line: int
+    text: str = ""
+    column: int = 0
+
+    def __str__(self) -> str:
+        return tr("line {line}", line=self.line) if self.file == CELL else f"{self.file}:{self.line}"
+
+    def quoted(self) -> list[str]:
+        lines = [f"{self.line:>5} | {self.text.expandtabs(4)}".rstrip()]
+        if self.column:
+            lines.append(f"      | {' ' * cell_len(self.text[: self.column - 1].expandtabs(4))}^")
+        return lines
+
+
+class Phrase(Struct, frozen=True, tag="phrase", omit_defaults=True):
+    """One of the catalogue's terms, with the values that it names."""
+
+    term: str
+    values: dict[str, Value] = {}
+
+    def __str__(self) -> str:
+        return filled(catalogue.terms()[self.term], self.values)
+
+
+# A string is a name or somebody else's text, such as a compiler's. It is shown as it is.
+Value: TypeAlias = bool | int | float | str | Place | Phrase | list[Phrase]
+
+
+def phrase(term: str, /, **values: Value) -> Phrase:
+    return Phrase(term, values)
+
+
+class Wording(Struct, frozen=True):
+    title: str
+    message: str
+    device: str
+    fix: str
+
+
+class Finding(Struct, omit_defaults=True):
+    code: str  # "kind.case"
+    severity: Literal["error", "warning"]
+    values: dict[str, Value] = {}
+    place: Place | None = None
+    related: list[Place] = []
+    core: int | None = None
+    tile: int | None = None
+    count: int = 1
+    cores: int = 1
+    # Only where another release saved it, and this one's catalogue has no words for it.
+    saved_wording: Wording | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.code.partition(".")[0]
+
+    @property
+    def file(self) -> str | None:
+        return self.place.file if self.place else None
+
+    @property
+    def line(self) -> int | None:
+        return self.place.line if self.place else None
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity == "error"
+
+    def wording(self) -> Wording:
+        """Raises KeyError if the catalogue has no such case, or names a value that is missing."""
+        if self.saved_wording:
+            return self.saved_wording
+        kind, _, case = self.code.partition(".")
+        if kind not in catalogue.kinds():
+            raise KeyError(kind)
+        entry = catalogue.entry(kind)
+        parts = (_sentence(entry["cases"][case][part], self.values) for part in ("message", "device", "fix"))
+        return Wording(translated(entry["title"]), *parts)
+
+    @property
+    def title(self) -> str:
+        return self.wording().title
+
+    @property
+    def message(self) -> str:
+        return self.wording().message
+
+    @property
+    def device(self) -> str:
+        return self.wording().device
+
+    @property
+    def fix(self) -> str:
+        return self.wording().fix
+
+    @property
+    def headline(self) -> str:
+        return tr("{kind} at {place}", kind=self.kind, place=self.place) if self.place else self.kind
+
+    @property
+    def shown_severity(self) -> str:
+        return severity_name(self.severity)
+
+    @property
+    def context(self) -> str:
+        """Where it first happened, and how often."""
+        core = "" if self.core is None else tr("core {core}", core=self.core)
+        tile = tr("tile {tile}", tile=self.tile) if self.tile else ""
+        often = trn("{count} time", "{count} times", self.count) if self.count > 1 else ""
+        if often and self.cores > 1:
+            often = trn("{times} on {count} core", "{times} on {count} cores", self.cores, times=often)
+        return "; ".join(filter(None, [commas(filter(None, [core, tile])), often]))
+
+    def text(self) -> str:
+        words, context = self.wording(), self.context
+        lines = [f"{self.shown_severity}: {self.headline}" + (f" ({context})" if context else "")]
+        for place in filter(None, [self.place, *self.related]):
+            lines += place.quoted()
+        lines.append(words.message)
+        if words.device:
+            lines.append(tr("On the device: ") + words.device)
+        if words.fix:
+            lines.append(tr("Fix: ") + words.fix)
+        return "\n".join(lines)
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("kind", "severity", "file", "line", "core", "message")}
+
+    def __repr__(self) -> str:
+        return f"<{self.shown_severity} {self.headline}: {self.message}>"
+
+
+def make_finding(code: str, place: Place | None = None, /, **values: Value) -> Finding:
+    return Finding(code, catalogue.entry(code.partition(".")[0])["severity"], values, place)
+
+
+def _sentence(template: str, values: dict[str, Value]) -> str:
+    text = filled(template, values).strip()
+    return text[:1].upper() + text[1:] if _is_words(values.get(opening_placeholder(template) or "")) else text
+
+
+def _is_words(value: Value | None) -> bool:
+    """Whether it begins with words of a term. A name keeps its case."""
+    if not isinstance(value, Phrase):
+        return False
+    name = opening_placeholder(catalogue.terms()[value.term])
+    return name is None or _is_words(value.values[name])

@@ -1,0 +1,53 @@
+"""For cells that go wrong on purpose."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from hub_kernel_ext import catalogue
+from hub_kernel_ext.base.errors import HubError, UsageError
+from hub_kernel_ext.base.words import commas, sentences, tr
+from hub_kernel_ext.records.failures import Failure, Mismatch
+from hub_kernel_ext.runs.finishing import observing_runs
+from hub_kernel_ext.runs.showing import show
+
+_WRONG_VALUES = "mismatch"
+
+
+def expecting(kind: str) -> AbstractContextManager[None]:
+    """Shows a failure inside the block without raising it, and raises only if no finding is of this kind.
+
+    The kind "mismatch" stands for wrong values.
+    """
+    return _expecting(
+        _known(kind), tr("If you have mended the kernel, all is well: take away the `with expecting` line.")
+    )
+
+
+def expecting_by_option(kind: str | None) -> AbstractContextManager[None]:
+    return _expecting(_known(kind), tr("If you mended it, remove --expect.")) if kind else nullcontext()
+
+
+def _known(kind: str) -> str:
+    if kind not in (known := [*catalogue.kinds(), _WRONG_VALUES]):
+        raise UsageError(
+            tr("There is no kind of finding called {kind!r}. The kinds are {known}.", kind=kind, known=commas(known))
+        )
+    return kind
+
+
+@contextmanager
+def _expecting(kind: str, advice: str) -> Iterator[None]:
+    seen: list[str] = []
+    with observing_runs() as runs:
+        try:
+            yield
+        except Failure as error:
+            show(error)
+            seen = [finding.kind for finding in error.findings]
+            if isinstance(error, Mismatch):
+                seen.append(_WRONG_VALUES)
+    seen += [finding.kind for run in runs for finding in run.findings]
+    if kind not in seen:
+        instead = commas(dict.fromkeys(seen)) or tr("nothing wrong")
+        cause = tr("This cell is meant to show {kind}, but it showed {instead}.", kind=kind, instead=instead)
+        raise HubError(sentences(cause, advice))

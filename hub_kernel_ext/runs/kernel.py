@@ -1,0 +1,172 @@
+"""A `__global__` function as a Python object."""
+
+import numbers
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from hub_kernel_ext.base.binding import Parameters, Refusals
+from hub_kernel_ext.base.errors import ArgumentError, UsageError
+from hub_kernel_ext.base.words import commas, tr, tr_later, trn
+from hub_kernel_ext.records.failures import KernelError
+from hub_kernel_ext.records.finding import Phrase, phrase
+from hub_kernel_ext.records.run import Launch
+from hub_kernel_ext.runs.finishing import finish
+from hub_kernel_ext.runs.run import Run
+from hub_kernel_ext.runtime.arguments import Arguments
+from hub_kernel_ext.runtime.entries import Entry, KernelCall
+from hub_kernel_ext.runtime.job import Job
+from hub_kernel_ext.runtime.launching import run_on_device
+from hub_kernel_ext.runtime.outcome import Outcome
+from hub_kernel_ext.runtime.recording import recording
+from hub_kernel_ext.runtime.signature import CType, read_exports
+from hub_kernel_ext.toolchain.build import Build
+from hub_kernel_ext.toolchain.glue import exported_kernels, parameter_names
+from hub_kernel_ext.toolchain.tokens import joined
+
+_MOST_BLOCKS = 2**32 - 1
+_TEMPLATE_ARGUMENT = re.compile(r"[\w:<>,.+\-*/() ]+")
+_FLOAT_TYPES = {"float16": "half", "bfloat16": "bfloat16_t", "float32": "float", "float64": "double", "bool": "bool"}
+_REFUSALS = Refusals(
+    too_many=tr_later("{usage}, but {count} were given."),
+    twice=tr_later("{usage}; `{name}` is given twice."),
+    unknown=tr_later("{usage}; `{name}` is not one of them."),
+    missing=tr_later("{usage}; nothing was given for {names}."),
+)
+
+
+class Kernel:
+    """`kernel[blocks](*arguments)` launches it and returns a Run."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.name, self._entry = entry.name, entry
+        self._instances: dict[str, Kernel] = {}
+        self._template: Kernel | None = None
+        self._successor: Kernel | None = None
+        self._why_retired = ""
+
+    def __repr__(self) -> str:
+        return f"<kernel {self.name}({', '.join(joined(each.tokens) for each in self._entry.function.parameters)})>"
+
+    def __call__(self, *arguments: Any, **named: Any) -> Run:
+        raise UsageError(tr("Say how many blocks to launch, as in {name}[8](...).", name=self.name))
+
+    def __getitem__(self, blocks: int) -> Callable[..., Run]:
+        if not isinstance(blocks, numbers.Integral) or isinstance(blocks, bool) or not 0 <= blocks <= _MOST_BLOCKS:
+            raise ArgumentError(
+                tr(
+                    "{name}: the number of blocks must be an integer from 1 to 65535, not {blocks!r}.",
+                    name=self.name,
+                    blocks=blocks,
+                )
+            )
+        return partial(self._launch, int(blocks))
+
+    # Without this, Python would iterate through __getitem__ without end.
+    __iter__ = None
+
+    def instantiate(self, *arguments: Any) -> "Kernel":
+        """A template's instance. Each argument is C++ text such as "half", a number, or a NumPy dtype."""
+        self._check_current()
+        if not self._is_template:
+            raise UsageError(tr("{name} is not a template; launch it as it is.", name=self.name))
+        text = ", ".join(map(self._template_argument, arguments))
+        if text not in self._instances:
+            build = replace(self._entry.build, instances={self.name: [text]})
+            self._instances |= load_kernels(build)[self.name]._instances
+            self._instances[text]._template = self
+        return self._instances[text]
+
+    @property
+    def _is_template(self) -> bool:
+        return bool(self._entry.function.template) and self._entry.instance is None
+
+    def _template_argument(self, argument: Any) -> str:
+        if isinstance(argument, np.dtype | type):
+            name = np.dtype(argument).name
+            return _FLOAT_TYPES.get(name, f"{name}_t")
+        text = str(argument).lower() if isinstance(argument, bool) else str(argument)
+        if not _TEMPLATE_ARGUMENT.fullmatch(text):
+            raise ArgumentError(
+                tr("{name}: {argument!r} is not a template argument.", name=self.name, argument=argument)
+            )
+        return text
+
+    def _retire(self, why: str) -> None:
+        self._why_retired = why
+
+    def _replace_by(self, successor: "Kernel") -> None:
+        """It can still be launched, to be compared with its successor."""
+        self._successor = successor
+
+    def _later_builds(self) -> Iterator["Kernel"]:
+        kernel: Kernel | None = self._template or self
+        while kernel is not None:
+            yield kernel
+            kernel = kernel._successor
+
+    def _check_current(self) -> None:
+        *_, latest = self._later_builds()
+        if latest._why_retired:
+            raise UsageError(latest._why_retired)
+
+    def _why_outdated(self) -> Phrase | None:
+        own, *later = self._later_builds()
+        if later and later[-1]._entry.build.key != own._entry.build.key:
+            return phrase("built-again", kernel=self.name)
+        if edited := self._entry.build.sources.edited_file():
+            return phrase("header-changed", file=edited, kernel=self.name)
+        return None
+
+    def _launch(self, blocks: int, /, *values: Any, **named: Any) -> Run:
+        self._check_current()
+        if self._is_template:
+            raise UsageError(
+                tr('{name} is a template. Choose an instance, as in {name}.instantiate("half").', name=self.name)
+            )
+        entry, arguments = self._entry, Arguments(self.name)
+        for (name, value), ctype in zip(self._parameters().bind(values, named).items(), entry.types, strict=True):
+            arguments.add(name, ctype, value)
+        run, live = run_on_device(Job.of(entry.build), arguments, KernelCall(entry, entry.build.product(), blocks))
+        run.launches, run.outdated = run.launches or [Launch(self.name, blocks)], self._why_outdated()
+        return finish(Outcome(run, live))
+
+    def _parameters(self) -> Parameters:
+        names = parameter_names(self._entry.function)
+        usage = trn(
+            "{kernel} takes {count} argument ({names})",
+            "{kernel} takes {count} arguments ({names})",
+            len(names),
+            kernel=self.name,
+            names=commas(names),
+        )
+        return Parameters(names, usage, _REFUSALS)
+
+
+def exports_of(build: Build) -> dict[str, list[CType]]:
+    product, job = build.product(), Job.of(build)
+    with recording(job, run := job.new_record()) as worker:
+        return read_exports(worker.load(product, job.seconds))
+    raise KernelError(Run._of(*Outcome(run)))
+
+
+def load_kernels(build: Build) -> dict[str, Kernel]:
+    """Builds a kernel cell. Its kernels by name, in the order of the source."""
+    exports = exports_of(build)
+    kernels: dict[str, Kernel] = {}
+    for number, function in enumerate(exported_kernels(build.sources)):
+        if str(number) in exports:
+            if function.name.text in kernels:
+                raise UsageError(
+                    tr("Two kernels are named {name}. Python needs a name for each.", name=function.name.text)
+                )
+            kernel = kernels[function.name.text] = Kernel(Entry(build, function, str(number), exports[str(number)]))
+            for at, text in enumerate(build.instances.get(kernel.name, ()) if function.template else ()):
+                export = f"{number}.{at}"
+                kernel._instances[text] = Kernel(Entry(build, function, export, exports[export], text))
+                kernel._instances[text]._template = kernel
+    return kernels

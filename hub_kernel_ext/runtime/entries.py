@@ -1,0 +1,39 @@
+"""A kernel in a built library, and one call of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hub_kernel_ext.runtime.job import Job
+from hub_kernel_ext.runtime.signature import CType
+from hub_kernel_ext.runtime.worker import Worker
+from hub_kernel_ext.toolchain.build import Build
+from hub_kernel_ext.toolchain.outline import Function
+
+
+@dataclass(frozen=True)
+class Entry:
+    build: Build
+    function: Function
+    export: str
+    types: list[CType]
+    instance: str | None = None  # a template's arguments
+
+    @property
+    def name(self) -> str:
+        return self.function.name.text
+
+
+@dataclass(frozen=True)
+class KernelCall:
+    entry: Entry
+    product: Path
+    blocks: int
+
+    def make(self, worker: Worker, parameters: list[bytearray], job: Job) -> Mapping[str, Any]:
+        worker.load(self.product, job.patience)
+        packed = [each.hex() for each in parameters]
+        return dict(
+            worker.request("launch", str(self.product), self.entry.export, self.blocks, packed, seconds=job.patience)
+        )

@@ -1,0 +1,1 @@
+"""Live views: controls that run a kernel again, and redraw its pictures."""

@@ -1,11 +1,20 @@
 PYTHON ?= python3
 # `make lab TORCH=` leaves PyTorch out; only its lessons need it.
 TORCH ?= torch==2.13.0
+MESSAGES ?= build/messages.pot
 BIN := .venv/bin
-PYTEST := $(BIN)/python -m pytest -q -n auto --dist loadscope
-CXX_FILES = $(shell git ls-files '*.h' '*.cpp' ':!lessons' ':!notebooks')
+PYTEST := $(BIN)/python -m pytest -q -n auto --dist loadscope --durations 15
+CXX_FILES = $(shell git ls-files '*.h' '*.cpp' ':!lessons' ':!notebooks' ':!tests/released')
+QUICK_TESTS := words notebook runtime runs views timing instructions cube checker/test_cases.py \
+	simulator/test_cpp_globals.py simulator/test_cpp_layers.py simulator/test_cpp_words.py
+SANITIZED_TESTS := instructions cube library checker timing operators runtime views templates catalogue \
+	simulator/test_sanitizers.py
 
-.PHONY: setup lab test lint outputs benchmarks no-scratch
+.PHONY: setup lab test sanitize quick lint outputs benchmarks messages compile-commands no-scratch
+
+# With warnings as errors. A learner's build, as in `make lab`, must not stop at a newer compiler's warning.
+test quick outputs benchmarks: export ASCENDC_SIM_BUILD = strict
+sanitize: export ASCENDC_SIM_BUILD = sanitized
 
 setup: .venv/installed
 	$(BIN)/ascendc-hub doctor
@@ -31,13 +40,21 @@ no-scratch:
 test: setup no-scratch
 	$(PYTEST) --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks tests
 
+# A contributor's loop: the linters, and the tests from a cell to its picture.
+quick: lint setup
+	$(PYTEST) $(addprefix tests/,$(QUICK_TESTS))
+
+# The tests that exercise the simulator's library, with it under ASan and UBSan. After `make test`, cells are cached.
+# test_fuzz.py is about reading sources, and launches nothing.
+sanitize: setup
+	$(PYTEST) $(addprefix tests/,$(SANITIZED_TESTS)) --ignore tests/checker/test_fuzz.py
+
 lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
-	find ascendc_sim/src -name '*.cpp' | xargs -P 2 -n 8 $(CXX) -std=c++17 -fsyntax-only -Wall -Wextra -Werror \
-		-Iascendc_sim/src -Iascendc_sim/include
 
 outputs: setup no-scratch
 	$(BIN)/ascendc-hub explain --markdown > docs/findings.md
@@ -46,3 +63,11 @@ outputs: setup no-scratch
 
 benchmarks: setup
 	$(BIN)/python -m benchmarks
+
+messages: .venv/installed
+	mkdir -p $(dir $(MESSAGES))
+	$(BIN)/pybabel --quiet extract --mapping-file pyproject.toml --project ascendc-hub --no-default-keywords \
+		-k tr -k trn:1,2 -k trc:1c,2 -k tr_later --output-file $(MESSAGES) hub_kernel_ext
+
+compile-commands: .venv/installed
+	$(BIN)/python -m ascendc_sim.build build

@@ -3,18 +3,24 @@ import signal
 
 import pytest
 import stand_in
+from sanitizer_reports import IS_SANITIZED
 
 from hub_kernel_ext import HubError
 from hub_kernel_ext.backends import choose_backend
 
+pytest_plugins = ["sanitizer_reports"]
+
 # Tests of the simulator stay on it, also on a machine with an NPU.
 os.environ["ASCENDC_HUB_BACKEND"] = "sim"
+os.environ.setdefault("ASCENDC_SIM_BUILD", "strict")
 # A shell ignores interrupts in a background job, and the tests that send one would then wait for ever.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
 def installed_toolkit(tmp_path_factory):
+    if IS_SANITIZED:
+        pytest.skip("the npu back end starts its processes without the sanitizers' runtime")
     return stand_in.install(tmp_path_factory.mktemp("Ascend toolkit"))
 
 

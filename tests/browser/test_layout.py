@@ -20,7 +20,7 @@ from view_helpers import kernels, outcome, run_twice, twice as run""",
     "outcome(lambda: run().expect(np.full(3, -(2**62) + 1), np.full(3, -(2**62))))",
     "outcome(lambda: run().expect(np.full(3, -1.2345678e-5), np.full(3, -1.2345e-5)))",
     "try: build('int f(int first, int second) { return first + second + missing; }')\n"
-    "except CompileError as error: display(error._view(), raw=True)",
+    "except CompileError as error: error._render_traceback_()",
     "compare(single=run(1 << 18, 1, 8192, buffers=1), double_buffered=run(1 << 18, 1, 8192), wrong=run(share=8))",
     """mixed = build((ROOT / 'kernels/matmul_leaky_relu.asc').read_text()).matmul_leaky_relu
 a, c = np.ones((256, 256), np.float16), np.zeros((256, 256), np.float32)

@@ -9,8 +9,8 @@ from helpers import build
 
 from hub_kernel_ext import CompileError
 from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.toolchain import device_rules
-from hub_kernel_ext.toolchain.backend import Target
+from hub_kernel_ext.backends.simulated import device_rules
+from hub_kernel_ext.toolchain.additions import Target
 from hub_kernel_ext.toolchain.build import Build, Options, target_of
 from hub_kernel_ext.toolchain.sources import SourceFile
 
@@ -55,7 +55,7 @@ def read(text):
     options = Options(choose_backend("sim", None))
     sources = options.sources_of(SourceFile.of_cell(text))
     with suppress(CompileError):
-        Build(sources, target_of(sources), options)
+        assert Build(sources, target_of(sources), options).key
     device_rules.signature_findings(sources)
     device_rules.body_findings(sources)
     return sources
@@ -72,7 +72,7 @@ def test_damaged_source_is_read_and_keeps_its_line_numbers():
         staged = sources.main.staged(options.backend.edits(sources.main, sources))
         # One line each for the #line, the magic and the end.
         assert staged.count(b"\n") == text.count("\n") + 3, seed
-        Build(sources, Target.PROGRAM, options)
+        assert Build(sources, Target.PROGRAM, options).key
 
 
 @pytest.mark.parametrize("seed", range(24))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -29,12 +30,18 @@ def test_a_new_kernel_has_the_magics_and_the_users_own_configuration(tmp_path):
     (tmp_path / "config/jupyter_server_config.py").write_text("c.IdentityProvider.token = 'own'")
     (tmp_path / "workspace").mkdir()
     (tmp_path / "workspace/jinja2.py").write_text("raise SystemExit")
+    (tmp_path / "own.po").write_text('msgid "Run this cell for its controls."\nmsgstr "Rulu la kodon."\n')
+    environment["ASCENDC_HUB_LANG"] = str(tmp_path / "own.po")
     port, session = free_port(), Session()
     address, session.trust_env, session.params = f"http://127.0.0.1:{port}", False, {"token": "own"}
     lab = [sys.executable, "-m", "hub_kernel_ext.cli", "lab", "--no-browser", "--ip=127.0.0.1", f"--port={port}"]
     with running(lab, cwd=tmp_path, env=environment):
         settings = wait_for(f"{address}/lab/api/settings/@jupyterlab/apputils-extension:notification", session)
         assert settings.json()["schema"]["properties"]["fetchNews"]["default"] == "false"
+        page = re.search(r'id="jupyter-config-data".*?>(.*?)</script>', session.get(f"{address}/lab").text, re.DOTALL)
+        assert json.loads(json.loads(page[1])["ascendcHubWords"]) == {
+            "Run this cell for its controls.": "Rulu la kodon."
+        }
         kernel = session.post(f"{address}/api/kernels").json()["id"]
         client = BlockingKernelClient()
         client.load_connection_info(json.loads((tmp_path / f"runtime/kernel-{kernel}.json").read_text()))

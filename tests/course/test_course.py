@@ -10,6 +10,8 @@ import papermill
 import pytest
 from helpers import ROOT, command
 
+import hub_kernel_ext
+
 LESSONS = sorted(path.name for path in (ROOT / "lessons").iterdir() if path.is_dir())
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
@@ -41,6 +43,16 @@ def test_each_lesson_links_to_the_next_and_cites_only_what_a_workspace_holds():
         assert f"]({following.name})" in "".join(sources_of(path, "markdown")), path.name
     for path in NOTEBOOKS:
         assert not re.search(r"[`(](\.\./)?(docs|lessons)/", "".join(sources_of(path, "markdown"))), path.name
+
+
+def test_the_course_imports_only_public_names():
+    """Learners and instructors keep copies of it, which must work with every later release."""
+    sources = [path.read_text() for path in (ROOT / "lessons").rglob("*.py")]
+    sources += [source for path in NOTEBOOKS for source in sources_of(path, "code")]
+    text = "\n".join(sources)
+    assert re.findall(r"hub_kernel_ext\.\S*|ascendc_sim\S*", text) == []
+    imported = ", ".join(re.findall(r"from hub_kernel_ext import (.*)", text)).split(", ")
+    assert set(imported) <= {*hub_kernel_ext.__all__, "aclnn"}
 
 
 def test_no_two_lessons_write_the_same_file():

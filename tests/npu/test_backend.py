@@ -7,7 +7,7 @@ import stand_in
 from helpers import ROOT, build, cell, command, launch, marked_line, run_program
 from sample_kernels import ADD, HEADER, HELLO_PROGRAM, add_inputs
 
-from hub_kernel_ext import CompileError, HubError
+from hub_kernel_ext import CompileError, HubError, core_counts
 
 NPU = "--backend npu"
 SMALL = """
@@ -25,6 +25,16 @@ def test_kernels_run_and_are_timed(npu):
         assert (run.backend, run.estimated_us, run.findings) == ("npu", None, [])
         assert run.measured_us > 0
         assert "measured" in repr(run)
+
+
+def test_core_counts_are_those_of_the_chip_in_use(npu, monkeypatch):
+    monkeypatch.setenv("ASCENDC_HUB_BACKEND", "sim")
+    assert (core_counts().vector, core_counts().cube) == (48, 24)
+    assert core_counts("Ascend910B4") == (40, 20)
+    with pytest.raises(HubError, match="does not model 'Ascend1'"):
+        core_counts("Ascend1")
+    monkeypatch.setenv("ASCENDC_HUB_BACKEND", "npu")
+    assert core_counts() == core_counts(cell(HELLO_PROGRAM).soc)
 
 
 def test_kernel_printf_is_captured(npu):

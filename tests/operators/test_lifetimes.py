@@ -5,8 +5,8 @@ import pytest
 from operator_helpers import line_of
 
 from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.cells import build_cell
-from hub_kernel_ext.runtime.program import run_program
+from hub_kernel_ext.cells.building import build_cell
+from hub_kernel_ext.runtime.program import Program
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 
@@ -28,7 +28,7 @@ def program():
     ],
 )
 def test_right_use_has_no_findings(case, printed):
-    run = run_program(program(), [case])
+    run = Program(program(), [case]).run().record
     assert run.findings == []
     assert run.stdout.startswith(printed)
 
@@ -54,6 +54,6 @@ def test_right_use_has_no_findings(case, printed):
     ],
 )
 def test_a_fault_is_found_on_its_line(case, code, mark, words):
-    finding = run_program(program(), [case]).findings[0]
+    finding = Program(program(), [case]).run().record.findings[0]
     assert (finding.code, finding.line) == (code, line_of(PROGRAM, f"// {mark}"))
     assert words in finding.message

@@ -8,7 +8,6 @@ from operator_helpers import CLAMP_CALLER, KERNEL, clamp_project, edit, failure,
 
 from hub_kernel_ext import aclnn
 from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.operators.linking import builtin_library
 
 pytestmark = pytest.mark.usefixtures("workspace")
 NPU = "--backend npu"
@@ -19,7 +18,7 @@ X = np.linspace(-2, 2, 9001, dtype=np.float32)
 def aclnn_libraries(installed_toolkit):
     simulated = choose_backend("sim")
     (installed_toolkit / "lib64/libnnopbase.so").symlink_to(simulated.acl_library())
-    (installed_toolkit / "lib64/libopapi.so").symlink_to(builtin_library(simulated))
+    (installed_toolkit / "lib64/libopapi.so").symlink_to(simulated.operators.built_ins())
 
 
 def test_python_and_a_program_call_the_installed_package(npu):

@@ -9,7 +9,7 @@ import pytest
 from helpers import cell, kinds
 
 from hub_kernel_ext import KernelError, last_run
-from hub_kernel_ext.paths import KERNELS
+from hub_kernel_ext.base.paths import KERNELS
 
 
 @pytest.fixture(scope="module")

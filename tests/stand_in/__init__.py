@@ -31,8 +31,8 @@ def install(prefix):
         'export LD_LIBRARY_PATH="$ASCEND_HOME_PATH/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"\n'
     )
     (home / "lib64").mkdir()
-    simulator = choose_backend("sim").simulator
-    library = simulator.library()
+    tools = choose_backend("sim").tools
+    simulator, library = tools.simulator, tools.library()
     linking = ["-Wl,--no-as-needed", library, f"-Wl,-rpath,{library.parent}", "-ldl"]
     flags = ["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
     subprocess.run(

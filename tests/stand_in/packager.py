@@ -15,6 +15,7 @@ from pathlib import Path
 
 from hub_kernel_ext import HubError
 from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.backends.simulated.operators import functions_of
 from hub_kernel_ext.operators.builder import Builder
 from hub_kernel_ext.operators.project import Project
 from hub_kernel_ext.toolchain.build import Options
@@ -57,10 +58,10 @@ def build():
         shutil.copytree(side, vendor / side)
     (vendor / "op_api/lib").mkdir()
     serve = json.dumps(shlex.join(["exec", sys.executable, __file__, "serve"]))
-    simulator = project.options.backend.simulator
-    source = FINDER + "".join(each.simulated_api for each in project.host.definitions)
-    compiler = [simulator.compiler, "-shared", "-fPIC", f"-DSERVE={serve}", f"-I{simulator.include()}"]
-    library = [*simulator.link_flags(), "-ldl", "-o", vendor / "op_api/lib/libcust_opapi.so"]
+    tools = project.options.backend.tools
+    source = FINDER + "".join(map(functions_of, project.host.definitions))
+    compiler = [tools.simulator.compiler, "-shared", "-fPIC", f"-DSERVE={serve}", f"-I{tools.include()}"]
+    library = [*tools.link_flags(), "-ldl", "-o", vendor / "op_api/lib/libcust_opapi.so"]
     subprocess.run([*compiler, "-x", "c++", "-", "-x", "none", *library], input=source, text=True, check=True)
     Path("build_out/custom_opp_linux_any.run").write_text(
         'for word; do case "$word" in --install-path=/*) into="${word#*=}";; --quiet) ;; *) exit 1;; esac; done\n'

@@ -10,11 +10,12 @@ import numpy as np
 import psutil
 import pytest
 import stand_in
+from exercise_helpers import replaced
 from helpers import ROOT, build, cell, command
 
 from hub_kernel_ext import HubError
 from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.toolchain.cache import cache_folder
+from hub_kernel_ext.base.cache import cache_folder
 
 PROGRAM = '#include <cstdio>\n#include "value.h"\nint main() { printf("%d", VALUE + EXTRA); }\n'
 RUN = [sys.executable, "-m", "hub_kernel_ext.cli", "run", "p.asc", "-DEXTRA=0"]
@@ -163,7 +164,40 @@ def test_a_header_on_the_compilers_own_path_is_never_stale(cache, tmp_path, monk
 def test_a_release_with_a_new_rule_builds_again(cache, tmp_path):
     shutil.copytree(ROOT / "hub_kernel_ext", tmp_path / "hub_kernel_ext")
     assert command(*RUN[3:]).stdout == "1"
-    with open(tmp_path / "hub_kernel_ext/toolchain/device_rules.py", "a") as rules:
+    with open(tmp_path / "hub_kernel_ext/backends/simulated/device_rules.py", "a") as rules:
         rules.write("\n# A new rule.\n")
     assert command(*RUN[3:]).stdout == "1"
+    assert len(products(cache)) == 2
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("ascendc_sim/build.py", '"-O0", ', '"-O0", "-DA_NEW_FLAG", '),
+        ("hub_kernel_ext/toolchain/exports.h", "#pragma once", "#pragma once\n// Changed."),
+    ],
+    ids=["a flag", "the glue"],
+)
+def test_a_release_with_another_command_or_glue_builds_again(cache, tmp_path, path, old, new):
+    for package in ("hub_kernel_ext", "ascendc_sim"):
+        shutil.copytree(ROOT / package, tmp_path / package)
+    before = trial_builds(cache)
+    assert trial_builds(cache) == before
+    (tmp_path / path).write_text(replaced((tmp_path / path).read_text(), (old, new)))
+    assert trial_builds(cache) == before + 1
+
+
+def trial_builds(cache):
+    script = (
+        "from IPython.core.interactiveshell import InteractiveShell; shell = InteractiveShell.instance();"
+        "shell.run_line_magic('load_ext', 'hub_kernel_ext');"
+        "shell.run_cell_magic('ascendc', '', '__global__ __vector__ void k() {}')"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+    return len(products(cache))
+
+
+def test_each_chip_has_its_own_build(cache):
+    for soc in ("Ascend910B1", "Ascend910B4", "ascend910b4"):
+        assert cell(PROGRAM, f"-DEXTRA=0 --soc {soc}").stdout == "1"
     assert len(products(cache)) == 2

@@ -191,4 +191,4 @@ def test_step_names_the_cores_that_work():
 
 def test_steps_are_recorded_only_on_request():
     step(twice())
-    assert "steps" not in twice().launches[0].trace
+    assert twice().launches[0].trace.steps is None

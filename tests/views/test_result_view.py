@@ -9,6 +9,7 @@ from IPython.utils.capture import capture_output
 from view_helpers import html_of, kernels, outcome, page, run_twice, twice
 
 from hub_kernel_ext import CompileError
+from hub_kernel_ext.runs.showing import bundle_of
 
 
 def test_a_right_result_opens_the_timeline_only():
@@ -95,17 +96,16 @@ def test_a_failed_build_points_at_the_column():
     line = "__global__ __vector__ void broken() { /* 中文 */ return missing; }"
     with pytest.raises(CompileError) as failure:
         build(f'#include "kernel_operator.h"\n{line}')
-    shown = page(failure.value._view())
+    shown = page(bundle_of(failure.value))
     assert "The build failed" in shown.text
     assert shown.find(look="blank")[0].text == line[: line.index("missing")]
 
 
-def test_a_device_run_shows_its_measured_time_and_no_estimates():
-    run = twice()
-    run.backend, run.measured_us = "npu", 12.34
-    run.launches[0].trace = run.launches[0].estimated_us = None
+def test_a_device_run_shows_its_measured_time_and_no_estimates(toolkit):
+    run = build("__global__ __vector__ void k() {}", "--backend npu").k[1]().expect(1, 1)
+    run.measured_us = 12.34
     shown = page(run)
-    assert "NPU Ascend910B1 · measured 12.3 µs" in shown.text
+    assert "NPU Ascend910B4 · measured 12.3 µs" in shown.text
     assert "come from the simulator" in shown.text
     assert [each.text for each in shown.find("summary")] == ["Result"]
 

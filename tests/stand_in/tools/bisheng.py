@@ -7,8 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from hub_kernel_ext.toolchain.backend import Target
-from hub_kernel_ext.toolchain.simulated import SimulatedBackend
+from hub_kernel_ext.backends.simulated.backend import SimulatedBackend
+from hub_kernel_ext.toolchain.additions import Language, Target
+from hub_kernel_ext.toolchain.backend import Compilation
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
 DOCUMENTED = re.compile(r"-(shared|fPIC|g|O[023]|std=c\+\+17|-npu-arch=dav-(2201|3510|2002)|[IDLl].+)")
@@ -45,4 +46,5 @@ with tempfile.TemporaryDirectory() as folder:
     for index, each in enumerate(sources.files):
         Path(folder, sources.staged_name(index)).write_bytes(each.staged(backend.edits(each, sources)))
     main = str(Path(folder, sources.staged_name(0)))
-    sys.exit(subprocess.call(backend.command(target, sources, passed_on, main, named.get("-o", "a.out"))))
+    compilation = Compilation(sources, target, Language.ASCENDC, passed_on, main, named.get("-o", "a.out"))
+    sys.exit(subprocess.call(backend.command(compilation)))

@@ -58,6 +58,10 @@ def listed(items: Sequence[object]) -> str:
     return tr("{items} and {last}", items=commas(items[:-1]), last=items[-1]) if len(items) > 1 else commas(items)
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentences(*parts: str) -> str:
     """Those that are not empty, as one paragraph."""
     return trc("between two sentences", " ").join(filter(None, parts))

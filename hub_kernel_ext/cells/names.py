@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from hub_kernel_ext.base.errors import UsageError
-from hub_kernel_ext.base.words import tr, tr_later
+from hub_kernel_ext.base.words import commas, tr, tr_later
 from hub_kernel_ext.cells.building import Built
 from hub_kernel_ext.runs.kernel import Kernel
 from hub_kernel_ext.runs.run import Run, kernel_call
@@ -83,7 +83,7 @@ def refuse_runs_of_other_cells(runs: Sequence[Run], built: Built) -> None:
     own = {kernel._entry.build.sources for kernel in built.kernels.values()}
     is_kernel_cell = not (built.program or built.extension or built.operators)
     if is_kernel_cell and launched and not any(entry.build.sources in own for entry in launched):
-        defined = ", ".join(built.kernels) or "no __global__ function"
+        defined = commas(built.kernels) or tr("no __global__ function")
         raise UsageError(
             tr(
                 "--run launched {name} from an earlier build. This cell defines {defined}.",

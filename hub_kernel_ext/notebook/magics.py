@@ -224,7 +224,7 @@ class AscendcMagics(Magics):
         # With --run, the call builds just the kernel that it needs.
         if not given.run:
             project.build()
-            built = ", ".join(map(usage, project.host.definitions))
+            built = commas(map(usage, project.host.definitions))
             print(tr("Built {made} ({name}).", made=built, name=options.backend.name), *project.remarks, sep="\n")
         self._namespace.update(operators_of(project, partial(Project, project.folder, options)))
 

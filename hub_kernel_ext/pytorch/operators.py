@@ -67,7 +67,7 @@ def for_grading(name: str) -> Callable[..., Any]:
         except RuntimeError as error:
             if isinstance(error, HubError):
                 raise
-            raise refusal(tr("RuntimeError"))(str(error).splitlines()[0]) from None
+            raise refusal("RuntimeError")(str(error).splitlines()[0]) from None
 
     return call
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rich.cells import cell_len
 
 from hub_kernel_ext import catalogue
-from hub_kernel_ext.base.words import commas, tr, translated, trn
+from hub_kernel_ext.base.words import capitalised, commas, tr, translated, trn
 from hub_kernel_ext.catalogue.templates import filled, opening_placeholder, severity_name
 
 CELL = "cell"
@@ -156,7 +156,7 @@ def make_finding(code: str, place: Place | None = None, /, **values: Value) -> F
 
 def _sentence(template: str, values: dict[str, Value]) -> str:
     text = filled(template, values).strip()
-    return text[:1].upper() + text[1:] if _is_words(values.get(opening_placeholder(template) or "")) else text
+    return capitalised(text) if _is_words(values.get(opening_placeholder(template) or "")) else text
 
 
 def _is_words(value: Value | None) -> bool:

@@ -1,9 +1,9 @@
 """One sentence on what limits a launch."""
 
-from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.base.words import capitalised, tr
 from hub_kernel_ext.records.trace import Core
 from hub_kernel_ext.views.trace import PIPE_ROLES, Traced, core_name, role_of
-from hub_kernel_ext.views.words import byte_size, capitalised
+from hub_kernel_ext.views.words import byte_size
 
 SATURATED = 0.8
 UNEVEN = 1.5

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from hub_kernel_ext.base.words import sentences, tr, tr_later, trc, trn
+from hub_kernel_ext.base.words import capitalised, sentences, tr, tr_later, trc, trn
 from hub_kernel_ext.records.comparison import Comparison
 from hub_kernel_ext.records.trace import Span
 from hub_kernel_ext.views.digits import number, told_apart
@@ -15,7 +15,7 @@ from hub_kernel_ext.views.matrix import region
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track, ticks
 from hub_kernel_ext.views.tiling import legend_of, matrix_track, strip_track
 from hub_kernel_ext.views.trace import Traced
-from hub_kernel_ext.views.words import capitalised, numbered
+from hub_kernel_ext.views.words import numbered
 
 MOST_SAMPLES = 5
 MOST_CELLS = 300

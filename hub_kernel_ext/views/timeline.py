@@ -3,12 +3,12 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from hub_kernel_ext.base.words import tr, trc
+from hub_kernel_ext.base.words import capitalised, tr, trc
 from hub_kernel_ext.records.trace import Core, Event, Span
 from hub_kernel_ext.views.bottleneck import bottleneck, pipe_name
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track, ticks
 from hub_kernel_ext.views.trace import PIPE_ROLES, Traced, core_name, role_of
-from hub_kernel_ext.views.words import capitalised, merged, microseconds, numbered
+from hub_kernel_ext.views.words import merged, microseconds, numbered
 
 MOST_INSTRUCTIONS = 120  # in one lane; more are joined, as are those of too many source lines
 MOST_LINES = 32

@@ -64,10 +64,6 @@ def merged(ranges: Iterable[Span], gap: float = 0) -> list[Span]:
     return joined
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def shortened(text: str, most: int = LONGEST_LINE) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 

@@ -22,10 +22,10 @@ inline Stamp stamp_of(const Instruction& instruction) {
 inline Finding& describe_pair(Finding&& finding, const Instruction& instruction, const Access& access,
                               const Stamp& earlier, bool earlier_wrote) {
   const Launch& launch = *instruction.core.launch;
-  return finding.with("verb", access.writes() ? term("writes") : term("reads"))
+  return finding.with("verb", verb_for(access.writes()))
       .with("pipe", name_of(instruction.pipe))
       .with("other", launch.origins[earlier.origin])
-      .with("other_verb", earlier_wrote ? term("writes") : term("reads"))
+      .with("other_verb", verb_for(earlier_wrote))
       .with("other_pipe", name_of(earlier.pipe))
       .with("other_core", launch.index_of_core(earlier.core));
 }

@@ -95,7 +95,7 @@ bool is_built_in_variable(int64_t address) {
   if (const Allocation* allocation = device_memory().allocation_near(address)) {
     if (allocation->shared_with_host) return;
     Finding("gm-invalid-pointer.host-access", site)
-        .with("verb", use == Use::Read ? term("reads") : term("writes"))
+        .with("verb", verb_for(use != Use::Read))
         .with("tensor", *allocation);
     abandon_run();
   }

@@ -16,7 +16,7 @@ constexpr int64_t kLongestNumber = 8;
   Finding(code, site)
       .with("name", variable.name)
       .with("other", variable.declared_at)
-      .with("verb", use == Use::Read ? term("reads") : term("writes"))
+      .with("verb", verb_for(use != Use::Read))
       .with("byte", bytes.begin - variable.extent.begin)
       .with("has", variable.extent.size());
   // What the core would do next depends on an arbitrary value.

@@ -35,6 +35,8 @@ constexpr Name term(const char* name) {
   return made;
 }
 
+constexpr Name verb_for(bool writes) { return writes ? term("writes") : term("reads"); }
+
 // A term with the values of its placeholders, or text from the learner's program.
 class Phrase {
  public:

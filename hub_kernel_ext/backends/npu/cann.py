@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hub_kernel_ext.base.errors import UsageError
-from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.toolchain.tools import run_tool
 
 HOME_VARIABLES = ("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME", "ASCEND_INSTALL_PATH")
@@ -40,7 +40,7 @@ def find_cann() -> Cann:
     usual = [prefix / folder for prefix in prefixes for folder in ("cann", "ascend-toolkit/latest")]
     home = next((folder.absolute() for folder in named or usual if os.path.isdir(folder)), None)
     if home is None:
-        looked = ", ".join(map(str, named)) or tr("/usr/local/Ascend or ~/Ascend")
+        looked = commas(named) or tr("/usr/local/Ascend or ~/Ascend")
         raise UsageError(
             tr("the CANN toolkit was not found in {looked}. Install it, or set ASCEND_HOME_PATH.", looked=looked)
         )

@@ -40,7 +40,7 @@ class AddressCheck : public Listener {
       Finding("local-out-of-bounds.overrun", instruction, variant)
           .with("role", access.role)
           .with("buffer", *access.buffer)
-          .with("verb", access.writes() ? term("writes") : term("reads"))
+          .with("verb", verb_for(access.writes()))
           .with("wanted", access.hull.end - extent.begin)
           .with("has", extent.size())
           .with("offset", access.start - extent.begin);
@@ -49,7 +49,7 @@ class AddressCheck : public Listener {
 
   static void check_global(const Instruction& instruction, const Access& access) {
     const Allocation* allocation = access.allocation;
-    const Name verb = access.writes() ? term("writes") : term("reads");
+    const Name verb = verb_for(access.writes());
     if (allocation == nullptr) {
       Finding(static_cast<uint64_t>(access.start) < kNullPage ? "gm-invalid-pointer.null" : "gm-invalid-pointer.host",
               instruction)

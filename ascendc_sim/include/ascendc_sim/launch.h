@@ -50,6 +50,9 @@ struct KernelInfo {
   int cubes_per_block;
   int vectors_per_block;
   Site site;
+  // Whether the source itself says so. The device compiler chooses the cores of a kernel that states no type.
+  bool is_vector_only = false;
+  bool is_cube_only = false;
 };
 
 struct KernelArgument {

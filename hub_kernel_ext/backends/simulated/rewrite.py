@@ -11,6 +11,7 @@ from hub_kernel_ext.toolchain.tokens import Token, joined, match_brackets
 
 _DEVICE_NAMES = {"printf": "AscendC::printf", "assert": "ascendc_assert"}
 _BEFORE_A_CALL = {"return", "else", "do"}
+_VECTOR_ONLY, _CUBE_ONLY = {"__vector__", "KERNEL_TYPE_AIV_ONLY"}, {"__cube__", "KERNEL_TYPE_AIC_ONLY"}
 # Bounds the search around each `<<<`, so that broken source costs linear time.
 _LONGEST_LAUNCH = 200
 
@@ -96,7 +97,9 @@ def _kernel(kernel: Function, family: Family, default_type: str) -> Iterator[Edi
     ]
     arguments = ", ".join(f'{{"{name}", {name}}}' for name in names)
     site = f"{{__FILE__, {kernel.name.line}}}"
-    info = f'{{"{kernel.name.text}", {_cores(kernel, family, default_type)}, {site}}}'
+    words = {token.text for token in kernel.head + kernel.body}
+    only = ", ".join(str(bool(words & each)).lower() for each in (_VECTOR_ONLY, _CUBE_ONLY))
+    info = f'{{"{kernel.name.text}", {_cores(kernel, family, default_type)}, {site}, {only}}}'
     opening, closing = kernel.body[0], kernel.body[-1]
     yield Edit(opening.end, opening.end, f" ::ascendc_sim::enter_kernel({info}, {{{arguments}}}, [=]() mutable {{")
     yield Edit(closing.start, closing.start, "}); ")

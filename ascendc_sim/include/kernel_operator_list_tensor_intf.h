@@ -9,11 +9,11 @@ namespace ascendc_sim {
 struct ListEntry {
   uint64_t rank;
   const uint64_t* dims;
-  void* data;
+  __gm__ void* data;
 };
 
-uint32_t list_length(const void* table, Site site);
-ListEntry list_entry(const void* table, uint32_t index, const char* call, Site site);
+uint32_t list_length(const __gm__ void* table, Site site);
+ListEntry list_entry(const __gm__ void* table, uint32_t index, const char* call, Site site);
 
 }  // namespace ascendc_sim
 
@@ -26,7 +26,7 @@ class TensorDesc {
   uint64_t GetDim() { return rank_; }
   uint64_t GetIndex() { return index_; }
   uint64_t GetShape(uint32_t offset) { return shape_[offset]; }
-  T* GetDataPtr() { return data_; }
+  __gm__ T* GetDataPtr() { return data_; }
 
   GlobalTensor<T> GetDataObj() {
     uint64_t elements = 1;
@@ -41,19 +41,19 @@ class TensorDesc {
   uint64_t* shape_ = nullptr;
   uint64_t rank_ = 0;
   uint64_t index_ = 0;
-  T* data_ = nullptr;
+  __gm__ T* data_ = nullptr;
 };
 
 class ListTensorDesc {
  public:
-  ListTensorDesc(void* data = nullptr, uint32_t = 0xffffffff, uint32_t = 0xffffffff) : table_(data) {}
-  void Init(void* data, uint32_t = 0xffffffff, uint32_t = 0xffffffff) { table_ = data; }
+  ListTensorDesc(__gm__ void* data = nullptr, uint32_t = 0xffffffff, uint32_t = 0xffffffff) : table_(data) {}
+  void Init(__gm__ void* data, uint32_t = 0xffffffff, uint32_t = 0xffffffff) { table_ = data; }
 
   uint32_t GetSize(ASC_SITE) { return ascendc_sim::list_length(table_, site); }
 
   template <typename T>
-  T* GetDataPtr(uint32_t index, ASC_SITE) {
-    return static_cast<T*>(ascendc_sim::list_entry(table_, index, "GetDataPtr", site).data);
+  __gm__ T* GetDataPtr(uint32_t index, ASC_SITE) {
+    return static_cast<__gm__ T*>(ascendc_sim::list_entry(table_, index, "GetDataPtr", site).data);
   }
 
   template <typename T>
@@ -62,11 +62,11 @@ class ListTensorDesc {
     for (uint64_t i = 0; i < entry.rank; ++i) desc.shape_[i] = entry.dims[i];
     desc.rank_ = entry.rank;
     desc.index_ = index;
-    desc.data_ = static_cast<T*>(entry.data);
+    desc.data_ = static_cast<__gm__ T*>(entry.data);
   }
 
  private:
-  void* table_;
+  __gm__ void* table_;
 };
 
 }  // namespace AscendC

@@ -14,6 +14,9 @@ namespace ascendc_sim {
 // A format that remembers its line: a variadic call cannot end in the hidden site parameter.
 struct Format {
   ASC_API Format(const char* format, ASC_SITE) : text(format), where(site) {}
+  // String literals are in global memory on the device, so a format may be declared so.
+  template <typename = void>
+  ASC_API Format(const __gm__ char* format, ASC_SITE) : text((const char*)format), where(site) {}
   const char* text;
   Site where;
 };

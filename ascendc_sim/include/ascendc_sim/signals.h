@@ -11,14 +11,14 @@ enum class Turn { Prepare, Await, Pass };
 void take_turns(Turn step, const Global& shared, const Local& own, Site site);
 
 struct Group {
-  const void* workspace;
+  const __gm__ void* workspace;
   uint32_t arrivers;
   uint32_t waiters;
 };
 void meet_group(bool waits, const Group& group, uint32_t index, Site site);
 
-void read_uncached(const void* address, void* value, uint32_t bytes, Site site);
-void write_uncached(void* address, const void* value, uint32_t bytes, Site site);
+void read_uncached(const __gm__ void* address, void* value, uint32_t bytes, Site site);
+void write_uncached(__gm__ void* address, const void* value, uint32_t bytes, Site site);
 
 }  // namespace ascendc_sim
 
@@ -62,7 +62,7 @@ class GroupBarrier {
 };
 
 template <typename T>
-ASC_API T ReadGmByPassDCache(T* address, ASC_SITE) {
+ASC_API T ReadGmByPassDCache(__gm__ T* address, ASC_SITE) {
   ASC_ACCEPTS(ReadGmByPassDCache, std::remove_const_t<T>);
   std::remove_const_t<T> value;
   ascendc_sim::read_uncached(address, &value, sizeof(T), site);
@@ -70,7 +70,7 @@ ASC_API T ReadGmByPassDCache(T* address, ASC_SITE) {
 }
 
 template <typename T>
-ASC_API void WriteGmByPassDCache(T* address, T value, ASC_SITE) {
+ASC_API void WriteGmByPassDCache(__gm__ T* address, T value, ASC_SITE) {
   ASC_ACCEPTS(WriteGmByPassDCache, std::remove_const_t<T>);
   ascendc_sim::write_uncached(address, &value, sizeof(T), site);
 }

@@ -85,7 +85,7 @@ struct SitedIndex {
 
 // A lasting copy, so that a tensor need carry only a pointer.
 const AscendC::ShapeInfo* keep_shape(const AscendC::ShapeInfo& shape);
-void bind_global(Global& tensor, const void* pointer, uint64_t bytes);
+void bind_global(Global& tensor, const __gm__ void* pointer, uint64_t bytes);
 void declare_static(Local& tensor, AscendC::TPosition position, uint32_t address, uint64_t bytes, Site site);
 AscendC::TPosition position_of(const Local& tensor, Site site);
 int32_t& user_tag_of(const Local& tensor, Site site);
@@ -126,8 +126,8 @@ class LocalTensor : public ascendc_sim::Local {
     rest.bytes_ = skipped < bytes_ ? bytes_ - skipped : 0;
     return rest;
   }
-  ASC_API T& operator()(ascendc_sim::SitedIndex index) const {
-    return *static_cast<T*>(ascendc_sim::pointer_to(*this, index.value * sizeof(T), index.where));
+  ASC_API __ubuf__ T& operator()(ascendc_sim::SitedIndex index) const {
+    return *(__ubuf__ T*)(ascendc_sim::pointer_to(*this, index.value * sizeof(T), index.where));
   }
   ASC_API T GetValue(uint32_t index, ASC_SITE) const {
     T value;
@@ -173,7 +173,7 @@ class GlobalTensor : public ascendc_sim::Global {
   GlobalTensor() = default;
   ASC_API explicit GlobalTensor(const ascendc_sim::Global& untyped) : Global(untyped) {}
 
-  ASC_API void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
+  ASC_API void SetGlobalBuffer(__gm__ T* buffer, uint64_t count = 0) {
     ascendc_sim::bind_global(*this, buffer, count * sizeof(T) / ascendc_sim::kPerUnit<T>);
   }
   ASC_API GlobalTensor operator[](uint64_t offset) const {
@@ -183,7 +183,7 @@ class GlobalTensor : public ascendc_sim::Global {
     rest.bytes_ = skipped < bytes_ ? bytes_ - skipped : 0;
     return rest;
   }
-  ASC_API T& operator()(uint64_t index) const { return *GetPhyAddr(index); }
+  ASC_API __gm__ T& operator()(uint64_t index) const { return *GetPhyAddr(index); }
   ASC_API T GetValue(uint64_t index, ASC_SITE) const {
     std::remove_const_t<T> value;
     ascendc_sim::read_scalar(*this, index, &value, sizeof(T), site);
@@ -200,8 +200,9 @@ class GlobalTensor : public ascendc_sim::Global {
   ASC_API void SetL2CacheHint(CacheMode mode) {
     bypasses_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
   }
-  ASC_API T* GetPhyAddr(uint64_t offset = 0) const {
-    return reinterpret_cast<T*>(address_ + offset * sizeof(T) / ascendc_sim::kPerUnit<T>);
+  ASC_API const __gm__ T* GetPhyAddr() const { return GetPhyAddr(0); }
+  ASC_API __gm__ T* GetPhyAddr(uint64_t offset) const {
+    return reinterpret_cast<__gm__ T*>(address_ + offset * sizeof(T) / ascendc_sim::kPerUnit<T>);
   }
   ASC_API uint64_t GetSize() const { return bytes_ * ascendc_sim::kPerUnit<T> / sizeof(T); }
   ASC_API void SetShapeInfo(const ShapeInfo& shapeInfo) { shape_ = ascendc_sim::keep_shape(shapeInfo); }

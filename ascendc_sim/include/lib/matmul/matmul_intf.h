@@ -19,8 +19,9 @@ template <typename Type>
 inline constexpr MatrixSpec kMatrixSpec = {Type::pos,     Type::format, kDType<typename Type::T>,
                                            Type::isTrans, Type::layout, Type::ibShare};
 
-using CopyBlockIn = void (*)(const AscendC::LocalTensor<int8_t>&, const void*, int, int, int, int, uint64_t, uint64_t);
-using CopyBlockOut = void (*)(const void*, const AscendC::LocalTensor<int8_t>&, const void*, uint64_t, uint64_t);
+using CopyBlockIn = void (*)(const AscendC::LocalTensor<int8_t>&, const __gm__ void*, int, int, int, int, uint64_t,
+                             uint64_t);
+using CopyBlockOut = void (*)(const __gm__ void*, const AscendC::LocalTensor<int8_t>&, const void*, uint64_t, uint64_t);
 
 enum class Triangle : uint8_t { Whole, Upper, Lower };
 
@@ -60,6 +61,11 @@ class MatmulHandle {
   ASC_API explicit MatmulHandle(const MatmulSpec& spec) : spec_(&spec) {}
 
   void Init(const TCubeTiling* tiling, AscendC::TPipe* = nullptr, ASC_SITE);
+  // A template, because only some compilers tell the two pointers apart.
+  template <typename = void>
+  ASC_API void Init(const __gm__ TCubeTiling* tiling, AscendC::TPipe* pipe = nullptr, ASC_SITE) {
+    Init((const TCubeTiling*)tiling, pipe, site);
+  }
   void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0, ASC_SITE);
   ASC_API void SetOrgShape(int orgM, int orgN, int orgK, ASC_SITE) { SetOrgShape(orgM, orgN, orgK, orgK, 0, site); }
   void SetTail(int tailM = -1, int tailN = -1, int tailK = -1, ASC_SITE);
@@ -97,13 +103,13 @@ class MatmulHandle {
 // Lives from REGIST_MATMUL_OBJ to the end of its scope. In a mixed kernel the cube core spends that time serving.
 class MatmulSession {
  public:
-  MatmulSession(const MatmulHandle& first, const void* workspace, ASC_SITE);
+  MatmulSession(const MatmulHandle& first, const __gm__ void* workspace, ASC_SITE);
   MatmulSession(const MatmulSession&) = delete;
   ~MatmulSession();
 
   ASC_API void add(MatmulHandle& only) { enrol(only); }
-  template <typename... Rest>
-  ASC_API void add(MatmulHandle& object, const TCubeTiling* tiling, Rest&&... rest) {
+  template <typename Tiling, typename... Rest>
+  ASC_API void add(MatmulHandle& object, Tiling tiling, Rest&&... rest) {
     enrol(object);
     object.Init(tiling, nullptr, site_);
     if constexpr (sizeof...(rest) > 0) add(rest...);
@@ -203,7 +209,7 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
     set_workspace(workspace, site);
   }
   template <typename T>
-  ASC_API void SetWorkspace(const T* address, int size, ASC_SITE) {
+  ASC_API void SetWorkspace(const __gm__ T* address, int size, ASC_SITE) {
     ascendc_sim::Global workspace;
     ascendc_sim::bind_global(workspace, address, size * sizeof(T));
     set_workspace(workspace, site);

@@ -99,10 +99,10 @@ class Simulator:
         """For a process that loads the library."""
         return for_cpp.environment(chip)
 
-    def headers(self, chip: Chip) -> dict[str, bytes]:
-        """What a source for this chip may include, by path."""
+    def headers(self, chip: Chip, release: str | None = None) -> dict[str, bytes]:
+        """What a source for this chip and release of CANN may include, by path."""
         own = {name.removeprefix("include/"): text for name, text in self._files.items() if name.startswith("include/")}
-        return own | for_cpp.headers(chip)
+        return own | for_cpp.headers(chip, release)
 
     def project(self) -> dict[str, bytes]:
         """The files of a folder in which Ninja makes LIBRARY_NAME, by path."""

@@ -7,14 +7,15 @@ import msgspec
 
 from ascendc_sim.chips import DEFAULT_SOC, Chip, families, simulated_chips
 from ascendc_sim.chips.description import Design, DTypes
+from ascendc_sim.chips.releases import number_of
 
 
 def environment(chip: Chip) -> dict[str, str]:
     return {"ASCENDC_SIM_CHIP": _lines(chip)}
 
 
-def headers(chip: Chip) -> dict[str, bytes]:
-    return _headers(chip.family.design, [chip.family.design.dtypes])
+def headers(chip: Chip, release: str | None) -> dict[str, bytes]:
+    return _headers(chip.family.design, [chip.family.design.dtypes], release)
 
 
 def library_files() -> dict[str, bytes]:
@@ -45,7 +46,7 @@ def _flattened(value: object, key: str = "") -> Iterator[tuple[str, object]]:
         yield key, int(value) if isinstance(value, bool) else value
 
 
-def _headers(design: Design, dtypes: list[DTypes]) -> dict[str, bytes]:
+def _headers(design: Design, dtypes: list[DTypes], release: str | None = None) -> dict[str, bytes]:
     facts = {
         "ASC_SOC_VERSION": design.software.soc_version,
         "ASC_SYSTEM_WORKSPACE_BYTES": design.software.system_workspace_bytes,
@@ -53,7 +54,8 @@ def _headers(design: Design, dtypes: list[DTypes]) -> dict[str, bytes]:
         **_united("ASC_DTYPES_OF_", [each.single for each in dtypes]),
         **_united("ASC_PAIRS_OF_", [each.pairs for each in dtypes]),
     }
-    return {"ascendc_sim/chip.h": _defining(facts), "ascendc_sim/chip_macros.h": _defining(design.software.macros)}
+    macros = {**design.software.macros, "ASC_CANN": number_of(release)}
+    return {"ascendc_sim/chip.h": _defining(facts), "ascendc_sim/chip_macros.h": _defining(macros)}
 
 
 def _united(prefix: str, tables: list[dict[str, str]]) -> dict[str, str]:

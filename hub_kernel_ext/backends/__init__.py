@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hub_kernel_ext.backends.chips import DEFAULT_SOC, family_of, simulated_chip
 from hub_kernel_ext.backends.npu.backend import NpuBackend
 from hub_kernel_ext.backends.npu.cann import HOME_VARIABLES, Cann, find_cann
+from hub_kernel_ext.backends.releases import RELEASE_VARIABLE, choose_release
 from hub_kernel_ext.backends.simulated.backend import SimulatedBackend
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
@@ -16,12 +17,12 @@ from hub_kernel_ext.toolchain.backend import Backend
 BACKEND_NAMES = ("auto", SimulatedBackend.name, NpuBackend.name)
 
 
-def choose_backend(name: str | None = None, soc: str | None = None) -> Backend:
-    return _choose(name, soc)[0]
+def choose_backend(name: str | None = None, soc: str | None = None, cann: str | None = None) -> Backend:
+    return _choose(name, soc, cann)[0]
 
 
-def simulator(soc: str | None = None) -> Backend:
-    return SimulatedBackend(soc or DEFAULT_SOC)
+def simulator(soc: str | None = None, cann: str | None = None) -> Backend:
+    return SimulatedBackend(soc or DEFAULT_SOC, choose_release(cann).name)
 
 
 def reporting(backend: Backend) -> Backend:
@@ -36,6 +37,13 @@ def use_backend(name: str | None) -> None:
         os.environ["ASCENDC_HUB_BACKEND"] = name
 
 
+def use_release(cann: str | None) -> None:
+    """Sets the release of CANN for the cells that name none. None leaves it as it is."""
+    if cann is not None:
+        choose_release(cann)
+        os.environ[RELEASE_VARIABLE] = cann
+
+
 class CoreCounts(NamedTuple):
     vector: int
     cube: int
@@ -47,32 +55,37 @@ def core_counts(soc: str | None = None) -> CoreCounts:
     return CoreCounts(model.vector_cores, model.cube_cores)
 
 
-def describe_backend(name: str | None = None, soc: str | None = None) -> str:
-    backend, reason = _choose(name, soc)
+def describe_backend(name: str | None = None, soc: str | None = None, cann: str | None = None) -> str:
+    backend, reason = _choose(name, soc, cann)
     facts = {"name": backend.name, "soc": backend.soc, "toolkit": backend.toolkit, "reason": reason}
-    return tr("Back end: {name} ({soc})\nToolkit:  {toolkit}\nWhy:      {reason}", **facts)
+    return tr(
+        "Back end: {name} ({soc})\nToolkit:  {toolkit}\nCANN:     {release}\nWhy:      {reason}",
+        release=choose_release(cann).description,
+        **facts,
+    )
 
 
-def _choose(option: str | None, soc: str | None) -> tuple[Backend, str]:
+def _choose(option: str | None, soc: str | None, cann: str | None) -> tuple[Backend, str]:
     name = option or os.environ.get("ASCENDC_HUB_BACKEND") or "auto"
     asker = "--backend" if option else "ASCENDC_HUB_BACKEND"
     if name not in BACKEND_NAMES:
         raise UsageError(tr("{option} must be auto, sim or npu, not {name!r}.", option=asker, name=name))
     asked = tr("{option} asks for it.", option=asker)
     if name == SimulatedBackend.name:
-        return simulator(soc), asked
+        return simulator(soc, cann), asked
     npu = _find_npu(*map(os.environ.get, (*HOME_VARIABLES, "ASCEND_RT_VISIBLE_DEVICES")))
     if isinstance(npu, tuple):
-        cann, device = npu
+        toolkit, device = npu
         if soc and family_of(soc) != family_of(device):
             raise UsageError(
                 tr("--soc {soc} would build code that this machine's {device} cannot run.", soc=soc, device=device)
             )
-        return NpuBackend(cann, device), asked if name == NpuBackend.name else tr("CANN and a device both work.")
+        backend = NpuBackend(toolkit, device, choose_release(cann).name)
+        return backend, asked if name == NpuBackend.name else tr("CANN and a device both work.")
     if name == NpuBackend.name:
         _find_npu.cache_clear()
         raise UsageError(tr("The npu back end is not available: {why}", why=npu))
-    return simulator(soc), tr("no NPU can be used: {why}", why=npu)
+    return simulator(soc, cann), tr("no NPU can be used: {why}", why=npu)
 
 
 @cache

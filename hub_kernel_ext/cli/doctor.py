@@ -13,7 +13,7 @@ from hub_kernel_ext.backends import choose_backend, describe_backend, simulator
 from hub_kernel_ext.base.cache import cache_folder
 from hub_kernel_ext.base.storage import JsonOutput
 from hub_kernel_ext.base.words import documented, tr, tr_later
-from hub_kernel_ext.cli.options import BackendOption, SocOption
+from hub_kernel_ext.cli.options import BackendOption, CannOption, SocOption
 from hub_kernel_ext.runs.kernel import load_kernels
 from hub_kernel_ext.toolchain.additions import Language, Target
 from hub_kernel_ext.toolchain.backend import Backend
@@ -29,6 +29,7 @@ __global__ __vector__ void trial(__gm__ int32_t* x) { x[1] = x[0] + 1; }
 def doctor(
     backend: BackendOption = None,
     soc: SocOption = None,
+    cann: CannOption = None,
     everything: Annotated[bool, Option("--everything", help=tr("Also build ahead for operators and PyTorch."))] = False,
     parity: Annotated[bool, Option("--parity", help=tr("Run the reference kernels on both back ends."))] = False,
     report: Annotated[Path, Option(metavar="R.json", help=tr("Where --parity writes."))] = Path("parity.json"),
@@ -42,15 +43,15 @@ def doctor(
         )
     )
     print(tr("Cache:    {cache_folder}", cache_folder=cache_folder()))
-    print(describe_backend(backend, soc), flush=True)
-    options = Options(choose_backend(backend, soc))
+    print(describe_backend(backend, soc, cann), flush=True)
+    options = Options(choose_backend(backend, soc, cann))
     options.backend.prepare()
     kernels = load_kernels(Build(options.sources_of(SourceFile.of_cell(_TRIAL)), Target.KERNELS, options))
     values = np.array([41, 0], np.int32)
     kernels["trial"][1](values).expect(values, [41, 42])
     print(tr("A trial kernel built, ran and gave the right answer."))
     if everything:
-        _build_ahead(simulator(soc))
+        _build_ahead(simulator(soc, cann))
     if parity:
         _compare_backends(report)
 

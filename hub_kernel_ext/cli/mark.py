@@ -7,8 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from hub_kernel_ext.backends import use_release
 from hub_kernel_ext.base.limits import limits, positive_number
 from hub_kernel_ext.base.words import documented, sentences, tr, trn
+from hub_kernel_ext.cli.options import CannOption
 
 
 @documented(
@@ -25,6 +27,7 @@ def mark(
     zip_encoding: Annotated[
         str | None, Option(metavar="NAME", help=tr("Of names in zips. Default: UTF-8 or GBK."))
     ] = None,
+    cann: CannOption = None,
 ) -> None:
     from hub_kernel_ext.base.own_files import write_own_file
     from hub_kernel_ext.classroom.hand_ins import take_in
@@ -33,6 +36,7 @@ def mark(
     from hub_kernel_ext.classroom.reports import spreadsheet, summary_page
     from hub_kernel_ext.classroom.sitting import Terms
 
+    use_release(cann)
     seconds = positive_number("--timeout", timeout)
     memory_bytes = int(1e6 * positive_number("--memory", memory)) if memory else limits().host_bytes
     with tempfile.TemporaryDirectory(prefix="ascendc-hub-", ignore_cleanup_errors=True) as scratch:

@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from hub_kernel_ext.backends import choose_backend
 from hub_kernel_ext.base.words import documented, tr
-from hub_kernel_ext.cli.options import BackendOption, SocOption
+from hub_kernel_ext.cli.options import BackendOption, CannOption, SocOption
 from hub_kernel_ext.toolchain.build import Options
 
 app = Typer(help=tr("Make and build operator projects."), no_args_is_help=True)
@@ -37,10 +37,11 @@ def build(
     folder: Annotated[Path, Argument(metavar="DIR", help=tr("It holds op_host and op_kernel."))],
     backend: BackendOption = None,
     soc: SocOption = None,
+    cann: CannOption = None,
 ) -> None:
     from hub_kernel_ext.operators.project import Project
 
-    project = Project(folder, Options(choose_backend(backend, soc)))
+    project = Project(folder, Options(choose_backend(backend, soc, cann)))
     project.build()
     for remark in project.remarks:
         print("//", tr("Note: {remark}", remark=remark))

@@ -11,6 +11,10 @@ BackendOption = Annotated[
     str | None, Option("--backend", metavar="auto|sim|npu", help=tr("Default auto: the NPU where one works."))
 ]
 SocOption = Annotated[str | None, Option("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))]
+CannOption = Annotated[
+    str | None,
+    Option("--cann", metavar="8.5|9.0|9.1", help=tr("Refuse what this release lacks. Default: the installed one.")),
+]
 TimeoutOption = Annotated[str | None, Option("--timeout", metavar="S", help=tr("Stop a run after this many seconds."))]
 DefinesOption = Annotated[list[str] | None, Option("-D", metavar="NAME[=VALUE]", help=tr("Define a macro."))]
 FoldersOption = Annotated[list[Path] | None, Option("-I", metavar="DIR", help=tr("Look for includes here."))]

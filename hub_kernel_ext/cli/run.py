@@ -13,7 +13,7 @@ from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.storage import JsonOutput
 from hub_kernel_ext.base.words import documented, tr, tr_later
 from hub_kernel_ext.cells.building import linked
-from hub_kernel_ext.cli.options import BackendOption, DefinesOption, FoldersOption, SocOption, TimeoutOption
+from hub_kernel_ext.cli.options import BackendOption, CannOption, DefinesOption, FoldersOption, SocOption, TimeoutOption
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import Launch
@@ -52,6 +52,7 @@ def run(
     ] = None,
     backend: BackendOption = None,
     soc: SocOption = None,
+    cann: CannOption = None,
     timeout: TimeoutOption = None,
     defines: DefinesOption = None,
     folders: FoldersOption = None,
@@ -62,7 +63,7 @@ def run(
     try:
         seconds = timeout_option(timeout)
         options = Options(
-            choose_backend(backend, soc), defines or (), folders or (), seconds, operators=operators or ()
+            choose_backend(backend, soc, cann), defines or (), folders or (), seconds, operators=operators or ()
         )
         backend = options.backend.name
         sources = options.sources_of(SourceFile.of_paths([*others, file]) if others else SourceFile.of_path(file))

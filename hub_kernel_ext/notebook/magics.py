@@ -42,7 +42,7 @@ def options_of(given: argparse.Namespace) -> Options:
     """Of a `%%ascendc` line. Marking reads the same line, so that a mark equals what the learner saw."""
     timeout = timeout_option(given.timeout)
     return Options(
-        choose_backend(given.backend, given.soc),
+        choose_backend(given.backend, given.soc, given.cann),
         given.defines,
         list(map(Path, given.folders)),
         timeout,
@@ -77,6 +77,7 @@ class AscendcMagics(Magics):
     @argument("--op", action="append", default=[], metavar="DIR", help=tr("Let the cell call this operator project."))
     @argument("--backend", choices=BACKEND_NAMES, help=tr("Default auto: the NPU where one works."))
     @argument("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))
+    @argument("--cann", metavar="8.5|9.0|9.1", help=tr("Refuse what this release lacks. Default: the installed one."))
     @argument("--timeout", metavar="S", help=tr("Stop a run after this many seconds. Default 30."))
     @argument("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]", help=tr("Define a macro."))
     @argument("-I", dest="folders", action="append", default=[], metavar="DIR", help=tr("Look for includes here."))
@@ -194,7 +195,7 @@ class AscendcMagics(Magics):
 
         with expecting_by_option(given.expect):
             if folder := project_of(Path(given.path)):
-                self._define_operators(folder, given, backend=None, soc=None, timeout=None)
+                self._define_operators(folder, given, Options(choose_backend()))
             return self._then_run(given, None)
 
     @magic_arguments()
@@ -203,6 +204,7 @@ class AscendcMagics(Magics):
     @argument("--expect", metavar="KIND", help=tr("The cell demonstrates this finding: fail only if it is absent."))
     @argument("--backend", choices=BACKEND_NAMES, help=tr("Default auto: the NPU where one works."))
     @argument("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))
+    @argument("--cann", metavar="8.5|9.0|9.1", help=tr("Refuse what this release lacks. Default: the installed one."))
     @argument("--timeout", metavar="S", help=tr("Stop a call after this many seconds. Default 30."))
     @no_var_expand
     @line_magic
@@ -210,16 +212,14 @@ class AscendcMagics(Magics):
     def ascendc_op(self, line: str) -> Any:
         given = parse_line(self.ascendc_op, line)
         with expecting_by_option(given.expect):
-            self._define_operators(Path(given.folder), given, given.backend, given.soc, given.timeout)
+            backend = choose_backend(given.backend, given.soc, given.cann)
+            self._define_operators(Path(given.folder), given, Options(backend, timeout=timeout_option(given.timeout)))
             return self._then_run(given, None)
 
-    def _define_operators(
-        self, folder: Path, given: argparse.Namespace, backend: str | None, soc: str | None, timeout: str | None
-    ) -> None:
+    def _define_operators(self, folder: Path, given: argparse.Namespace, options: Options) -> None:
         from hub_kernel_ext.operators.function import operators_of, usage
         from hub_kernel_ext.operators.project import Project
 
-        options = Options(choose_backend(backend, soc), timeout=timeout_option(timeout))
         project = Project(folder, options)
         # With --run, the call builds just the kernel that it needs.
         if not given.run:

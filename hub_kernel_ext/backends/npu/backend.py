@@ -23,9 +23,9 @@ class NpuBackend(Backend):
     name = "npu"
     abilities = Abilities(measures=True, has_own_memory=True, stops_kernels=True)
 
-    def __init__(self, cann: Cann, soc: str, package: Path | None = None) -> None:
+    def __init__(self, cann: Cann, soc: str, release: str | None = None, package: Path | None = None) -> None:
         family, status = family_of(soc), cann.compiler.stat()
-        self.family = family
+        self.family, self.release = family, release
         self.cann, self.soc, self.architecture = cann, soc, family.architecture
         self.toolkit = tr("CANN in {home}", home=cann.home)
         toolchain = (cann.home.resolve(), cann.compiler, status.st_size, status.st_mtime_ns)
@@ -62,4 +62,4 @@ class NpuBackend(Backend):
         variables, before = dict(self.cann.variables), self.environment()
         for name, path in (("ASCEND_CUSTOM_OPP_PATH", vendor), ("LD_LIBRARY_PATH", vendor / "op_api/lib")):
             variables[name] = os.pathsep.join(filter(None, [str(path), before.get(name)]))
-        return NpuBackend(replace(self.cann, variables=variables), self.soc, vendor)
+        return NpuBackend(replace(self.cann, variables=variables), self.soc, self.release, vendor)

@@ -2,9 +2,12 @@
 
 import os
 import platform
+import re
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import commas, tr
@@ -20,6 +23,14 @@ _COMPILER_FOLDERS = (
     "tools/bisheng_compiler/bin",
 )
 _ACL_LIBRARIES = ("lib64/libacl_rt.so", "lib64/libascendcl.so")
+_VERSION_FILES = (f"{_PLATFORM}/ascend_toolkit_install.info", "compiler/version.info", "toolkit/version.info")
+_VERSION = re.compile(r"^version=((\d{1,3})\.(\d{1,3})[\w.-]*)", re.IGNORECASE | re.MULTILINE)
+
+
+class Version(NamedTuple):
+    text: str
+    major: int
+    minor: int
 
 
 @dataclass(frozen=True)
@@ -33,14 +44,30 @@ class Cann:
         return {**os.environ, **self.variables}
 
 
+def _named_homes() -> list[Path]:
+    return [Path(os.environ[name]) for name in HOME_VARIABLES if os.environ.get(name)]
+
+
+def _find_home() -> Path | None:
+    prefixes = ("/usr/local/Ascend", os.path.expanduser("~/Ascend"))
+    usual = [Path(prefix, folder) for prefix in prefixes for folder in ("cann", "ascend-toolkit/latest")]
+    return next((folder.absolute() for folder in _named_homes() or usual if os.path.isdir(folder)), None)
+
+
+def installed_version() -> Version | None:
+    """Also of a toolkit that has no device."""
+    if home := _find_home():
+        for name in _VERSION_FILES:
+            with suppress(OSError):
+                if found := _VERSION.search((home / name).read_text(errors="replace")):
+                    return Version(found[1], int(found[2]), int(found[3]))
+    return None
+
+
 def find_cann() -> Cann:
     """Raises UsageError, saying what is missing."""
-    named = [Path(os.environ[name]) for name in HOME_VARIABLES if os.environ.get(name)]
-    prefixes = (Path("/usr/local/Ascend"), Path.home() / "Ascend")
-    usual = [prefix / folder for prefix in prefixes for folder in ("cann", "ascend-toolkit/latest")]
-    home = next((folder.absolute() for folder in named or usual if os.path.isdir(folder)), None)
-    if home is None:
-        looked = commas(named) or tr("/usr/local/Ascend or ~/Ascend")
+    if (home := _find_home()) is None:
+        looked = commas(_named_homes()) or tr("/usr/local/Ascend or ~/Ascend")
         raise UsageError(
             tr("the CANN toolkit was not found in {looked}. Install it, or set ASCEND_HOME_PATH.", looked=looked)
         )

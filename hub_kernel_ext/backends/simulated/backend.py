@@ -28,9 +28,9 @@ class SimulatedBackend(Backend):
     name = "sim"
     abilities = Abilities(reports=True, tracks_writes=True)
 
-    def __init__(self, soc: str) -> None:
+    def __init__(self, soc: str, release: str | None = None) -> None:
         chip = simulated_chip(soc)
-        self.tools = toolkit_for(chip)
+        self.tools, self.release = toolkit_for(chip, release), release
         self.soc, self.family, self.architecture = chip.name, chip.family, chip.family.architecture
         self.toolkit = tr("the built-in simulator, compiled by {compiler}", compiler=self.tools.simulator.compiler)
         self.fingerprint = digest(self.tools.fingerprint, digest_of_code(Path(__file__).parents[1]))

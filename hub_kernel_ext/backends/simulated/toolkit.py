@@ -28,15 +28,15 @@ _PATIENCE_FOR_ONE_FILE, _PATIENCE_FOR_LIBRARY = 5, 30
 _NINJA_STATUS = re.compile(rb"^\[(\d+)/(\d+)\] .*\n", re.MULTILINE)
 
 
-def toolkit_for(chip: Chip) -> "Toolkit":
-    return _toolkit(_find_compiler(), os.environ.get("ASCENDC_SIM_BUILD") or Mode.PLAIN, chip)
+def toolkit_for(chip: Chip, release: str | None = None) -> "Toolkit":
+    return _toolkit(_find_compiler(), os.environ.get("ASCENDC_SIM_BUILD") or Mode.PLAIN, chip, release)
 
 
 @cache
-def _toolkit(compiler: str, mode: str, chip: Chip) -> "Toolkit":
+def _toolkit(compiler: str, mode: str, chip: Chip, release: str | None) -> "Toolkit":
     if mode == Mode.SANITIZED:
-        return SanitizedToolkit(_simulator(compiler, mode), _toolkit(compiler, Mode.STRICT, chip))
-    return Toolkit(_simulator(compiler, mode), chip)
+        return SanitizedToolkit(_simulator(compiler, mode), _toolkit(compiler, Mode.STRICT, chip, release))
+    return Toolkit(_simulator(compiler, mode), chip, release)
 
 
 @cache
@@ -61,9 +61,9 @@ def _find_compiler() -> str:
 class Toolkit:
     _store: Callable[[str, Callable[[Path], None]], Path]
 
-    def __init__(self, simulator: Simulator, chip: Chip) -> None:
-        self.simulator, self.chip, self._store = simulator, chip, store
-        self._headers, self._project = simulator.headers(chip), simulator.project()
+    def __init__(self, simulator: Simulator, chip: Chip, release: str | None) -> None:
+        self.simulator, self.chip, self.release, self._store = simulator, chip, release, store
+        self._headers, self._project = simulator.headers(chip, release), simulator.project()
         self._headers_key = _digest_of_files(self._headers)
         self._library_key = digest(simulator.toolchain, simulator.processor, _digest_of_files(self._project))
         self.fingerprint = digest(self._library_key, self._headers_key, chip.name, chip.family.text)
@@ -82,7 +82,7 @@ class Toolkit:
         )
 
     def library(self) -> Path:
-        """One serves every chip."""
+        """One serves every chip and release."""
         return self._store(f"simulator-{self._library_key}", self._build_library) / LIBRARY_NAME
 
     def link_flags(self) -> list[str]:
@@ -155,7 +155,7 @@ class SanitizedToolkit(Toolkit):
     def __init__(self, simulator: Simulator, strict: Toolkit) -> None:
         if simulator.is_clang:
             raise UsageError(tr("ASCENDC_SIM_BUILD=sanitized needs g++, not {compiler}.", compiler=simulator.compiler))
-        super().__init__(simulator, strict.chip)
+        super().__init__(simulator, strict.chip, strict.release)
         self._strict, self.fingerprint = strict, strict.fingerprint
 
     @cached_property

@@ -1,0 +1,31 @@
+"""The release of CANN that source is held to: `--cann`, else ASCENDC_HUB_CANN, else the installed toolkit's."""
+
+import os
+from typing import NamedTuple
+
+from ascendc_sim.chips.releases import RELEASES, nearest_release
+from hub_kernel_ext.backends.npu.cann import installed_version
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.words import commas, tr
+
+RELEASE_VARIABLE = "ASCENDC_HUB_CANN"
+
+
+class ChosenRelease(NamedTuple):
+    name: str | None  # None accepts what any release does
+    description: str
+
+
+def choose_release(option: str | None) -> ChosenRelease:
+    asker = "--cann" if option is not None else RELEASE_VARIABLE
+    name = option if option is not None else os.environ.get(RELEASE_VARIABLE) or None
+    if name is not None:
+        if name not in RELEASES:
+            raise UsageError(
+                tr("{option} must be one of {names}, not {name!r}.", option=asker, names=commas(RELEASES), name=name)
+            )
+        return ChosenRelease(name, tr("{release}, as {option} asks", release=name, option=asker))
+    if version := installed_version():
+        name = nearest_release(version.major, version.minor)
+        return ChosenRelease(name, tr("{release}, since {version} is installed", release=name, version=version.text))
+    return ChosenRelease(None, tr("any of {names}; --cann chooses one", names=commas(RELEASES)))

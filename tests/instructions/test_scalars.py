@@ -39,7 +39,7 @@ chip = Statements(
         "D(float).SetValue(GetShapeSize(view.GetShapeInfo()), view.GetValue(Std::min(2, 9)))",
         "layout": "for (int i = 0; i < 60; ++i) D(int64_t).SetValue(i, Crd2Idx(MakeCoord(i / 10, i % 10),"
         "MakeLayout(MakeShape(MakeShape(2, 3), 10), MakeStride(MakeStride(3, 70), Std::Int<6>{}))))",
-        "printf": 'AscendC::printf("%d %u %x %s %f %f %.2f 100%%\\n",'
+        "printf": 'AscendC::printf("%d %u %x %s %f %f %F 100%%\\n",'
         's, 7u, 255, "ok", half(1.5f), bfloat16_t(-2), 0.125f)',
         "bare printf": 'printf("%d %f\\n", s, half(1.5f))',
         "bad printf": 'AscendC::printf("%d", 1.5f)',
@@ -92,7 +92,7 @@ def test_views_and_shapes():
 
 
 def test_printf_goes_by_the_type_of_each_value():
-    assert chip.launch("printf", Image(None), s=-(2**40)).stdout == f"{-(2**40)} 7 ff ok 1.500000 -2.000000 0.12 100%\n"
+    assert chip.launch("printf", Image(None), s=-(2**40)).stdout == f"{-(2**40)} 7 ff ok 1.500000 -2.000000 0.125000 100%\n"
     assert chip.launch("bare printf", Image(None), s=2**40).stdout == f"{2**40} 1.500000\n"
     assert chip.kinds("bad printf") == ["print-misuse"]
 

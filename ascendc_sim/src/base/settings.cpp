@@ -20,6 +20,7 @@ Settings read_settings() {
   settings.device_bytes = setting("DEVICE_BYTES", int64_t{8} << 30);
   settings.fresh_byte = setting("FRESH_BYTE", kPoison);
   settings.flips_bits = setting("FLIP_BITS", 0) != 0;
+  settings.prefixes_prints = setting("PRINT_PREFIX", 0) != 0;
   settings.trace_events = setting("TRACE_EVENTS", 16384);
   settings.steps = setting("STEPS", 0);
   settings.step_core = setting("STEP_CORE", 0);

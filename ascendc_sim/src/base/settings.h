@@ -10,8 +10,9 @@ constexpr uint8_t kPoison = 0xFF;
 
 struct Settings {
   uint64_t device_bytes;
-  uint8_t fresh_byte;  // what never-written global memory holds
-  bool flips_bits;     // one of each upload and each kernel output: a grader sees by them which way a result came
+  uint8_t fresh_byte;    // what never-written global memory holds
+  bool flips_bits;       // one of each upload and each kernel output: a grader sees by them which way a result came
+  bool prefixes_prints;  // with the core's name, as CANN 9.1 does
   uint64_t trace_events;
   int64_t steps;  // how many calls of one core to record
   int64_t step_core;

@@ -1,10 +1,12 @@
 // Kernel printf, DumpTensor and assertions, by the device's rules.
+#include <cctype>
 #include <cinttypes>
 
 #include "ascendc_sim/debug.h"
 #include "instructions/numbers.h"
 #include "machine/finding.h"
 #include "machine/instruction.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim {
 namespace {
@@ -20,8 +22,8 @@ void append(std::string& text, const std::string& format, Value value) {
 
 // False if the device has no such conversion for this value.
 bool convert(std::string& text, const std::string& flags, char conversion, const Printed& value) {
-  if (conversion == 'f' && value.kind == Printed::Kind::Real) {
-    append(text, flags + 'f', value.real);
+  if ((conversion == 'f' || conversion == 'F') && value.kind == Printed::Kind::Real) {
+    append(text, flags + conversion, value.real);
   } else if (std::strchr("diux", conversion) != nullptr && value.kind == Printed::Kind::Integer) {
     append(text, flags + "ll" + conversion, static_cast<long long>(value.integer));
   } else if (conversion == 's' && value.kind == Printed::Kind::Pointer) {
@@ -34,25 +36,49 @@ bool convert(std::string& text, const std::string& flags, char conversion, const
   return true;
 }
 
+// What may stand between the % and the conversion: only an integer's `l` or `ll`.
+bool is_documented(const std::string& modifier, char conversion) {
+  return modifier.empty() || (std::strchr("diux", conversion) != nullptr && (modifier == "l" || modifier == "ll"));
+}
+
+// What the device does not document is still printed as in C, since the learner wants to see the value.
 std::string format_text(const char* format, std::initializer_list<Printed> values, Site site) {
+  const bool on_device = running_core != nullptr;
   std::string text;
   const Printed* next = values.begin();
+  bool matches = true;
   for (const char* at = format; *at != 0; ++at) {
     if (*at != '%' || at[1] == '%') {
+      if (on_device && *at != '\n' && std::iscntrl(static_cast<unsigned char>(*at)))
+        Finding("print-misuse.escape", site).with("code", int{*at});
       text += *at;
       at += *at == '%';
       continue;
     }
     const std::string flags(at, 1 + std::strspn(at + 1, "-+ #.0123456789"));
-    const char* last = at + flags.size() + std::strspn(at + flags.size(), "hlzj");
-    if (*last == 0) break;
-    if (next == values.end() || !convert(text, flags, *last, *next++)) {
-      Finding("print-misuse.format", site).with("conversion", std::string(at, last + 1));
-      text.append(at, last + 1);
+    const char* last = at + flags.size() + std::strspn(at + flags.size(), "hlzjtL");
+    const bool is_whole = *last != 0 && *last != '\n';
+    const std::string conversion(at, last + is_whole);
+    if (!is_whole || next == values.end() || !convert(text, flags, *last, *next++)) {
+      Finding("print-misuse.format", site).with("conversion", conversion);
+      text += conversion;
+      matches = false;
+    } else if (on_device && !is_documented(std::string(at + 1, last), *last)) {
+      Finding("print-misuse.modifier", site).with("conversion", conversion).with("plain", std::string{'%', *last});
     }
-    at = last;
+    at += conversion.size() - 1;
   }
+  if (on_device && matches && next != values.end())
+    Finding("print-misuse.spare-values", site).with("values", values.size()).with("conversions", next - values.begin());
   return text;
+}
+
+// CANN 9.1 puts this before the text of each call, also in the middle of a line.
+std::string prefix_of(const Core& core) {
+  if (!core.launch->machine.settings.prefixes_prints) return "";
+  const bool is_vector = core.kind == Core::Kind::Vector;
+  const int64_t cores = core.launch->blocks * (is_vector ? core.launch->kernel.vectors_per_block : 1);
+  return (is_vector ? "[AIV Block " : "[AIC Block ") + std::to_string(core.index) + '/' + std::to_string(cores) + "] ";
 }
 
 // `buffered` is what the text takes in the core's print buffer on the device.
@@ -123,7 +149,7 @@ void print(const Format& format, std::initializer_list<Printed> values) {
   }
   Instruction instruction("printf", Instruction::Kind::Print, PIPE_S, format.where);
   instruction.issue();
-  send(instruction, text, std::strlen(format.text) + 8 * values.size());
+  send(instruction, prefix_of(instruction.core) + text, std::strlen(format.text) + 8 * values.size());
 }
 
 void dump(const Local& tensor, DType dtype, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape,

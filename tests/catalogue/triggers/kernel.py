@@ -49,6 +49,9 @@ BODIES = {
         b.pipe.InitBufPool(pool, 128);
         for (const int index : {0, 2})
           queue.InitBufHandle(&pool, index, pool.GetBufHandle(index), pool.GetCurAddr() + 32 * index, 32);""",
+    "print-misuse.escape": r'AscendC::printf("a\tb\n");',
+    "print-misuse.modifier": 'AscendC::printf("%.2f", 1.5f);',
+    "print-misuse.spare-values": 'AscendC::printf("%d", 1, 2);',
     "queue-misuse.pool-buffers": "b.pipe.InitBufPool(pool, 64); pool.InitBuffer(one, 32); pool.InitBuffer(two, 32);",
     "uninitialized.register": "GetCmpMask(b.fresh);",
     "unsupported.integer-compare": """

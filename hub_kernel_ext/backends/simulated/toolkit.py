@@ -66,7 +66,8 @@ class Toolkit:
         self._headers, self._project = simulator.headers(chip, release), simulator.project()
         self._headers_key = _digest_of_files(self._headers)
         self._library_key = digest(simulator.toolchain, simulator.processor, _digest_of_files(self._project))
-        self.fingerprint = digest(self._library_key, self._headers_key, chip.name, chip.family.text)
+        # Not the model, which is known only at run time: a family's models share their builds.
+        self.fingerprint = digest(self._library_key, self._headers_key, chip.family.text)
 
     @cached_property
     def unbuilt(self) -> "Toolkit":
@@ -92,11 +93,10 @@ class Toolkit:
         """For a process that loads the library."""
         return self.simulator.environment(self.chip)
 
-    def own_header(self, name: str) -> Path:
+    def own_header(self, name: str, *flags: str) -> Path:
         """One of the simulator's, precompiled."""
         label = tr("Precompiling {header}", header=Path(name).name)
-        flags = [f"-I{self.include()}"]
-        return self.precompiled([name], flags, label, self._cannot_build())
+        return self.precompiled([name], [f"-I{self.include()}", *flags], label, self._cannot_build())
 
     def precompiled(
         self, headers: Sequence[str], flags: Sequence[str], label: str, refusal: str, version: str = ""

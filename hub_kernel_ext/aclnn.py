@@ -13,11 +13,14 @@ from typing import Any
 import numpy as np
 
 from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.operators.calls import AclnnCall, Argument
+from hub_kernel_ext.operators.calls import AclnnCall, Argument, call_both_phases
 from hub_kernel_ext.operators.results import result_of
 from hub_kernel_ext.records.run import OperatorCall
+from hub_kernel_ext.runtime.arguments import Arguments
 from hub_kernel_ext.runtime.arrays import is_floating
 from hub_kernel_ext.runtime.job import Job
+from hub_kernel_ext.runtime.outcome import Outcome
+from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.dtypes import BY_NUMPY
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
@@ -100,10 +103,13 @@ def _promoted(first: np.dtype[Any], second: np.dtype[Any]) -> np.dtype[Any]:
 
 
 def _run(call: AclnnCall, name: str, arguments: list[Argument], kind: str, out: Any) -> Any:
-    backend = choose_backend()
     arguments = [*arguments, call.argument("out", kind, out, writes=True)]
-    job = Job(backend, Sources(SourceFile(name, "", Path(), is_library=True)))
-    outcome, workspace = call.run(job, backend.operators.built_ins(), name, arguments)
-    if not outcome.record.failed:
-        outcome.record.operator = OperatorCall(workspace)
-    return result_of(outcome, [out])
+
+    def attempt(backend: Backend, arrays: Arguments) -> Outcome:
+        job = Job(backend, Sources(SourceFile(name, "", Path(), is_library=True)))
+        outcome, workspace = call_both_phases(job, arrays, backend.operators.built_ins(), name, arguments)
+        if not outcome.record.failed:
+            outcome.record.operator = OperatorCall(workspace)
+        return outcome
+
+    return result_of(call.run(choose_backend(), attempt), [out])

@@ -30,7 +30,11 @@ def toolkit(installed_toolkit, monkeypatch):
     for name in ("ASCEND_TOOLKIT_HOME", "ASCEND_INSTALL_PATH", "ASCEND_OPP_PATH", "ASCEND_RT_VISIBLE_DEVICES"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("ASCEND_HOME_PATH", str(installed_toolkit))
-    return installed_toolkit
+    # The simulator's side then shares its builds with the other tests.
+    monkeypatch.setenv("ASCENDC_HUB_CANN", "any")
+    yield installed_toolkit
+    # A test that sends a fault on purpose takes it first.
+    assert stand_in.take_events(installed_toolkit)[1] == [], "a faulty kernel reached the device"
 
 
 @pytest.fixture(params=["stand-in", pytest.param("hardware", marks=pytest.mark.npu)])

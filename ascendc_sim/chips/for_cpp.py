@@ -14,7 +14,7 @@ def environment(chip: Chip) -> dict[str, str]:
     return {"ASCENDC_SIM_CHIP": _lines(chip)}
 
 
-def headers(chip: Chip, release: str | None) -> dict[str, bytes]:
+def headers(chip: Chip, release: str | None = None) -> dict[str, bytes]:
     return _headers(chip.family.design, [chip.family.design.dtypes], release)
 
 

@@ -4,21 +4,25 @@ import os
 from functools import cache
 from typing import NamedTuple
 
-from hub_kernel_ext.backends.chips import DEFAULT_SOC, family_of, simulated_chip
+from hub_kernel_ext.backends.chips import DEFAULT_SOC, SIMULATED_CHIPS, family_of, nearest_simulated, simulated_chip
 from hub_kernel_ext.backends.npu.backend import NpuBackend
 from hub_kernel_ext.backends.npu.cann import HOME_VARIABLES, Cann, find_cann
-from hub_kernel_ext.backends.releases import RELEASE_VARIABLE, choose_release
+from hub_kernel_ext.backends.releases import RELEASE_VARIABLE, choose_release, installed_release
+from hub_kernel_ext.backends.routes import NO_CHECK_VARIABLE, DevicePolicy, spares_device
 from hub_kernel_ext.backends.simulated.backend import SimulatedBackend
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
-from hub_kernel_ext.runtime.worker import probe_device
+from hub_kernel_ext.runtime.worker import count_cores, probe_device
 from hub_kernel_ext.toolchain.backend import Backend
 
 BACKEND_NAMES = ("auto", SimulatedBackend.name, NpuBackend.name)
 
 
-def choose_backend(name: str | None = None, soc: str | None = None, cann: str | None = None) -> Backend:
-    return _choose(name, soc, cann)[0]
+def choose_backend(
+    name: str | None = None, soc: str | None = None, cann: str | None = None, *, no_check: bool = False
+) -> Backend:
+    """With `no_check`, what is meant for a device is not tried on the simulator first."""
+    return _choose(name, soc, cann, no_check)[0]
 
 
 def simulator(soc: str | None = None, cann: str | None = None) -> Backend:
@@ -26,8 +30,15 @@ def simulator(soc: str | None = None, cann: str | None = None) -> Backend:
 
 
 def reporting(backend: Backend) -> Backend:
-    """This back end if it reports mistakes, and otherwise one that does."""
-    return backend if backend.abilities.reports else simulator()
+    """This back end if it reports mistakes, and otherwise the simulator of its chip, or of the nearest that it has."""
+    if not isinstance(backend, NpuBackend):
+        return backend
+    return SimulatedBackend(nearest_simulated(backend.soc), backend.release)
+
+
+def policy_of(backend: Backend) -> DevicePolicy | None:
+    """None unless it is a device."""
+    return backend.policy if isinstance(backend, NpuBackend) else None
 
 
 def use_backend(name: str | None) -> None:
@@ -50,9 +61,15 @@ class CoreCounts(NamedTuple):
 
 
 def core_counts(soc: str | None = None) -> CoreCounts:
-    """The cores of this chip, or else of the one that cells run on."""
-    model = simulated_chip(soc or choose_backend().soc).model
-    return CoreCounts(model.vector_cores, model.cube_cores)
+    """The cores of this chip, or else of the one that cells run on.
+
+    Of a device that the simulator does not model, it gives no more than the chip on which its launches are checked has.
+    """
+    model = simulated_chip(soc or nearest_simulated(choose_backend().soc)).model
+    if soc or (backend := choose_backend()).soc in SIMULATED_CHIPS:
+        return CoreCounts(model.vector_cores, model.cube_cores)
+    vector, cube = count_cores(backend)
+    return CoreCounts(min(vector, model.vector_cores), min(cube, model.cube_cores))
 
 
 def describe_backend(name: str | None = None, soc: str | None = None, cann: str | None = None) -> str:
@@ -65,7 +82,7 @@ def describe_backend(name: str | None = None, soc: str | None = None, cann: str 
     )
 
 
-def _choose(option: str | None, soc: str | None, cann: str | None) -> tuple[Backend, str]:
+def _choose(option: str | None, soc: str | None, cann: str | None, no_check: bool = False) -> tuple[Backend, str]:
     name = option or os.environ.get("ASCENDC_HUB_BACKEND") or "auto"
     asker = "--backend" if option else "ASCENDC_HUB_BACKEND"
     if name not in BACKEND_NAMES:
@@ -76,11 +93,19 @@ def _choose(option: str | None, soc: str | None, cann: str | None) -> tuple[Back
     npu = _find_npu(*map(os.environ.get, (*HOME_VARIABLES, "ASCEND_RT_VISIBLE_DEVICES")))
     if isinstance(npu, tuple):
         toolkit, device = npu
+        if spares_device():
+            return simulator(soc or nearest_simulated(device), cann), tr("the cell goes wrong on purpose.")
         if soc and family_of(soc) != family_of(device):
             raise UsageError(
                 tr("--soc {soc} would build code that this machine's {device} cannot run.", soc=soc, device=device)
             )
-        backend = NpuBackend(toolkit, device, choose_release(cann).name)
+        release = choose_release(cann).name
+        policy = DevicePolicy(
+            checks_first=not no_check and os.environ.get(NO_CHECK_VARIABLE, "") in ("", "0"),
+            is_required=option == NpuBackend.name,
+            has_other_release=release is not None and release != installed_release(),
+        )
+        backend = NpuBackend(toolkit, device, release, policy)
         return backend, asked if name == NpuBackend.name else tr("CANN and a device both work.")
     if name == NpuBackend.name:
         _find_npu.cache_clear()
@@ -93,7 +118,7 @@ def _find_npu(*variables: str | None) -> tuple[Cann, str] | str:
     """The toolkit and the chip's name, or what is missing. Asked once for each setting of the variables."""
     try:
         cann = find_cann()
-        device = probe_device(NpuBackend(cann, DEFAULT_SOC))
+        device = probe_device(NpuBackend(cann, DEFAULT_SOC, None, DevicePolicy()))
         family_of(device)
     except UsageError as error:
         return str(error)

@@ -17,6 +17,13 @@ def simulated_chip(soc: str) -> chips.Chip:
     )
 
 
+def nearest_simulated(soc: str) -> str:
+    """The chip itself, else one of its family with the fewest cores, which is the strictest, else the default."""
+    kin = [chip for chip in SIMULATED_CHIPS.values() if chip.family is chips.family_of(soc)]
+    nearest = min(kin, key=lambda chip: (chip.name.lower() != soc.lower(), chip.model.vector_cores), default=None)
+    return nearest.name if nearest else DEFAULT_SOC
+
+
 def family_of(soc: str) -> chips.Family:
     if family := chips.family_of(soc):
         return family

@@ -9,6 +9,7 @@ from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import commas, tr
 
 RELEASE_VARIABLE = "ASCENDC_HUB_CANN"
+_ANY = "any"
 
 
 class ChosenRelease(NamedTuple):
@@ -16,13 +17,25 @@ class ChosenRelease(NamedTuple):
     description: str
 
 
+def installed_release() -> str | None:
+    version = installed_version()
+    return nearest_release(version.major, version.minor) if version else None
+
+
 def choose_release(option: str | None) -> ChosenRelease:
     asker = "--cann" if option is not None else RELEASE_VARIABLE
     name = option if option is not None else os.environ.get(RELEASE_VARIABLE) or None
+    if name == _ANY:
+        return ChosenRelease(None, tr("any of {names}, as {option} asks", names=commas(RELEASES), option=asker))
     if name is not None:
         if name not in RELEASES:
             raise UsageError(
-                tr("{option} must be one of {names}, not {name!r}.", option=asker, names=commas(RELEASES), name=name)
+                tr(
+                    "{option} must be one of {names} or any, not {name!r}.",
+                    option=asker,
+                    names=commas(RELEASES),
+                    name=name,
+                )
             )
         return ChosenRelease(name, tr("{release}, as {option} asks", release=name, option=asker))
     if version := installed_version():

@@ -1,4 +1,4 @@
-"""Where ATVC and ATVOSS come from: ours on the simulator, and the vendor's on an NPU."""
+"""Where ATVC and ATVOSS come from: ours, unless a variable names the vendor's for an NPU."""
 
 import os
 from pathlib import Path
@@ -17,8 +17,9 @@ def own_folders() -> list[Path]:
     return [*(KERNELS / library for library in _LIBRARIES), _SUPPORT]
 
 
-def vendor_folders() -> list[Path]:
-    return [*filter(None, map(_vendor_folder, _LIBRARIES)), _SUPPORT]
+def device_folders() -> list[Path]:
+    folders = (_vendor_folder(each) if os.environ.get(_variable(each)) else KERNELS / each for each in _LIBRARIES)
+    return [*filter(None, folders), _SUPPORT]
 
 
 def check_vendor_libraries(sources: Sources, soc: str) -> None:
@@ -28,22 +29,23 @@ def check_vendor_libraries(sources: Sources, soc: str) -> None:
         header = next((name for name in missing if (KERNELS / library / name).is_file()), None)
         if header and not _vendor_folder(library):
             variable = _variable(library)
-            state = tr("it is not set")
-            if folder := os.environ.get(variable):
-                state = tr("{folder} has no {library}.h", folder=folder, library=library)
+            state = tr("{folder} has no {library}.h", folder=os.environ.get(variable), library=library)
             facts = {"header": header, "name": library.upper(), "variable": variable, "state": state}
             raise UsageError(
                 tr(
                     "On an NPU, {header} comes from the vendor's {name}, which {variable} names, and {state}. "
-                    "Set it to the include folder of https://gitcode.com/cann/{library}, or use `--backend sim`.",
+                    "Set it to the include folder of https://gitcode.com/cann/{library}, or unset it to use ours.",
                     library=library,
                     **facts,
                 )
             )
     names_950 = any({"Atvoss", "DAV_3510"} <= set(file.outline.names) for file in sources.learner_files)
-    if names_950 and family_of(soc).architecture != "dav-3510":
+    if names_950 and _vendor_folder("atvoss") and family_of(soc).architecture != "dav-3510":
         raise UsageError(
-            tr("The vendor's ATVOSS targets Ascend 950, and this NPU is an {soc}. Use `--backend sim`.", soc=soc)
+            tr(
+                "The vendor's ATVOSS targets Ascend 950, and this NPU is an {soc}. Unset ATVOSS_PATH to use ours.",
+                soc=soc,
+            )
         )
 
 

@@ -18,6 +18,8 @@ class Limits:
     host_bytes: int = 4 << 30
     output_bytes: int = 1_000_000
     cache_bytes: int = 2 << 30
+    checked_bytes: int = 1 << 30  # of a launch's arrays, for the simulator to check it before a device runs it
+    timed_launches: int = 5
 
 
 def limits() -> Limits:

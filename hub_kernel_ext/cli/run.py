@@ -13,6 +13,7 @@ from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.storage import JsonOutput
 from hub_kernel_ext.base.words import documented, tr, tr_later
 from hub_kernel_ext.cells.building import linked
+from hub_kernel_ext.cells.rehearsals import run_program
 from hub_kernel_ext.cli.options import BackendOption, CannOption, DefinesOption, FoldersOption, SocOption, TimeoutOption
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.finding import Finding
@@ -23,6 +24,7 @@ from hub_kernel_ext.toolchain.additions import Target
 from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 from hub_kernel_ext.views.chrome_trace import TRACE_FILE
+from hub_kernel_ext.views.route import route_caveats
 
 _REPORT_VERSION = 1
 _REPORT_FILE = JsonOutput(
@@ -53,6 +55,9 @@ def run(
     backend: BackendOption = None,
     soc: SocOption = None,
     cann: CannOption = None,
+    no_check: Annotated[
+        bool, Option("--no-check", help=tr("Use the NPU without a check on the simulator first."))
+    ] = False,
     timeout: TimeoutOption = None,
     defines: DefinesOption = None,
     folders: FoldersOption = None,
@@ -63,13 +68,20 @@ def run(
     try:
         seconds = timeout_option(timeout)
         options = Options(
-            choose_backend(backend, soc, cann), defines or (), folders or (), seconds, operators=operators or ()
+            choose_backend(backend, soc, cann, no_check=no_check),
+            defines or (),
+            folders or (),
+            seconds,
+            operators=operators or (),
         )
         backend = options.backend.name
         sources = options.sources_of(SourceFile.of_paths([*others, file]) if others else SourceFile.of_path(file))
         build = linked(Build(sources, Target.PROGRAM, options))
-        result = run_of(Program(build, arguments or ()).run(capture=False))
+        result = run_of(run_program(Program(build, arguments or ()), capture=False))
         findings, launches, status = result.findings, result.launches, int(result.failed)
+        backend = result.backend
+        for caveat in route_caveats(result):
+            print(caveat, file=sys.stderr)
         if trace and not result.failed:
             result.save_trace(trace)
         if profile and not result.failed:

@@ -8,6 +8,7 @@ import numpy as np
 
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.cells.building import Built
+from hub_kernel_ext.cells.rehearsals import run_program
 from hub_kernel_ext.course.writes import Writes
 from hub_kernel_ext.runs.finishing import finish
 from hub_kernel_ext.runs.run import Run
@@ -59,7 +60,7 @@ class Answer:
             (self._folder / name).write_bytes(array.tobytes())
         # An element that the answer never writes must not pass for a zero.
         fresh = {"ASCENDC_SIM_FRESH_BYTE": "255"}
-        run = finish(Program(self._built.program, list(map(str, arguments)), self._folder, fresh).run())
+        run = finish(run_program(Program(self._built.program, list(map(str, arguments)), self._folder, fresh)))
         self._writes.note_files(run, self._folder, files or {})
         return run
 

@@ -3,7 +3,8 @@
 import time
 from dataclasses import replace
 
-from hub_kernel_ext.backends import reporting
+from hub_kernel_ext.backends import policy_of, reporting
+from hub_kernel_ext.backends.routes import already_checked
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.progress import show_progress
 from hub_kernel_ext.base.words import listed, tr
@@ -20,6 +21,8 @@ from hub_kernel_ext.course.verdict import Verdict
 from hub_kernel_ext.records.failures import CompileError, KernelError, Mismatch
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
+from hub_kernel_ext.views.route import device_lacks
+from hub_kernel_ext.views.words import microseconds
 
 _PATIENCE_SECONDS = 0.7
 
@@ -39,11 +42,38 @@ def grade(exercise: Exercise, main: SourceFile, options: Options, seed: str = ""
             )
         )
     options = replace(options, timeout=options.timeout or exercise.manifest.seconds)
-    if not options.backend.abilities.reports:
-        # A device reports few mistakes and makes no estimate, so an answer must pass on the simulator too.
-        verdict = grade(exercise, main, replace(options, backend=reporting(options.backend)), seed, own_files=own_files)
-        if not verdict.passed:
-            return verdict
+    # A device reports few mistakes and makes no estimate, so it is sent only what has passed on the simulator.
+    simulated = _grade_on(exercise, main, replace(options, backend=reporting(options.backend)), seed, own_files)
+    if (policy := policy_of(options.backend)) is None:
+        return simulated
+    if not simulated.passed:
+        simulated.remarks.append(tr("An answer goes to the NPU once it passes on the simulator."))
+        return simulated
+    try:
+        with already_checked():
+            verdict = _grade_on(exercise, main, options, seed, own_files)
+    except UsageError as error:
+        if policy.is_required:
+            raise
+        simulated.remarks.append(device_lacks(str(error)))
+        if simulated.built and simulated.built.extension:
+            # The failed build took its operators out of `torch.ops`.
+            simulated.built = build_answer(exercise, main, simulated.built.extension.build.options)
+        return simulated
+    verdict.remarks += [*simulated.remarks, _on_the_device(verdict)]
+    return verdict
+
+
+def _on_the_device(verdict: Verdict) -> str:
+    if not verdict.passed:
+        return tr("It passes on the simulator, and fails on the NPU.")
+    if verdict.run and verdict.run.measured_us:
+        time = microseconds(verdict.run.measured_us)
+        return tr("It passes on the simulator and on the NPU, where its last launch took {time}.", time=time)
+    return tr("It passes on the simulator and on the NPU.")
+
+
+def _grade_on(exercise: Exercise, main: SourceFile, options: Options, seed: str, own_files: bool) -> Verdict:
     cases = exercise.manifest.expanded_cases(exercise.id + seed)
     verdict = Verdict(exercise, options.backend.name, len(cases))
     try:

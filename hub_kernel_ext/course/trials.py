@@ -11,7 +11,8 @@ import numpy as np
 
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
-from hub_kernel_ext.cells.building import Built, build_cell, build_project_file
+from hub_kernel_ext.cells.building import Built, build_project_file
+from hub_kernel_ext.cells.rehearsals import build_to_rehearse
 from hub_kernel_ext.course.answer import Answer, Rejected
 from hub_kernel_ext.course.exercise import Exercise
 from hub_kernel_ext.course.manifest import Case
@@ -77,7 +78,7 @@ def with_harness(exercise: Exercise, main: SourceFile) -> SourceFile:
 def build_answer(exercise: Exercise, main: SourceFile, options: Options, *, own_files: bool = False) -> Built:
     if exercise.manifest.stands_for:
         return build_project_file(main, place_of_cell(exercise, own_files=own_files), options)
-    return build_cell(options.sources_of(with_harness(exercise, main)), options, exercise.manifest.instances)
+    return build_to_rehearse(options.sources_of(with_harness(exercise, main)), options, exercise.manifest.instances)
 
 
 class Solution:

@@ -4,15 +4,12 @@ import csv
 import shutil
 import statistics
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
-from hub_kernel_ext.backends import simulator
-from hub_kernel_ext.backends.chips import SIMULATED_CHIPS
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.hardware.standalone import MAIN, project_files
-from hub_kernel_ext.records.run import PipeTime, RunRecord
+from hub_kernel_ext.records.run import Launch, PipeTime, RunRecord
 from hub_kernel_ext.runtime.launching import LaunchRecipe
 from hub_kernel_ext.runtime.outcome import Recipe
 from hub_kernel_ext.runtime.program import Program
@@ -36,9 +33,8 @@ def pipe_times(run: RunRecord, recipe: Recipe | None) -> list[PipeTime]:
         raise UsageError(tr("Profiling needs the npu back end. On the simulator, see the run's timeline."))
     with tempfile.TemporaryDirectory(prefix="ascendc-hub-") as name:
         program = recipe if isinstance(recipe, Program) else _as_program(run, recipe, Path(name))
-        # The estimate goes first, so that files which the program writes are the device's.
-        estimated = _estimated(program)
         measured = _measured(program, Path(name, "profile"))
+    estimated = _estimated(run.launches)
     return [PipeTime(*part, time, estimated.get(part)) for part, time in measured.items()]
 
 
@@ -78,14 +74,8 @@ def _mean(part: tuple[str | None, bool], rows: list[dict[str, str]], column: str
     return {part: statistics.fmean(values)} if values else {}
 
 
-def _estimated(program: Program) -> Times:
+def _estimated(launches: list[Launch]) -> Times:
     """For the first launch, which is the one that msprof measures."""
-    build = program.build
-    if (soc := build.options.backend.soc) not in SIMULATED_CHIPS or build.additions.flags:
-        return {}
-    options = replace(build.options, backend=simulator(soc))
-    simulated = Build(options.sources_of(build.sources.main), Target.PROGRAM, options)
-    launches = Program(simulated, program.arguments, program.folder).run().record.launches
     if not launches or not (trace := launches[0].trace):
         return {}
     times: Times = {_TASK: launches[0].estimated_us or 0}

@@ -18,8 +18,10 @@ from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.own_files import write_own_file
 from hub_kernel_ext.base.paths import working_folder
 from hub_kernel_ext.base.words import commas, documented, sentences, tr
-from hub_kernel_ext.cells.building import Built, build_cell
+from hub_kernel_ext.cells.building import Built
+from hub_kernel_ext.cells.fallback import built_somewhere
 from hub_kernel_ext.cells.names import CellNames, refuse_runs_of_other_cells
+from hub_kernel_ext.cells.rehearsals import build_to_rehearse, run_program
 from hub_kernel_ext.notebook.cell_position import Positions, advise_on_lines_above_magic
 from hub_kernel_ext.runs.expecting import expecting_by_option
 from hub_kernel_ext.runs.finishing import finish, observing_runs
@@ -42,7 +44,7 @@ def options_of(given: argparse.Namespace) -> Options:
     """Of a `%%ascendc` line. Marking reads the same line, so that a mark equals what the learner saw."""
     timeout = timeout_option(given.timeout)
     return Options(
-        choose_backend(given.backend, given.soc, given.cann),
+        choose_backend(given.backend, given.soc, given.cann, no_check=given.no_check),
         given.defines,
         list(map(Path, given.folders)),
         timeout,
@@ -78,6 +80,7 @@ class AscendcMagics(Magics):
     @argument("--backend", choices=BACKEND_NAMES, help=tr("Default auto: the NPU where one works."))
     @argument("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))
     @argument("--cann", metavar="8.5|9.0|9.1", help=tr("Refuse what this release lacks. Default: the installed one."))
+    @argument("--no-check", action="store_true", help=tr("Use the NPU without a check on the simulator first."))
     @argument("--timeout", metavar="S", help=tr("Stop a run after this many seconds. Default 30."))
     @argument("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]", help=tr("Define a macro."))
     @argument("-I", dest="folders", action="append", default=[], metavar="DIR", help=tr("Look for includes here."))
@@ -125,17 +128,20 @@ class AscendcMagics(Magics):
     def _build(self, given: argparse.Namespace, main: SourceFile, cell_id: str | None) -> Any:
         """Runs a program, or defines a cell's kernels."""
         files = [main]
-        try:
-            options = options_of(given)
+
+        def build(options: Options) -> Built:
             sources = options.sources_of(main)
-            files = sources.learner_files
-            built = build_cell(sources, options)
+            files[:] = sources.learner_files
+            return build_to_rehearse(sources, options)
+
+        try:
+            built, options = built_somewhere(build, options_of(given))
         except BaseException:
             self._names.build_failed(files, cell_id, given.run)
             raise
         self._names.bind(built, files, cell_id, given.run)
         if built.program:
-            return self._then_run(given, finish(Program(built.program).run()))
+            return self._then_run(given, finish(run_program(Program(built.program))))
         if not given.run:
             made = (
                 built.extension or commas(built.kernels) or tr("the cell, which has no __global__ function and no main")
@@ -205,6 +211,7 @@ class AscendcMagics(Magics):
     @argument("--backend", choices=BACKEND_NAMES, help=tr("Default auto: the NPU where one works."))
     @argument("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))
     @argument("--cann", metavar="8.5|9.0|9.1", help=tr("Refuse what this release lacks. Default: the installed one."))
+    @argument("--no-check", action="store_true", help=tr("Use the NPU without a check on the simulator first."))
     @argument("--timeout", metavar="S", help=tr("Stop a call after this many seconds. Default 30."))
     @no_var_expand
     @line_magic
@@ -212,7 +219,7 @@ class AscendcMagics(Magics):
     def ascendc_op(self, line: str) -> Any:
         given = parse_line(self.ascendc_op, line)
         with expecting_by_option(given.expect):
-            backend = choose_backend(given.backend, given.soc, given.cann)
+            backend = choose_backend(given.backend, given.soc, given.cann, no_check=given.no_check)
             self._define_operators(Path(given.folder), given, Options(backend, timeout=timeout_option(given.timeout)))
             return self._then_run(given, None)
 
@@ -220,10 +227,15 @@ class AscendcMagics(Magics):
         from hub_kernel_ext.operators.function import operators_of, usage
         from hub_kernel_ext.operators.project import Project
 
-        project = Project(folder, options)
-        # With --run, the call builds just the kernel that it needs.
+        def build(options: Options) -> Project:
+            project = Project(folder, options)
+            # With --run, the call builds just the kernel that it needs.
+            if not given.run:
+                project.build()
+            return project
+
+        project, options = built_somewhere(build, options)
         if not given.run:
-            project.build()
             built = commas(map(usage, project.host.definitions))
             print(tr("Built {made} ({name}).", made=built, name=options.backend.name), *project.remarks, sep="\n")
         self._namespace.update(operators_of(project, partial(Project, project.folder, options)))

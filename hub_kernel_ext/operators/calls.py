@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.records.finding import make_finding
 from hub_kernel_ext.records.run import RunRecord
+from hub_kernel_ext.runs.routing import routed_launch
 from hub_kernel_ext.runtime.arguments import Arguments
 from hub_kernel_ext.runtime.arrays import Array, as_array, is_tensor
 from hub_kernel_ext.runtime.job import Job
@@ -22,6 +23,7 @@ from hub_kernel_ext.runtime.names import plain_value
 from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.signature import CType
 from hub_kernel_ext.runtime.worker import Worker
+from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.dtypes import BY_NUMPY, FORMATS
 
 # One argument, as worker_calls.py reads it.
@@ -132,15 +134,22 @@ class AclnnCall:
         number = BY_NUMPY[array.dtype.name].number
         return ["aclTensor", array.shape, strides, number, layout, len(self._arrays.values) - 1]
 
-    def run(self, job: Job, library: Path, name: str, arguments: list[Argument]) -> tuple[Outcome, int]:
-        """The run, failed or not, and the size of its workspace."""
-        call = _BothPhases(library, name, arguments)
-        run, _ = outcome = run_on_device(job, self._arrays, call)
-        note_refusal(run, call.answer)
-        if run.failed:
-            # That a broken kernel left its output unwritten is no news.
-            run.findings = [finding for finding in run.findings if finding.kind != "unwritten-output"]
-        return outcome, call.answer.get("workspace", 0)
+    def run(self, backend: Backend, attempt: Callable[[Backend, Arguments], Outcome]) -> Outcome:
+        """The run, failed or not. `attempt` makes the call on one back end, with `call_both_phases`."""
+        return routed_launch(backend, self._arrays, attempt)
+
+
+def call_both_phases(
+    job: Job, arrays: Arguments, library: Path, name: str, arguments: list[Argument]
+) -> tuple[Outcome, int]:
+    """The run, failed or not, and the size of its workspace."""
+    call = _BothPhases(library, name, arguments)
+    run, _ = outcome = run_on_device(job, arrays, call)
+    note_refusal(run, call.answer)
+    if run.failed:
+        # That a broken kernel left its output unwritten is no news.
+        run.findings = [finding for finding in run.findings if finding.kind != "unwritten-output"]
+    return outcome, call.answer.get("workspace", 0)
 
 
 @dataclass

@@ -2,6 +2,8 @@
 
 import keyword
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,17 +12,19 @@ from hub_kernel_ext.base.binding import Parameters, Refusals
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import commas, tr, tr_later
 from hub_kernel_ext.operators.builder import Builder
-from hub_kernel_ext.operators.calls import AclnnCall, Argument, ask_worker, note_refusal
+from hub_kernel_ext.operators.calls import AclnnCall, Argument, ask_worker, call_both_phases, note_refusal
 from hub_kernel_ext.operators.keys import template_arguments
 from hub_kernel_ext.operators.project import Project
 from hub_kernel_ext.operators.results import result_of
 from hub_kernel_ext.operators.tiling_data import decoded
 from hub_kernel_ext.records.run import OperatorCall, TilingChoice
 from hub_kernel_ext.runs.finishing import finish
+from hub_kernel_ext.runtime.arguments import Arguments
 from hub_kernel_ext.runtime.arrays import dtype_named
 from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.recording import recording
+from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.dtypes import DTYPES
 from hub_kernel_ext.toolchain.operator_definition import Attribute, Definition, Tensor
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
@@ -93,7 +97,7 @@ class _Call:
         self.sources.adopt(project.host.build.sources, self.kernel.sources)
 
     def make(self, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
-        definition, package = self.definition, self.project.package
+        definition = self.definition
         out = None if "out" in _given_parameters(definition) else named.pop("out", None)
         bound = self._by_parameter(values, named)
         arguments = {id(each): self._argument(each, bound[id(each)]) for each in _given_parameters(definition).values()}
@@ -102,12 +106,19 @@ class _Call:
         outputs = self._inferred(fresh, arguments) if out is None else self._given(fresh, out)
         for tensor in fresh:
             arguments[id(tensor)] = self._argument(tensor, outputs[tensor.name])
-        builder = Builder([self.project])
-        job = Job(package.backend, self.sources, self.project.options.timeout, builder)
         in_order = [arguments[id(each.of)] for each in definition.parameters]
-        outcome, workspace = self.values.run(job, package.library, f"aclnn{definition.type}", in_order)
-        outcome.record.operator = self._choices(builder, workspace)
+        outcome = self.values.run(self.project.options.backend, partial(self._attempt, in_order))
         return result_of(outcome, [(outputs | updated)[each.name] for each in definition.outputs])
+
+    def _attempt(self, arguments: list[Argument], backend: Backend, arrays: Arguments) -> Outcome:
+        project = self.project
+        if backend is not project.options.backend:
+            project = Project(project.folder, replace(project.options, backend=backend), project.cells)
+        package, builder = project.package, Builder([project])
+        job = Job(package.backend, self.sources, project.options.timeout, builder)
+        outcome, workspace = call_both_phases(job, arrays, package.library, f"aclnn{self.definition.type}", arguments)
+        outcome.record.operator = self._choices(builder, workspace)
+        return outcome
 
     def _by_parameter(self, values: tuple[Any, ...], named: dict[str, Any]) -> dict[int, Any]:
         parameters = _given_parameters(self.definition)
@@ -171,10 +182,11 @@ class _Call:
         return self.values.new_output(name, shape, dtype_named(dtype))
 
     def _choices(self, builder: Builder, workspace: int) -> OperatorCall:
-        remarks = self.project.remarks
+        (project,) = builder.projects
+        remarks = project.remarks
         if builder.latest is None:
             # Where kernels are built on demand, none was asked for, so the call failed before it had a workspace.
-            is_known = not self.project.options.backend.operators.builds_on_demand
+            is_known = not project.options.backend.operators.builds_on_demand
             return OperatorCall(workspace if is_known else None, remarks=remarks)
         chosen, build = builder.latest
         data, key = bytes(chosen["data"]), chosen["key"]

@@ -5,24 +5,30 @@ import math
 import re
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from hub_kernel_ext.backends import policy_of
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.pytorch.building import with_torch
 from hub_kernel_ext.pytorch.parcel import Parcel
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.finding import make_finding, phrase
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.runs.finishing import finish
+from hub_kernel_ext.runs.routing import routed
 from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.recording import recording
+from hub_kernel_ext.runtime.timing import timed
 from hub_kernel_ext.runtime.worker import Worker, worker_key
+from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.build import Build
 from hub_kernel_ext.toolchain.sources import Sources
 
@@ -49,6 +55,9 @@ class Extension:
     build: Build
     schemas: dict[str, str] = field(default_factory=dict)  # by "namespace::name", with ".overload" if it has one
     kernels: set[tuple[str, str]] = field(default_factory=set)  # operator and dispatch key
+    # The same cell for the simulator, on which each call is rehearsed if this is built for a device.
+    build_for: Callable[[Backend], Build] | None = None
+    _twin: "Extension | CompileError | None" = None
 
     @property
     def names(self) -> list[str]:
@@ -81,27 +90,68 @@ class Extension:
 
     def call(self, name: str, others: Sequence["Extension"], values: object) -> tuple[RunRecord, Any]:
         """The run, failed or not, and the operator's result or exception."""
+        results: list[Any] = [None]
+
+        def attempt(backend: Backend, is_rehearsal: bool) -> Outcome:
+            if backend is self.build.options.backend:
+                run, results[0] = self._call(name, others, values, is_rehearsal)
+            else:
+                own = self._twin_on(backend)
+                # An operator may call those of other cells.
+                beside = [twin for each in others if (twin := each._twin_if_any(backend))]
+                run, results[0] = own._call(name, beside, values, is_rehearsal)
+            return Outcome(run)
+
+        return routed(self.build.options.backend, attempt).record, results[0]
+
+    def _twin_on(self, backend: Backend) -> "Extension":
+        """Raises CompileError."""
+        if self.build_for is None or policy_of(self.build.options.backend) is None:
+            return self
+        if self._twin is None:
+            twin = Extension(with_torch(self.build_for(backend)))
+            try:
+                twin.build.product()
+                self._twin = twin
+            except CompileError as error:
+                self._twin = error
+        if isinstance(self._twin, CompileError):
+            raise CompileError(self._twin.findings)
+        return self._twin
+
+    def _twin_if_any(self, backend: Backend) -> "Extension | None":
+        with suppress(CompileError):
+            return self._twin_on(backend)
+        return None
+
+    def _call(
+        self, name: str, others: Sequence["Extension"], values: object, is_rehearsal: bool
+    ) -> tuple[RunRecord, Any]:
         job = Job.of(self.build)
         libraries, run, parcel = self._libraries(others), job.new_record(), Parcel()
         with tempfile.TemporaryDirectory(prefix="ascendc-hub-") as folder:
-            parcel.send(values, path := Path(folder, "values"))
-            answer = None
+            given, returned = Path(folder, "given"), Path(folder, "returned")
+            parcel.send(values, given)
+            answer: dict[str, Any] = {}
             with recording(job, run) as worker:
-                worker.memory_bytes = limits().host_bytes + _COPIES_IN_WORKER * path.stat().st_size
+                worker.memory_bytes = limits().host_bytes + _COPIES_IN_WORKER * given.stat().st_size
                 self._check(self._request(worker, "register", libraries))
                 worker.request("begin", [], {}, math.ceil(job.seconds))
+
+                def call_once() -> dict[str, Any]:
+                    request = ("call", name, str(given), str(returned), run.abilities.tracks_writes)
+                    answer.update(self._request(worker, *request, seconds=job.patience))
+                    return answer.copy()
+
                 with job.serving() as variables:
                     worker.request("set_variables", variables)
-                    answer = self._request(
-                        worker, "call", name, str(path), run.abilities.tracks_writes, seconds=job.patience
-                    )
+                    # PyTorch too feels free to repeat an operator on tensors. One without any is all side effect.
+                    timed(call_once, worker, run, repeats=bool(parcel.tensors))
                 worker.request("end")
             _name_the_task_queue(run)
-            if answer is None or run.failed:
+            if run.failed or is_rehearsal:
                 return run, None
-            results = parcel.receive(path)[0]
-        run.host_seconds = answer["host_seconds"]
-        run.measured_us = answer["device_us"] if run.abilities.measures else None
+            results = parcel.receive(returned)[0]
         return run, results[0] if results else refusal(answer["exception"])(answer["message"])
 
     def _libraries(self, others: Sequence["Extension"]) -> list[str]:

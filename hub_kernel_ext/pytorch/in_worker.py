@@ -75,8 +75,8 @@ def _has_schema(name: str) -> bool:
     return True
 
 
-def call(device: Any, name: str, path: str, tracks_writes: bool) -> dict[str, Any]:
-    """The arguments are in the file, and the results take their place."""
+def call(device: Any, name: str, path: str, results_path: str, tracks_writes: bool) -> dict[str, Any]:
+    """The arguments are in one file, and the results go to the other."""
     parcel, results = Parcel(), []
     answer: dict[str, Any] = {}
     arguments, keywords = parcel.receive(Path(path))
@@ -95,7 +95,7 @@ def call(device: Any, name: str, path: str, tracks_writes: bool) -> dict[str, An
     finally:
         device.stream = own_stream
     torch.npu.synchronize()
-    parcel.send((results, arguments, keywords), Path(path))
+    parcel.send((results, arguments, keywords), Path(results_path))
     for tensor in parcel.tensors[given:] if tracks_writes else ():
         _read_back(device, tensor)
     return answer

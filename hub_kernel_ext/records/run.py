@@ -1,6 +1,6 @@
 """All that is known of one launch or program. Views, grading and export read it, and change nothing."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -78,6 +78,17 @@ class PipeTime(Struct, frozen=True):
     estimated_us: float | None
 
 
+CheckState = Literal["passed", "held-back", "device-lacks", "not-simulated", "too-large", "reads-input", "turned-off"]
+
+
+class Check(Struct, frozen=True):
+    """How the simulator took part in a run that was meant for a device."""
+
+    state: CheckState
+    soc: str = ""  # that it simulated
+    detail: str = ""  # why it could not, or why the device could not
+
+
 class RunRecord(Struct, eq=False, kw_only=True):
     backend: str
     soc: str
@@ -88,6 +99,8 @@ class RunRecord(Struct, eq=False, kw_only=True):
     exit_status: int = 0
     launches: list[Launch] = []
     measured_us: float | None = None
+    timed_launches: int = 0  # whose median that is; 0 if it is of one launch with no warm-up
+    check: Check | None = None
     host_seconds: float = 0  # spent inside the launch
     written_bytes: int = 0  # of the learner's arrays, each counted once; 0 if unknown
     copied_bytes: int = 0  # by ACL's copies, inside the call

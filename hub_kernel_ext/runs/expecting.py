@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from hub_kernel_ext import catalogue
+from hub_kernel_ext.backends.routes import Demonstration, demonstrating
 from hub_kernel_ext.base.errors import HubError, UsageError
 from hub_kernel_ext.base.words import commas, sentences, tr
 from hub_kernel_ext.records.failures import Failure, Mismatch
@@ -11,12 +12,13 @@ from hub_kernel_ext.runs.finishing import observing_runs
 from hub_kernel_ext.runs.showing import show
 
 _WRONG_VALUES = "mismatch"
+_ONLY_ON_A_DEVICE = "device-error"
 
 
 def expecting(kind: str) -> AbstractContextManager[None]:
     """Shows a failure inside the block without raising it, and raises only if no finding is of this kind.
 
-    The kind "mismatch" stands for wrong values.
+    The kind "mismatch" stands for wrong values. The block runs on the simulator, also where there is an NPU.
     """
     return _expecting(
         _known(kind), tr("If you have mended the kernel, all is well: take away the `with expecting` line.")
@@ -38,7 +40,8 @@ def _known(kind: str) -> str:
 @contextmanager
 def _expecting(kind: str, advice: str) -> Iterator[None]:
     seen: list[str] = []
-    with observing_runs() as runs:
+    route = nullcontext(Demonstration()) if kind == _ONLY_ON_A_DEVICE else demonstrating()
+    with route as demonstration, observing_runs() as runs:
         try:
             yield
         except Failure as error:
@@ -46,6 +49,8 @@ def _expecting(kind: str, advice: str) -> Iterator[None]:
             seen = [finding.kind for finding in error.findings]
             if isinstance(error, Mismatch):
                 seen.append(_WRONG_VALUES)
+    if demonstration.has_spared_device:
+        print(tr("This goes wrong on purpose, so it ran on the simulator and not on the NPU."))
     seen += [finding.kind for run in runs for finding in run.findings]
     if kind not in seen:
         instead = commas(dict.fromkeys(seen)) or tr("nothing wrong")

@@ -16,11 +16,11 @@ from hub_kernel_ext.records.failures import KernelError
 from hub_kernel_ext.records.finding import Phrase, phrase
 from hub_kernel_ext.records.run import Launch
 from hub_kernel_ext.runs.finishing import finish
+from hub_kernel_ext.runs.launcher import Launcher
 from hub_kernel_ext.runs.run import Run
 from hub_kernel_ext.runtime.arguments import Arguments
-from hub_kernel_ext.runtime.entries import Entry, KernelCall
+from hub_kernel_ext.runtime.entries import Entry
 from hub_kernel_ext.runtime.job import Job
-from hub_kernel_ext.runtime.launching import run_on_device
 from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.recording import recording
 from hub_kernel_ext.runtime.signature import CType, read_exports
@@ -44,6 +44,7 @@ class Kernel:
 
     def __init__(self, entry: Entry) -> None:
         self.name, self._entry = entry.name, entry
+        self._launcher = Launcher(entry, _entry_in)
         self._instances: dict[str, Kernel] = {}
         self._template: Kernel | None = None
         self._successor: Kernel | None = None
@@ -131,7 +132,7 @@ class Kernel:
         entry, arguments = self._entry, Arguments(self.name)
         for (name, value), ctype in zip(self._parameters().bind(values, named).items(), entry.types, strict=True):
             arguments.add(name, ctype, value)
-        run, live = run_on_device(Job.of(entry.build), arguments, KernelCall(entry, entry.build.product(), blocks))
+        run, live = self._launcher.launch(blocks, arguments)
         run.launches, run.outdated = run.launches or [Launch(self.name, blocks)], self._why_outdated()
         return finish(Outcome(run, live))
 
@@ -145,6 +146,13 @@ class Kernel:
             names=commas(names),
         )
         return Parameters(names, usage, _REFUSALS)
+
+
+def _entry_in(build: Build, entry: Entry) -> Entry:
+    """The same kernel in another build of its source."""
+    if (kernel := load_kernels(build).get(entry.name)) is None:
+        raise UsageError(tr("The source has no kernel {name} when it is built for the simulator.", name=entry.name))
+    return (kernel if entry.instance is None else kernel._instances[entry.instance])._entry
 
 
 def exports_of(build: Build) -> dict[str, list[CType]]:

@@ -84,7 +84,8 @@ class Run(RunRecord, kw_only=True, dict=True, weakref=True):
 
     def replay(self, **settings: object) -> Self:
         """The same run again, with more of the simulator's settings. It leaves the learner's arrays alone."""
-        if (recipe := live_part(self).recipe) is None:
+        live = live_part(self)
+        if (recipe := live.simulated if settings and live.simulated else live.recipe) is None:
             raise UsageError(tr("This run cannot be repeated."))
         return self._of(*recipe.again({f"ASCENDC_SIM_{name.upper()}": str(value) for name, value in settings.items()}))
 

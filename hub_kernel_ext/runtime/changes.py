@@ -4,7 +4,7 @@ import itertools
 import weakref
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +43,16 @@ class Changes:
 
     def __post_init__(self) -> None:
         _latest.append((self._serial, [each for each in self.arrays if each.offsets]))
+
+    @property
+    def written_bytes(self) -> int:
+        return sum(each.offsets.size for each in self.arrays)
+
+    def with_writes_of(self, rehearsal: "Changes") -> "Changes":
+        """The simulator also saw the writes that left a value as it was."""
+        seen = {each.name: each.offsets for each in rehearsal.arrays}
+        arrays = [replace(each, offsets=Spans.union([each.offsets, seen[each.name]])) for each in self.arrays]
+        return Changes(arrays, rehearsal.is_exact)
 
     def name_of(self, value: object) -> str | None:
         """Of an array that was passed twice, the later parameter: outputs follow inputs."""

@@ -40,5 +40,6 @@ def detached(arguments: Arguments) -> Arguments:
             array = operand.array
             copies[id(array)] = np.ndarray(array.shape, array.dtype, memory, offset)
             copies[id(array)][...] = array
+            copies[id(array)].flags.writeable = array.flags.writeable
     # With the learner's object standing for its array in the memo, a tensor on a device is not copied again.
     return copy.deepcopy(arguments, copies | {id(each.given): copies[id(each.array)] for each in arguments.operands})

@@ -2,14 +2,14 @@
 
 import math
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.words import tr
-from hub_kernel_ext.runtime.arguments import Arguments, dense_bytes
+from hub_kernel_ext.runtime.arguments import Arguments, Region, dense_bytes
 from hub_kernel_ext.runtime.changes import Changes
 from hub_kernel_ext.runtime.downloading import download, passed_arrays
 from hub_kernel_ext.runtime.inputs import Inputs, detached, keep
@@ -17,6 +17,7 @@ from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.outcome import Live, Outcome
 from hub_kernel_ext.runtime.recording import recording
 from hub_kernel_ext.runtime.report import read_report
+from hub_kernel_ext.runtime.timing import timed
 from hub_kernel_ext.runtime.worker import Worker
 
 
@@ -54,17 +55,25 @@ def run_on_device(job: Job, arguments: Arguments, call: Call, settings: Mapping[
         addresses = worker.request("begin", sizes, settings or {}, math.ceil(job.seconds))
         for region, address in zip(regions, addresses, strict=True):
             region.address = address
-            for operand, offset in region.parts():
-                if not (operand.is_blank and run.abilities.tracks_writes):
-                    worker.upload(address + offset, dense_bytes(operand.array))
-                operand.holder[operand.offset : operand.offset + 8] = (address + offset).to_bytes(8, "little")
-        times = call.make(worker, arguments.values, job)
-        run.host_seconds = times["host_seconds"]
-        run.measured_us = times["device_us"] if run.abilities.measures else None
+
+        def upload_and_call() -> Mapping[str, Any]:
+            _upload(worker, regions, skips_blank=run.abilities.tracks_writes)
+            return call.make(worker, arguments.values, job)
+
+        timed(upload_and_call, worker, run)
         written = read_report(worker.child, job, run)
         is_exact = run.abilities.tracks_writes
         run.findings += download(worker, arguments, regions, passed, written if is_exact else None)
         worker.request("end")
     changes = Changes(list(passed.values()), is_exact)
-    run.unchecked, run.written_bytes = changes.summary(), sum(each.offsets.size for each in changes.arrays)
+    run.unchecked, run.written_bytes = changes.summary(), changes.written_bytes
     return Outcome(run, Live(recipe, changes))
+
+
+def _upload(worker: Worker, regions: Sequence[Region], *, skips_blank: bool) -> None:
+    for region in regions:
+        for operand, offset in region.parts():
+            address = region.address + offset
+            if not (operand.is_blank and skips_blank):
+                worker.upload(address, dense_bytes(operand.array))
+            operand.holder[operand.offset : operand.offset + 8] = address.to_bytes(8, "little")

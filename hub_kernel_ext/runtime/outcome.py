@@ -13,10 +13,11 @@ class Recipe(Protocol):
 
 
 class Live(NamedTuple):
-    """It is never saved. Both parts are unknown for a PyTorch operator, and the changes for a program."""
+    """It is never saved. The recipe and changes are unknown for PyTorch, and the changes for a program."""
 
     recipe: Recipe | None = None
     changes: Changes | None = None
+    simulated: Recipe | None = None  # of the rehearsal, if the run was a device's
 
 
 class Outcome(NamedTuple):

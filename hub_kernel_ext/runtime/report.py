@@ -1,6 +1,7 @@
 """Turns the simulator's report, which is lines of JSON, into records."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -15,6 +16,11 @@ from hub_kernel_ext.runtime.names import Json, Names
 
 _MOST_QUOTED_LINES = 4
 _EFFECTS_OF_ANY_ERROR = ("unwritten-output.copy", "leak.device-memory")
+# What CANN puts around a kernel's own text. It differs between releases, and would fail a right answer.
+_ADDED_BY_CANN = re.compile(
+    r"\[AI[CV] Block \d+/\d+\] |^(?:(?:opType=\w+, )?DumpHead: AI[CV]-\d|CANN Version: \S+ ?TimeStamp: ).*\n",
+    re.MULTILINE,
+)
 
 
 class Stripes(msgspec.Struct):
@@ -29,7 +35,8 @@ class Stripes(msgspec.Struct):
 
 def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
     """Moves what the child has printed and reported into the run. Gives what was written, by address."""
-    run.stdout += child.take_output()
+    printed = child.take_output()
+    run.stdout += printed if run.abilities.reports else _ADDED_BY_CANN.sub("", printed)
     records = list(_records(child.report)) if run.abilities.reports else []
     child.report.clear()
     names = Names(job.sources, [record.get("origins", record) for record in records if record["type"] != "changes"])

@@ -167,6 +167,15 @@ def probe_device(backend: Backend) -> str:
     return str(name)
 
 
+def count_cores(backend: Backend) -> list[int]:
+    """The vector and the cube cores that ACL sees."""
+    try:
+        with worker_for(backend) as worker:
+            return list(worker.request("count_cores"))
+    except AclRefusal as error:
+        raise UsageError(tr("The device does not say how many cores it has: {error}.", error=error)) from None
+
+
 @atexit.register
 def _stop_workers() -> None:
     while _workers:

@@ -14,13 +14,14 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from ctypes import byref, c_char_p, c_float, c_size_t, c_uint32, c_uint64, c_void_p
+from ctypes import byref, c_char_p, c_float, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
 
 _HOST_TO_DEVICE, _DEVICE_TO_HOST = 1, 2
 _TIMED_EVENT = 0x8
 _ALREADY_INITIALISED = 100002
 _IDLE_SECONDS = 2
+_CUBE_CORES, _VECTOR_CORES = 102, 201
 _Note = ctypes.CFUNCTYPE(None, c_char_p, c_char_p, c_uint64, c_uint64)
 _Call = ctypes.CFUNCTYPE(None, c_void_p, c_uint32, c_void_p, c_void_p)
 
@@ -62,6 +63,12 @@ class Device:
         count = c_uint32()
         self.call("aclrtGetDeviceCount", byref(count))
         return self.text("aclrtGetSocName") if count.value else ""
+
+    def count_cores(self) -> list[int]:
+        counts = {attribute: c_int64() for attribute in (_VECTOR_CORES, _CUBE_CORES)}
+        for attribute, count in counts.items():
+            self.call("aclrtGetDeviceInfo", 0, attribute, byref(count))
+        return [count.value for count in counts.values()]
 
     def open(self) -> None:
         self.probe()

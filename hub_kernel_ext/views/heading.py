@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hub_kernel_ext.base.words import commas, tr, trn
 from hub_kernel_ext.records.run import RunRecord, Unchecked
+from hub_kernel_ext.views.route import route_caveats
 from hub_kernel_ext.views.words import LONGEST_NAME, shortened
 
 # What these hold after a launch is nobody's result.
@@ -51,7 +52,7 @@ def _judged(run: RunRecord) -> Heading:
 
 def caveats_of(run: RunRecord) -> list[str]:
     """What the verdict does not cover."""
-    return [*([str(run.outdated)] if run.outdated else []), *_about_checks(run)]
+    return [*route_caveats(run), *([str(run.outdated)] if run.outdated else []), *_about_checks(run)]
 
 
 def _about_checks(run: RunRecord) -> list[str]:

@@ -13,6 +13,7 @@ from hub_kernel_ext.views.memory import memory_pictures
 from hub_kernel_ext.views.notes import notes_of
 from hub_kernel_ext.views.picture import Picture
 from hub_kernel_ext.views.render import LONGEST_PROSE, render
+from hub_kernel_ext.views.route import provenance
 from hub_kernel_ext.views.tiling import tiling_picture
 from hub_kernel_ext.views.timeline import timeline_pictures
 from hub_kernel_ext.views.trace import Traced, traces_of
@@ -31,9 +32,6 @@ MOST_COMPARISONS = 4
 MOST_KERNELS = 3
 MOST_NOTES = 40
 MOST_BARS = 2000  # in one output, which keeps it under 200 kB
-ON_DEVICE = tr_later(
-    "The tiling, memory and timeline views come from the simulator: run the cell with `--backend sim`."
-)
 
 
 class View:
@@ -85,7 +83,7 @@ def run_html(run: RunRecord, show: Sequence[str] | None = None, core: int | None
         panels=_panels(run, show, core),
         titles={name: tr(title) for name, title in PANEL_TITLES.items()},
         show=show,
-        footnote="" if run.abilities.reports else tr(ON_DEVICE),
+        footnote=provenance(run),
     )
 
 
@@ -136,8 +134,10 @@ def _facts(run: RunRecord) -> list[str]:
     facts = [*launch_names(run), chip]
     if run.measured_us is not None:
         facts.append(time_taken(microseconds(run.measured_us), is_measured=True))
-    elif run.estimated_us and not run.has_errors:
+    if run.estimated_us and not run.has_errors:
         facts.append(time_taken(microseconds(run.estimated_us), is_measured=False))
+    if run.check and run.check.state == "passed":
+        facts.append(tr("checked on the simulator"))
     return facts
 
 

@@ -22,28 +22,36 @@ def compare(*runs: RunRecord, **named: RunRecord) -> View:
     labelled = [*((tr("run {number}", number=number), run) for number, run in enumerate(runs, 1)), *named.items()]
     if not 2 <= len(labelled) <= MOST_RUNS:
         raise ArgumentError(tr("compare takes 2 to {most} runs, not {count}.", most=MOST_RUNS, count=len(labelled)))
-    traces = {label: last_trace(run, "compare") for label, run in labelled if not _was_measured(run)}
+    traces = {label: last_trace(run, "compare") for label, run in labelled if not _is_only_measured(run)}
     slowest = {label: slowest_cores(trace) for label, trace in traces.items()}
     cycles = _common_cycles([(readable_cycles(cores[0]), cores[0].work) for cores in slowest.values() if cores])
-    times = [run.measured_us or run.estimated_us or 0.0 for _, run in labelled]
+    # A measured time beside an estimate would compare the device with the cost model.
+    are_all_measured = all(run.measured_us for _, run in labelled)
+    measured = [are_all_measured or _is_only_measured(run) for _, run in labelled]
+    times = [
+        (run.measured_us if real else run.estimated_us) or 0.0
+        for (_, run), real in zip(labelled, measured, strict=True)
+    ]
     decimals = decimals_apart(times)
     totals = Picture()
     lines: list[str] = []
-    for (label, run), time in zip(labelled, times, strict=True):
+    for (label, run), time, is_measured in zip(labelled, times, measured, strict=True):
         launch, heading = commas(launch_names(run)), heading_of(run)
         flaw = f" ({heading.words.lower()})" if heading.look == "bad" else ""
-        took = time_taken(microseconds(time, decimals), _was_measured(run))
+        took = time_taken(microseconds(time, decimals), is_measured)
         note = commas([took, _against(time, times[0])] if lines else [took]) + flaw
         bars = [Mark("wrong" if flaw else "S", launch, [Bar(0, time / max(times))])]
         totals.tracks.append(Track(shortened(label, LONGEST_NAME), bars, note, launch))
         lines.append(f"{totals.tracks[-1].label}: {launch}, {took}{flaw}")
+    if traces and any(measured):
+        totals.remarks.append(tr("The measured times are the NPU's. The timelines come from the simulator."))
     columns = [(label, _column(traces[label], cores, cycles)) for label, cores in slowest.items() if cores]
     html = render("compare.html", totals=totals, columns=columns)
     return View({"text/html": html, "text/plain": "\n".join(lines)})
 
 
-def _was_measured(run: RunRecord) -> bool:
-    return bool(getattr(run, "measured_us", None))
+def _is_only_measured(run: RunRecord) -> bool:
+    return bool(getattr(run, "measured_us", None)) and not run.estimated_us
 
 
 def _column(trace: Traced, cores: list[Core], cycles: int) -> Picture:

@@ -65,7 +65,7 @@ def last_trace(run: object, purpose: str) -> Traced:
         raise ArgumentError(
             tr("{purpose} needs the Run that a launch returns, not {given}.", purpose=purpose, given=given)
         )
-    if not run.abilities.reports:
+    if not (run.abilities.reports or (run.check and run.check.state == "passed")):
         raise ArgumentError(
             tr("{purpose} needs a run of the simulator: run the cell with --backend sim.", purpose=purpose)
         )

@@ -88,6 +88,7 @@ class Recording:
         steps = last_trace(again, "step").record.steps
         assert steps is not None
         self.record, self.calls, self.sources, self.core = steps, steps.calls, again.sources, core_name(core, cube)
+        self.is_of_device = run.abilities.measures
         if not self.calls:
             busy = [each.index for each in cores if each.total and each.cube == cube]
             advice = tr("Try {cores}.", cores=numbered("core", busy)) if busy else ""
@@ -104,6 +105,8 @@ class Recording:
             facts.append(tr("pipe {pipe} ({role})", pipe=call.pipe, role=role_of(call.pipe)))
         if self.record.total > len(self.calls):
             facts.append(tr("the first {count} steps are recorded", count=len(self.calls)))
+        if self.is_of_device:
+            facts.append(tr("replayed on the simulator"))
         shown = dict(islice(buffers.items(), MOST_BUFFERS))
         contents = _contents(list(shown.values()), reading)
         html = render(

@@ -92,7 +92,10 @@ def test_views_and_shapes():
 
 
 def test_printf_goes_by_the_type_of_each_value():
-    assert chip.launch("printf", Image(None), s=-(2**40)).stdout == f"{-(2**40)} 7 ff ok 1.500000 -2.000000 0.125000 100%\n"
+    assert (
+        chip.launch("printf", Image(None), s=-(2**40)).stdout
+        == f"{-(2**40)} 7 ff ok 1.500000 -2.000000 0.125000 100%\n"
+    )
     assert chip.launch("bare printf", Image(None), s=2**40).stdout == f"{2**40} 1.500000\n"
     assert chip.kinds("bad printf") == ["print-misuse"]
 

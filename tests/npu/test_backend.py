@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -22,8 +23,8 @@ def test_kernels_run_and_are_timed(npu):
         x, y, z, tiling = add_inputs(10001, dtype)
         run = kernel[8](x, y, z, tiling)
         np.testing.assert_array_equal(z, x + y)
-        assert (run.backend, run.estimated_us, run.findings) == ("npu", None, [])
-        assert run.measured_us > 0
+        assert (run.backend, run.findings) == ("npu", [])
+        assert run.measured_us > 0 < run.estimated_us
         assert "measured" in repr(run)
 
 
@@ -41,9 +42,10 @@ def test_kernel_printf_is_captured(npu):
     assert build(ADD + SMALL, NPU).greet[2](7).stdout.count("number 7") == 2
 
 
-def test_a_fault_is_explained_and_the_next_launch_works(npu):
-    kernels = build(ADD + SMALL, NPU)
+def test_a_fault_is_explained_and_the_next_launch_works(toolkit):
+    kernels = build(ADD + SMALL, f"{NPU} --no-check")
     (finding,) = launch(kernels.wild[1], 8).findings
+    assert stand_in.take_events(toolkit)[1]
     assert finding.kind == "device-error"
     assert "507035" in finding.message
     assert "number 1" in kernels.greet[1](1).stdout
@@ -51,7 +53,7 @@ def test_a_fault_is_explained_and_the_next_launch_works(npu):
 
 def test_a_program(npu):
     run = cell(HELLO_PROGRAM, NPU)
-    assert (run.backend, run.estimated_us) == ("npu", None)
+    assert (run.backend, run.check.state) == ("npu", "passed")
     assert "core 1" in run.stdout
 
 
@@ -95,6 +97,8 @@ def test_auto_takes_the_device_and_builds_for_its_chip(toolkit, tmp_path, monkey
     assert command("run", "k.asc", "--report", "r.json", cwd=tmp_path).returncode == 0
     assert json.loads((tmp_path / "r.json").read_text())["backend"] == "npu"
     assert "--npu-arch=dav-3510" in stand_in.calls(toolkit, "bisheng")[-1]
+    script = "from hub_kernel_ext import core_counts; print(*core_counts())"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "40 20\n"
 
 
 def test_with_no_device_npu_is_refused_and_auto_says_why(toolkit, monkeypatch):
@@ -114,6 +118,16 @@ def test_a_toolkit_with_no_compiler_is_named(tmp_path, monkeypatch):
 def test_a_chip_of_another_architecture_is_refused(toolkit):
     with pytest.raises(HubError, match="Ascend910B4 cannot run"):
         cell(HELLO_PROGRAM, f"{NPU} --soc Ascend310P3")
+
+
+def test_a_shape_needs_graph_base(toolkit, tmp_path):
+    source = '#include "tiling/tiling_api.h"\nint main() { return ge::Shape({2, 3}).GetDimNum() - 2; }'
+    assert cell(source, NPU).exit_status == 0
+    (tmp_path / "k.asc").write_text(source)
+    (compiler,) = toolkit.rglob("bisheng")
+    script = 'source "$ASCEND_HOME_PATH/set_env.sh"; "$0" k.asc --npu-arch=dav-2201'
+    result = subprocess.run(["bash", "-c", script, compiler], cwd=tmp_path, capture_output=True, text=True)
+    assert "undefined symbol: ge::Shape" in result.stderr
 
 
 def test_the_stand_in_refuses_an_undocumented_flag(toolkit):

@@ -25,7 +25,7 @@ def install(tmp_path, monkeypatch):
 def test_the_option_outranks_the_installed_toolkit(install):
     assert [cell(PRINTS_RELEASE, line).stdout for line in ("", "--cann 8.5")] == ["0", "805"]
     install(INSTALL_INFO, "package_name=Ascend-cann-toolkit\nversion=9.1.0\n")
-    assert [cell(PRINTS_RELEASE, line).stdout for line in ("", "--cann 8.5")] == ["901", "805"]
+    assert [cell(PRINTS_RELEASE, line).stdout for line in ("", "--cann 8.5", "--cann any")] == ["901", "805", "0"]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_the_nearest_release_to_the_installed_one_is_named(install, name, text, 
 
 
 def test_an_unknown_release_is_refused(monkeypatch):
-    with pytest.raises(HubError, match=r"--cann must be one of 8.5, 9.0, 9.1, not '9'"):
+    with pytest.raises(HubError, match=r"--cann must be one of 8.5, 9.0, 9.1 or any, not '9'"):
         cell(PRINTS_RELEASE, "--cann 9")
     monkeypatch.setenv("ASCENDC_HUB_CANN", "latest")
     with pytest.raises(HubError, match="ASCENDC_HUB_CANN must be one of"):

@@ -7,25 +7,17 @@ from helpers import ROOT, cell
 from operator_helpers import CLAMP_CALLER, KERNEL, clamp_project, edit, failure, operator
 
 from hub_kernel_ext import aclnn
-from hub_kernel_ext.backends import choose_backend
 
 pytestmark = pytest.mark.usefixtures("workspace")
 NPU = "--backend npu"
 X = np.linspace(-2, 2, 9001, dtype=np.float32)
 
 
-@pytest.fixture(scope="module", autouse=True)
-def aclnn_libraries(installed_toolkit):
-    simulated = choose_backend("sim")
-    (installed_toolkit / "lib64/libnnopbase.so").symlink_to(simulated.acl_library())
-    (installed_toolkit / "lib64/libopapi.so").symlink_to(simulated.operators.built_ins())
-
-
 def test_python_and_a_program_call_the_installed_package(npu):
     folder = clamp_project()
     y = operator(folder, line=NPU)(X, min=1).expect(np.maximum(X, 1))
-    assert (y.run.backend, y.run.estimated_us, y.tiling) == ("npu", None, None)
-    assert y.run.measured_us > 0
+    assert (y.run.backend, y.tiling.data["min"]) == ("npu", 1)
+    assert y.run.measured_us > 0 < y.run.estimated_us
     assert cell(CLAMP_CALLER, f"--op {folder} {NPU}").stdout == "2.5 2.5 5 \n"
     assert sorted(path.name for path in folder.iterdir()) == ["op.json", "op_host", "op_kernel"]
 

@@ -1,4 +1,4 @@
-"""On an NPU the libraries are the vendor's. Small folders with their entry headers stand in for them."""
+"""On an NPU the libraries may be the vendor's. Small folders with their entry headers stand in for them."""
 
 import pytest
 from helpers import cell
@@ -34,10 +34,8 @@ def test_each_variable_selects_a_library_that_keeps_its_own_headers(tmp_path, mo
 @pytest.mark.parametrize(
     ("header", "variable"), [("reduce/host/reduce_host.h", "ATVC_PATH"), ("atvoss.h", "ATVOSS_PATH")]
 )
-def test_an_unset_or_wrong_variable_is_named(header, variable, tmp_path, monkeypatch):
+def test_a_wrong_variable_is_named(header, variable, tmp_path, monkeypatch):
     source = f'#include "{header}"\nint main() {{}}'
-    with pytest.raises(HubError, match=f"{variable} names, and it is not set"):
-        cell(source, NPU)
     monkeypatch.setenv(variable, str(tmp_path))
     with pytest.raises(HubError, match=f"{variable} names, and .* has no"):
         cell(source, NPU)

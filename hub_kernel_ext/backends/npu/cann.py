@@ -23,6 +23,7 @@ _COMPILER_FOLDERS = (
     "tools/bisheng_compiler/bin",
 )
 _ACL_LIBRARIES = ("lib64/libacl_rt.so", "lib64/libascendcl.so")
+_OF_THE_SHELL = {"_", "SHLVL", "PWD", "OLDPWD"}
 _VERSION_FILES = (f"{_PLATFORM}/ascend_toolkit_install.info", "compiler/version.info", "toolkit/version.info")
 _VERSION = re.compile(r"^version=((\d{1,3})\.(\d{1,3})[\w.-]*)", re.IGNORECASE | re.MULTILINE)
 
@@ -93,4 +94,9 @@ def _variables_of(home: Path) -> dict[str, str]:
     if not succeeded:
         raise UsageError(tr("{script} failed.", script=script))
     after = dict(line.split("=", 1) for line in output.split("\0") if "=" in line)
-    return {name: value for name, value in after.items() if name.startswith("ASCEND_") or name.endswith("PATH")}
+    changed = {name for name, value in after.items() if os.environ.get(name) != value} - _OF_THE_SHELL
+    return {
+        name: value
+        for name, value in after.items()
+        if name in changed or name.startswith("ASCEND_") or name.endswith("PATH")
+    }

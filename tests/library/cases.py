@@ -333,7 +333,7 @@ CASES = [
     Case("DeepNorm", f"DeepNorm(a, b, c, d, e, g, f, tmp, T(0.5f), {EPS}, {ROWS})", "full rows rows",
          "full full columns columns", lambda s, x, gx, *weights: layer_norm(s, x / 2 + gx, *weights, summed=s.k),
          zero_padded=True),
-    Case("LayerNormGrad", f"LayerNormGrad(a, b, c, d, e, f, g, {EPS}, {{0, 1, m, k, n}})", "full full",
+    Case("LayerNormGrad", f"LayerNormGrad(a, b, c, d, e, f, g, tmp, {EPS}, {{0, 1, m, k, n}})", "full full",
          "full full rows rows columns", layer_norm_grad, values="positive", unit=16),
     Case("LayerNormGradBeta", "LayerNormGradBeta(a, b, c, d, tmp, {0, 1, m, k, n})", "columns columns", "full full",
          lambda s, x, dy: [(x * dy).sum(axis=0), dy.sum(axis=0)]),

@@ -33,7 +33,7 @@ __global__ __vector__ void rig(GM_ADDR memory, Options options) {
   TBuf<> slots[kSlots], scratch, fresh;
   GlobalTensor<uint8_t> global;
   global.SetGlobalBuffer(memory);
-  pipe.InitBuffer(scratch, kSlotBytes);
+  pipe.InitBuffer(scratch, 32 << 10);
   pipe.InitBuffer(fresh, 256);
   for (uint32_t i = 0; i < kSlots; ++i) {
     pipe.InitBuffer(slots[i], kSlotBytes);

@@ -1,168 +1,125 @@
-// Host helpers that say how much temporary space a library call needs, in bytes.
+// Host helpers that say how much temporary space a library call needs, in bytes. Like all of tiling/, this is C++11.
 #pragma once
 
-#include "ascendc_sim/library/scratch.h"
 #include "graph/tensor.h"
 #include "kernel_tiling/library_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 
-namespace ascendc_sim::library {
+// The elementwise calls whose two helpers have the usual parameters.
+// clang-format off
+#define ASC_USUALLY_SIZED(X) \
+  X(Acos) X(Acosh) X(Asin) X(Asinh) X(Atan) X(Atanh) X(Axpy) X(Ceil) X(Cos) X(Cosh) X(Erf) X(Erfc) X(Floor) X(Fmod) \
+  X(Frac) X(GeGLU) X(Lgamma) X(Log) X(Log10) X(Log2) X(Sign) X(Sin) X(Sinh) X(Tan) X(Tanh) X(Trunc) X(Xor)
+// X(name, reducer)
+#define ASC_PATTERN_SIZED(X) \
+  X(ReduceSum, Sum) X(ReduceMean, Sum) X(ReduceProd, Product) X(ReduceMax, Extreme) X(ReduceMin, Extreme) \
+  X(ReduceAny, Extreme) X(ReduceAll, Extreme)
+// clang-format on
 
-// A shape as rows of its last axis.
-struct Matrix {
-  int64_t rows;
-  int64_t columns;
-};
-
-Matrix matrix_of(const ge::Shape& shape);
-// The shape of a norm is {B, S, H}, with the unpadded H as a fourth number where it differs, or {A, R}.
-Matrix norm_matrix_of(const ge::Shape& shape);
-ScratchSize scratch_of(Function function, const ge::Shape& shape, uint32_t element);
-ScratchSize scratch_of(uint32_t factor, const ge::Shape& shape, uint32_t element);
-ScratchSize scratch_of(uint32_t copies, Matrix matrix, uint32_t element);
-bool fits_basic_block(Matrix matrix);
-
-inline bool tell(ScratchSize size, uint32_t& most, uint32_t& least) {
-  most = size.most;
-  least = size.least;
-  return true;
-}
-
-}  // namespace ascendc_sim::library
+#define ASC_SHAPE const ge::Shape &srcShape, uint32_t typeSize
+#define ASC_PLATFORM const platform_ascendc::PlatformAscendC&
+#define ASC_SIZES uint32_t &maxValue, uint32_t &minValue
+#define ASC_FACTORS uint32_t &maxLiveNodeCount, uint32_t &extraBuf
 
 namespace AscendC {
 
-#define ASC_LIST(...) __VA_ARGS__
-#define ASC_MAX_MIN(Result, name, PARAMETERS, size)                                 \
-  inline Result name(ASC_LIST PARAMETERS, uint32_t& maxValue, uint32_t& minValue) { \
-    using namespace ascendc_sim::library;                                           \
-    return static_cast<Result>(tell(size, maxValue, minValue));                     \
-  }
-#define ASC_MAX_AND_MIN(stem, PARAMETERS, size)      \
-  inline uint32_t Get##stem##MaxTmpSize PARAMETERS { \
-    using namespace ascendc_sim::library;            \
-    return size.most;                                \
-  }                                                  \
-  inline uint32_t Get##stem##MinTmpSize PARAMETERS { \
-    using namespace ascendc_sim::library;            \
-    return size.least;                               \
-  }
-#define ASC_FACTOR(stem, PARAMETERS, factor)                                                                        \
-  inline void Get##stem##TmpBufferFactorSize(ASC_LIST PARAMETERS, uint32_t& maxLiveNodeCount, uint32_t& extraBuf) { \
-    using namespace ascendc_sim::library;                                                                           \
-    maxLiveNodeCount = factor;                                                                                      \
-    extraBuf = 0;                                                                                                   \
-  }
+struct TransDataConfig;
 
-#define ASC_SHAPE const ge::Shape &shape, uint32_t typeSize
-#define ASC_PLATFORM const platform_ascendc::PlatformAscendC&
-#define ASC_USUAL_HELPERS(stem, name)                                                                         \
-  ASC_MAX_MIN(void, Get##stem##MaxMinTmpSize, (ASC_SHAPE, bool), scratch_of(Function::name, shape, typeSize)) \
-  ASC_FACTOR(stem, (uint32_t typeSize), scratch_factor(Function::name, typeSize))
-#define ASC_HELPERS_USUAL(name) ASC_USUAL_HELPERS(name, name)
-#define ASC_HELPERS_OWN(name)
-#define ASC_FUNCTION(form, name, helpers, ...) ASC_HELPERS_##helpers(name)
-#include "ascendc_sim/library/functions.def"
-#undef ASC_FUNCTION
+#define ASC_HELPERS(name)                                                  \
+  void Get##name##MaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES); \
+  void Get##name##TmpBufferFactorSize(uint32_t typeSize, ASC_FACTORS);
+ASC_USUALLY_SIZED(ASC_HELPERS)
+ASC_HELPERS(Clamp)
+#undef ASC_HELPERS
 
-// clang-format off
-ASC_USUAL_HELPERS(Clamp, ClampMin)
-ASC_MAX_MIN(void, GetRoundMaxMinTmpSize, (ASC_PLATFORM, ASC_SHAPE, bool), scratch_of(Function::Round, shape, typeSize))
-ASC_FACTOR(Round, (ASC_PLATFORM, uint32_t typeSize), scratch_factor(Function::Round, typeSize))
-ASC_MAX_MIN(void, GetGeluMaxMinTmpSize, (ASC_SHAPE), scratch_of(Function::Gelu, shape, typeSize))
-ASC_MAX_AND_MIN(Gelu, (ASC_SHAPE), scratch_of(Function::Gelu, shape, typeSize))
-ASC_MAX_MIN(void, GetSiluTmpSize, (ASC_SHAPE, bool), scratch_of(Function::Silu, shape, typeSize))
-ASC_MAX_MIN(void, GetSwishTmpSize, (ASC_SHAPE, bool), scratch_of(Function::Swish, shape, typeSize))
-ASC_FACTOR(SwiGLU, (uint32_t typeSize), scratch_factor(Function::SwiGLU, typeSize))
-ASC_MAX_MIN(bool, GetExpMaxMinTmpSize, (ASC_SHAPE, bool), scratch_of(Function::Exp, shape, typeSize))
-ASC_FACTOR(Exp, (uint32_t typeSize), scratch_factor(Function::Exp, typeSize))
-ASC_MAX_MIN(void, GetPowerMaxMinTmpSize, (const ge::Shape& base, const ge::Shape& power, bool, uint32_t typeSize, bool),
-            scratch_of(Function::Power, base.GetShapeSize() > power.GetShapeSize() ? base : power, typeSize))
-ASC_FACTOR(Power, (bool, bool, bool, uint32_t typeSize), scratch_factor(Function::Power, typeSize))
+void GetSigmoidMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetReGluMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetSiluTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetSwishTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetGeluMaxMinTmpSize(ASC_SHAPE, ASC_SIZES);
+uint32_t GetGeluMaxTmpSize(ASC_SHAPE);
+uint32_t GetGeluMinTmpSize(ASC_SHAPE);
+void GetSwiGLUMaxMinTmpSize(ASC_SHAPE, ASC_SIZES, bool isReuseSource);
+void GetSwiGLUTmpBufferFactorSize(uint32_t typeSize, ASC_FACTORS);
+void GetRoundMaxMinTmpSize(ASC_PLATFORM, ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetRoundTmpBufferFactorSize(ASC_PLATFORM, uint32_t typeSize, ASC_FACTORS);
+bool GetExpMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetExpTmpBufferFactorSize(uint32_t typeSize, ASC_FACTORS);
+void GetPowerMaxMinTmpSize(const ge::Shape& srcShape1, const ge::Shape& srcShape2, bool typeIsInt, uint32_t typeSize,
+                           bool isReuseSource, ASC_SIZES);
+void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt, uint32_t typeSize, ASC_FACTORS);
 
-ASC_MAX_MIN(void, GetSumMaxMinTmpSize, (uint32_t n, uint32_t typeSize, bool), scratch_for_sum(n, typeSize))
-ASC_MAX_MIN(void, GetMeanMaxMinTmpSize, (uint32_t n, uint32_t, uint32_t accSize, bool), scratch_for_sum(n, accSize))
-#define ASC_PATTERN_HELPER(stem)                                                                                    \
-  ASC_MAX_MIN(void, Get##stem##MaxMinTmpSize, (const ge::Shape& shape, ge::DataType type, ReducePattern, bool, bool reuse), \
-              scratch_for_pattern(shape.GetDim(0), shape.GetDim(1), ge::GetSizeByDataType(type), reuse))
-ASC_PATTERN_HELPER(ReduceSum)
-ASC_PATTERN_HELPER(ReduceMean)
-ASC_PATTERN_HELPER(ReduceProd)
-ASC_PATTERN_HELPER(ReduceMax)
-ASC_PATTERN_HELPER(ReduceMin)
-ASC_PATTERN_HELPER(ReduceAny)
-ASC_PATTERN_HELPER(ReduceAll)
-ASC_MAX_MIN(void, GetCumSumMaxMinTmpSize, (ASC_SHAPE, bool, bool), scratch_of(kReduceCopies, matrix_of(shape), typeSize))
-ASC_MAX_MIN(bool, GetTopKMaxMinTmpSize, (ASC_PLATFORM, int32_t inner, int32_t, bool, bool, TopKMode, bool, uint32_t),
-            scratch_for_rows(kTopKCopies, 1, inner, sizeof(float)))
+void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool isReuseSource, ASC_SIZES);
+void GetMeanMaxMinTmpSize(uint32_t n, uint32_t srcTypeSize, uint32_t accTypeSize, bool isReuseSource, ASC_SIZES);
+void GetMeanTmpBufferFactorSize(uint32_t typeSize, ASC_FACTORS);
+#define ASC_HELPER(name, reducer)                                                                        \
+  void Get##name##MaxMinTmpSize(const ge::Shape& srcShape, ge::DataType dataType, ReducePattern pattern, \
+                                bool isSrcInnerPad, bool isReuseSource, ASC_SIZES);
+ASC_PATTERN_SIZED(ASC_HELPER)
+#undef ASC_HELPER
+void GetCumSumMaxMinTmpSize(ASC_SHAPE, bool isLastAxis, bool isReuseSource, ASC_SIZES);
+bool GetTopKMaxMinTmpSize(ASC_PLATFORM, int32_t inner, int32_t outter, bool isReuseSource, bool isInitIndex,
+                          TopKMode mode, bool isLargest, uint32_t dataTypeSize, ASC_SIZES);
 
-#define ASC_SOFTMAX_SIZE scratch_for_softmax(matrix_of(shape).rows, (matrix_of(shape).columns + 15) / 16 * 16)
-ASC_MAX_AND_MIN(SoftMax, (const ge::Shape& shape, uint32_t, bool), ASC_SOFTMAX_SIZE)
-ASC_MAX_AND_MIN(LogSoftMax, (const ge::Shape& shape, uint32_t, bool), ASC_SOFTMAX_SIZE)
-ASC_MAX_AND_MIN(SoftMaxGrad, (const ge::Shape& shape, uint32_t, bool, bool), ASC_SOFTMAX_SIZE)
-ASC_MAX_AND_MIN(SoftMaxFlashV2, (const ge::Shape& shape, uint32_t, uint32_t, bool, bool = false, bool = false),
-                ASC_SOFTMAX_SIZE)
+// These come as two functions, one for each size.
+#define ASC_HELPERS(Bound)                                                                              \
+  uint32_t GetSoftMax##Bound##TmpSize(ASC_SHAPE, bool isReuseSource);                                   \
+  uint32_t GetLogSoftMax##Bound##TmpSize(ASC_SHAPE, bool isReuseSource);                                \
+  uint32_t GetSoftMaxGrad##Bound##TmpSize(ASC_SHAPE, bool isFront, bool isReuseSource);                 \
+  uint32_t GetSoftMaxFlashV2##Bound##TmpSize(ASC_SHAPE, uint32_t dataTypeSize2, bool isUpdate,          \
+                                             bool isBasicBlock = false, bool isFlashOutputBrc = false); \
+  uint32_t GetDropOut##Bound##TmpSize(ASC_SHAPE, bool isReuseSource);                                   \
+  uint32_t GetSelect##Bound##TmpSize(ASC_SELECTION);                                                    \
+  uint32_t GetSelectWithBytesMask##Bound##TmpSize(ASC_SELECTION);                                       \
+  uint32_t GetAscendAntiQuant##Bound##TmpSize(ASC_ANTIQUANTISING);
+#define ASC_SELECTION                                                                                       \
+  const ge::Shape &src0Shape, const ge::Shape &src1Shape, uint32_t srcTypeSize, const ge::Shape &maskShape, \
+      uint32_t maskTypeSize, bool isReuseMask
+#define ASC_ANTIQUANTISING                                                                              \
+  const ge::Shape &srcShape, const ge::Shape &scaleShape, bool isTranspose, ge::DataType inputDataType, \
+      ge::DataType outputDataType
+ASC_HELPERS(Max)
+ASC_HELPERS(Min)
+#undef ASC_HELPERS
+void GetSoftMaxFlashV3MaxMinTmpSize(ASC_SHAPE, uint32_t dataTypeSize2, ASC_SIZES, bool isUpdate,
+                                    bool isBasicBlock = false);
 
-ASC_MAX_MIN(void, GetTransposeMaxMinTmpSize, (ASC_SHAPE, uint32_t), scratch_of(kLayoutFactor, shape, typeSize))
+bool GetRmsNormMaxMinTmpSize(ASC_SHAPE, ASC_SIZES, bool isBasicBlock = false);
+void GetLayerNormMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetLayerNormMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, bool isComputeRstd, bool isOnlyOutput, ASC_SIZES);
+void GetLayerNormGradMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetLayerNormGradBetaMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetNormalizeMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSizeU, uint32_t typeSizeT, bool isReuseSource,
+                               bool isComputeRstd, bool isOnlyOutput, ASC_SIZES);
+bool GetDeepNormMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, bool isBasicBlock, ASC_SIZES);
+void GetWelfordUpdateMaxMinTmpSize(ASC_SHAPE, uint32_t typeSizeU, bool isReuseSource, bool isInplace, ASC_SIZES);
+void GetWelfordFinalizeMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
 
-#define ASC_NORM_SIZE scratch_of(kLayerNormCopies, norm_matrix_of(shape), typeSize)
-ASC_MAX_MIN(void, GetLayerNormMaxMinTmpSize, (ASC_SHAPE, bool), ASC_NORM_SIZE)
-ASC_MAX_MIN(void, GetLayerNormMaxMinTmpSize, (ASC_SHAPE, bool, bool, bool), ASC_NORM_SIZE)
-ASC_MAX_MIN(void, GetLayerNormGradMaxMinTmpSize, (ASC_SHAPE, bool), ASC_NORM_SIZE)
-ASC_MAX_MIN(void, GetLayerNormGradBetaMaxMinTmpSize, (ASC_SHAPE, bool), ASC_NORM_SIZE)
-ASC_MAX_MIN(void, GetNormalizeMaxMinTmpSize, (const ge::Shape& shape, uint32_t, uint32_t typeSize, bool, bool, bool),
-            ASC_NORM_SIZE)
-ASC_MAX_MIN(bool, GetDeepNormMaxMinTmpSize, (ASC_SHAPE, bool, bool), ASC_NORM_SIZE)
-ASC_MAX_MIN(void, GetWelfordUpdateMaxMinTmpSize, (const ge::Shape& shape, uint32_t, uint32_t, bool, bool),
-            scratch_of(kLayerNormCopies, shape, sizeof(float)))
-ASC_MAX_MIN(void, GetWelfordFinalizeMaxMinTmpSize, (const ge::Shape& shape, uint32_t, bool),
-            scratch_of(kLayerNormCopies, shape, sizeof(float)))
+void GetBroadCastMaxMinTmpSize(ASC_PLATFORM, const ge::Shape& srcShape, const ge::Shape& dstShape, uint32_t typeSize,
+                               bool isReuseSource, ASC_SIZES);
+void GetPadMaxMinTmpSize(ASC_SHAPE, ASC_SIZES);
+void GetUnPadMaxMinTmpSize(ASC_PLATFORM, ASC_SHAPE, ASC_SIZES);
+void GetTransposeMaxMinTmpSize(ASC_SHAPE, uint32_t transposeTypeIn, ASC_SIZES);
+void GetConfusionTransposeMaxMinTmpSize(ASC_SHAPE, uint32_t transposeTypeIn, ASC_SIZES);
+bool GetTransDataMaxMinTmpSize(ASC_PLATFORM, const ge::Shape& srcShape, const ge::Shape& dstShape,
+                               ge::DataType dataType, const TransDataConfig& config, ASC_SIZES);
+void GetDropOutMaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES);
+void GetSelectMaxMinTmpSize(ASC_SELECTION, ASC_SIZES);
+void GetSelectWithBytesMaskMaxMinTmpSize(ASC_SELECTION, ASC_SIZES);
+void GetArangeMaxMinTmpSize(ASC_SIZES);
+void GetArithProgressionMaxMinTmpSize(ASC_SIZES);
 
-ASC_MAX_MIN(void, GetBroadCastMaxMinTmpSize, (ASC_PLATFORM, const ge::Shape&, ASC_SHAPE, bool),
-            scratch_of(kLayoutFactor, shape, typeSize))
-ASC_MAX_MIN(void, GetPadMaxMinTmpSize, (ASC_SHAPE), scratch_of(kLayoutFactor, shape, typeSize))
-ASC_MAX_MIN(void, GetUnPadMaxMinTmpSize, (ASC_PLATFORM, ASC_SHAPE), scratch_of(kLayoutFactor, shape, typeSize))
-ASC_MAX_MIN(void, GetDropOutMaxMinTmpSize, (ASC_SHAPE, bool), scratch_of(kMaskFactor, shape, typeSize))
-ASC_MAX_AND_MIN(DropOut, (ASC_SHAPE, bool), scratch_of(kMaskFactor, shape, typeSize))
-#define ASC_SELECT_HELPERS(stem, PARAMETERS)                                                          \
-  ASC_MAX_MIN(void, Get##stem##MaxMinTmpSize, PARAMETERS, scratch_of(kMaskFactor, mask, typeSize)) \
-  ASC_MAX_AND_MIN(stem, PARAMETERS, scratch_of(kMaskFactor, mask, typeSize))
-#define ASC_SELECT_PARAMETERS (const ge::Shape&, const ge::Shape&, uint32_t typeSize, const ge::Shape& mask, uint32_t, bool)
-ASC_SELECT_HELPERS(Select, ASC_SELECT_PARAMETERS)
-ASC_SELECT_HELPERS(SelectWithBytesMask, ASC_SELECT_PARAMETERS)
+void GetAscendQuantMaxMinTmpSize(ASC_SHAPE, ASC_SIZES);
+void GetAscendQuantTmpBufferFactorSize(ASC_FACTORS);
+void GetAscendDequantMaxMinTmpSize(ASC_SHAPE, ASC_SIZES);
+void GetAscendDequantTmpBufferFactorSize(const ge::Shape& srcShape, ASC_FACTORS);
+void GetAscendAntiQuantMaxMinTmpSize(ASC_ANTIQUANTISING, ASC_SIZES);
+void GetAscendAntiQuantTmpBufferFactorSize(ASC_ANTIQUANTISING, ASC_FACTORS);
 
-#define ASC_QUANTIZE_SIZE scratch_of(kQuantizeFactor, shape, sizeof(float))
-#define ASC_ANTIQUANT_PARAMETERS (const ge::Shape& shape, const ge::Shape&, bool, ge::DataType, ge::DataType)
-ASC_MAX_MIN(void, GetAscendQuantMaxMinTmpSize, (const ge::Shape& shape, uint32_t), ASC_QUANTIZE_SIZE)
-ASC_MAX_MIN(void, GetAscendDequantMaxMinTmpSize, (const ge::Shape& shape, uint32_t), ASC_QUANTIZE_SIZE)
-ASC_MAX_MIN(void, GetAscendAntiQuantMaxMinTmpSize, ASC_ANTIQUANT_PARAMETERS, ASC_QUANTIZE_SIZE)
-ASC_MAX_AND_MIN(AscendAntiQuant, ASC_ANTIQUANT_PARAMETERS, ASC_QUANTIZE_SIZE)
-// clang-format on
+uint32_t GetSortTmpSize(ASC_PLATFORM, uint32_t elemCount, uint32_t dataTypeSize);
+uint32_t GetConcatTmpSize(ASC_PLATFORM, uint32_t elemCount, uint32_t dataTypeSize);
 
-inline void GetSwiGLUMaxMinTmpSize(ASC_SHAPE, uint32_t& maxValue, uint32_t& minValue, bool) {
-  using namespace ascendc_sim::library;
-  tell(scratch_of(Function::SwiGLU, shape, typeSize), maxValue, minValue);
-}
-
-inline void GetSoftMaxFlashV3MaxMinTmpSize(const ge::Shape& shape, uint32_t, uint32_t, uint32_t& maxValue,
-                                           uint32_t& minValue, bool, bool = false) {
-  using namespace ascendc_sim::library;
-  tell(ASC_SOFTMAX_SIZE, maxValue, minValue);
-}
-
-inline bool GetRmsNormMaxMinTmpSize(ASC_SHAPE, uint32_t& maxValue, uint32_t& minValue, bool isBasicBlock = false) {
-  using namespace ascendc_sim::library;
-  tell(scratch_of(kRmsNormCopies, matrix_of(shape), typeSize), maxValue, minValue);
-  return !isBasicBlock || fits_basic_block(matrix_of(shape));
-}
-
-template <typename Config>
-bool GetTransDataMaxMinTmpSize(ASC_PLATFORM, const ge::Shape& shape, const ge::Shape&, ge::DataType, const Config&,
-                               uint32_t& maxValue, uint32_t& minValue) {
-  using namespace ascendc_sim::library;
-  return tell(scratch_of(kLayoutFactor, shape, 2), maxValue, minValue);
-}
-
+#if ASC_CANN != 805
 enum class SortType { RADIX_SORT, MERGE_SORT };
 struct SortConfig {
   SortType type = SortType::RADIX_SORT;
@@ -171,15 +128,8 @@ struct SortConfig {
   bool hasDstIndex = false;
 };
 
-// Sorting keeps each element as a record of eight bytes. On Atlas A2, Concat has nothing to do.
-inline uint32_t GetSortTmpSize(ASC_PLATFORM, uint32_t elemCount, uint32_t) { return 8 * elemCount; }
-inline uint32_t GetConcatTmpSize(ASC_PLATFORM, uint32_t, uint32_t) { return 0; }
-inline void GetSortMaxMinTmpSize(const ge::Shape& shape, ge::DataType, ge::DataType, bool, const SortConfig&,
-                                 uint32_t& maxValue, uint32_t& minValue) {
-  maxValue = minValue = 8 * shape.GetShapeSize();
-}
-
-inline void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) { maxValue = minValue = 0; }
-inline void GetArithProgressionMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) { maxValue = minValue = 0; }
+void GetSortMaxMinTmpSize(const ge::Shape& srcShape, ge::DataType valueType, ge::DataType indexType, bool isReuseSource,
+                          const SortConfig& config, ASC_SIZES);
+#endif
 
 }  // namespace AscendC

@@ -11,7 +11,7 @@ namespace optiling {
 ASC_LIBRARY_TILINGS(ASC_HOST_TILING)
 }
 
-namespace ascendc_sim::library {
+namespace ascendc_sim {
 
 // Where a tiling function writes: the two forms of a struct have one layout.
 template <typename Plain, typename Host>
@@ -28,9 +28,9 @@ struct Either {
   void* bytes;
 };
 
-}  // namespace ascendc_sim::library
+}  // namespace ascendc_sim
 
-#define ASC_EITHER(name) ::ascendc_sim::library::Either<::name, ::optiling::name>
+#define ASC_EITHER(name) ::ascendc_sim::Either<::name, ::optiling::name>
 
 namespace AscendC {
 
@@ -53,7 +53,7 @@ bool GetRmsNormTilingInfo(const ge::Shape& srcShape, const ge::Shape& originSrcS
 void GetLayerNormNDTilingInfo(const ge::Shape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                               bool isReuseSource, ASC_EITHER(LayerNormTiling) tiling);
 void GetLayerNormNDTillingInfo(const ge::Shape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
-                               bool isReuseSource, ASC_EITHER(LayerNormTiling) tiling);
+                               bool isReuseSource, optiling::LayerNormTiling& tiling);
 void GetLayerNormNDTilingInfo(const ge::Shape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                               bool isReuseSource, bool isComputeRstd, ASC_EITHER(LayerNormSeparateTiling) tiling);
 void GetLayerNormGradNDTilingInfo(const ge::Shape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
@@ -68,6 +68,8 @@ bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& platform, int32_t i
                     ASC_EITHER(TopkTiling) tiling);
 void GetTransposeTilingInfo(const ge::Shape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                             uint32_t transposeTypeIn, ASC_EITHER(ConfusionTransposeTiling) tiling);
+void GetConfusionTransposeTilingInfo(const ge::Shape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
+                                     uint32_t transposeTypeIn, ASC_EITHER(ConfusionTransposeTiling) tiling);
 void PadTilingFunc(const ge::Shape& srcShape, const ge::Shape& oriSrcShape, uint32_t stackBufferSize, uint32_t typeSize,
                    ASC_EITHER(PadTiling) tiling);
 void UnPadTilingFunc(const ge::Shape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,

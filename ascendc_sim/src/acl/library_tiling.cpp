@@ -1,14 +1,17 @@
 // The host side of the vector library.
 #include <algorithm>
 
+#include "acl/library_shapes.h"
 #include "tiling/library_tiling_api.h"
 
 namespace ascendc_sim::library {
 namespace {
 
+int64_t last_axis_of(const ge::Shape& shape) { return shape.GetDim(shape.GetDimNum() - 1); }
+
 template <typename Tiling>
 Tiling norm_tiling(const ge::Shape& shape, int64_t original_columns) {
-  const Matrix matrix = norm_matrix_of(shape);
+  const Matrix matrix = norm_matrix_of(shape, 0);
   Tiling tiling;
   tiling.bLength = shape.GetDimNum() > 2 ? shape.GetDim(0) : 1;
   tiling.sLength = shape.GetDimNum() > 2 ? shape.GetDim(1) : matrix.rows;
@@ -26,38 +29,24 @@ Tiling layer_norm_tiling(const ge::Shape& shape, int64_t original_columns) {
   return tiling;
 }
 
-template <typename Tiling>
-Tiling softmax_tiling_of(const ge::Shape& shape, uint32_t element, uint32_t scratch) {
-  const Matrix matrix = matrix_of(shape);
-  return softmax_tiling<Tiling>(matrix.rows, matrix.columns, element, scratch);
+// Whole groups of eight rows where there is room, and a basic block's rounds are all alike.
+uint32_t rows_at_once(Matrix matrix, int64_t row_bytes, uint32_t scratch) {
+  int64_t fit = scratch / std::max<int64_t>(row_bytes, 1);
+  if (fit >= matrix.rows || fit < 8) return std::max<int64_t>(std::min(fit, matrix.rows), 1);
+  fit -= fit % 8;
+  while (matrix.rows % 8 == 0 && matrix.columns % 64 == 0 && matrix.rows % fit != 0) fit -= 8;
+  return fit;
+}
+
+template <typename Tiling = SoftMaxTiling>
+Tiling softmax_tiling_of(Matrix statistics, ScratchSize size, uint32_t scratch) {
+  const uint32_t rows = statistics.rows, columns = statistics.columns, block = statistics.element == 2 ? 16 : 8;
+  const uint32_t split = rows_at_once(statistics, size.least, scratch), tail = rows % split;
+  return {rows,  columns, rows * columns, rows,         block, rows * block,   split,       columns, split * columns,
+          split, block,   split * block,  rows / split, tail,  tail * columns, tail * block};
 }
 
 }  // namespace
-
-Matrix matrix_of(const ge::Shape& shape) {
-  const int64_t columns = shape.GetDim(shape.GetDimNum() - 1);
-  return {columns == 0 ? 0 : shape.GetShapeSize() / columns, columns};
-}
-
-Matrix norm_matrix_of(const ge::Shape& shape) {
-  return shape.GetDimNum() == 4 ? Matrix{shape.GetDim(0) * shape.GetDim(1), shape.GetDim(2)} : matrix_of(shape);
-}
-
-ScratchSize scratch_of(uint32_t factor, const ge::Shape& shape, uint32_t element) {
-  return scratch_for_elements(factor, shape.GetShapeSize(), element);
-}
-
-ScratchSize scratch_of(Function function, const ge::Shape& shape, uint32_t element) {
-  return scratch_of(scratch_factor(function, element), shape, element);
-}
-
-ScratchSize scratch_of(uint32_t copies, Matrix matrix, uint32_t element) {
-  return scratch_for_rows(copies, matrix.rows, matrix.columns, element);
-}
-
-bool fits_basic_block(Matrix matrix) {
-  return matrix.rows % 8 == 0 && matrix.columns % 64 == 0 && matrix.columns < 2048;
-}
 
 }  // namespace ascendc_sim::library
 
@@ -67,39 +56,47 @@ using namespace ascendc_sim::library;
 using ge::Shape;
 
 void SoftMaxTilingFunc(const Shape& shape, uint32_t element, uint32_t scratch, ASC_EITHER(SoftMaxTiling) tiling) {
-  tiling.assign(softmax_tiling_of<SoftMaxTiling>(shape, element, scratch));
+  const Matrix matrix = matrix_of(shape, element);
+  tiling.assign(softmax_tiling_of(matrix, scratch_for_softmax(matrix), scratch));
 }
 
 void LogSoftMaxTilingFunc(const Shape& shape, uint32_t element, uint32_t scratch, ASC_EITHER(LogSoftMaxTiling) tiling) {
-  tiling.assign(softmax_tiling_of<LogSoftMaxTiling>(shape, element, scratch));
+  const Matrix matrix = matrix_of(shape, element);
+  tiling.assign(softmax_tiling_of<LogSoftMaxTiling>(matrix, scratch_for_softmax(matrix), scratch));
 }
 
 void SoftMaxGradTilingFunc(const Shape& shape, uint32_t element, uint32_t scratch, ASC_EITHER(SoftMaxTiling) tiling,
-                           bool) {
-  SoftMaxTilingFunc(shape, element, scratch, tiling);
+                           bool front) {
+  const Matrix matrix = matrix_of(shape, element);
+  tiling.assign(softmax_tiling_of(matrix, scratch_for_softmax_gradient(matrix, front), scratch));
 }
 
-void SoftMaxFlashV2TilingFunc(const Shape& shape, uint32_t, uint32_t element, uint32_t scratch,
-                              ASC_EITHER(SoftMaxTiling) tiling, bool, bool, bool) {
-  SoftMaxTilingFunc(shape, element, scratch, tiling);
+void SoftMaxFlashV2TilingFunc(const Shape& shape, uint32_t element, uint32_t statistic, uint32_t scratch,
+                              ASC_EITHER(SoftMaxTiling) tiling, bool, bool is_basic_block, bool) {
+  const Matrix matrix = matrix_of(shape, element);
+  // A basic block's least size is for eight rows.
+  ScratchSize size = scratch_for_flash(matrix, statistic, is_basic_block, false);
+  if (is_basic_block && matrix.columns % 64 == 0) size.least /= 8;
+  tiling.assign(softmax_tiling_of(matrix_of(shape, statistic), size, scratch));
 }
 
-void SoftMaxFlashV3TilingFunc(const Shape& shape, uint32_t, uint32_t element, uint32_t scratch,
+void SoftMaxFlashV3TilingFunc(const Shape& shape, uint32_t element, uint32_t statistic, uint32_t scratch,
                               ASC_EITHER(SoftMaxTiling) tiling, bool, bool) {
-  SoftMaxTilingFunc(shape, element, scratch, tiling);
+  tiling.assign(
+      softmax_tiling_of(matrix_of(shape, statistic), scratch_for_shifted_softmax(matrix_of(shape, element)), scratch));
 }
 
 bool IsBasicBlockInSoftMax(ASC_EITHER(SoftMaxTiling) either, uint32_t element) {
   const SoftMaxTiling tiling = either.value();
-  return fits_basic_block({tiling.splitM, tiling.srcK}) && tiling.tailM == 0 && tiling.srcK * element >= 256;
+  return fits_basic_block({tiling.srcM, tiling.srcK, element}) && tiling.tailM == 0 && tiling.srcK * element >= 256;
 }
 
 bool GetRmsNormTilingInfo(const Shape& shape, const Shape& original, uint32_t scratch, uint32_t element,
                           ASC_EITHER(RmsNormTiling) result, bool is_basic_block) {
-  const Matrix matrix = matrix_of(shape);
-  const uint32_t fit = scratch / scratch_of(kRmsNormCopies, matrix, element).least;
-  if (fit == 0 || matrix.rows <= 0 || (is_basic_block && !fits_basic_block(matrix_of(original)))) return false;
-  auto tiling = norm_tiling<RmsNormTiling>(shape, matrix_of(original).columns);
+  const Matrix matrix = matrix_of(shape, element);
+  const uint32_t fit = scratch / scratch_for_rms_norm(matrix).least;
+  if (fit == 0 || matrix.rows <= 0 || (is_basic_block && !fits_basic_block(matrix_of(original, element)))) return false;
+  auto tiling = norm_tiling<RmsNormTiling>(shape, last_axis_of(original));
   tiling.reciprocalOfHLength = 1.0f / tiling.originalHLength;
   tiling.mainBsLength = std::min<int64_t>(fit, matrix.rows);
   tiling.mainBsLengthAlign = (tiling.mainBsLength + 7) / 8 * 8;
@@ -113,44 +110,46 @@ bool GetRmsNormTilingInfo(const Shape& shape, const Shape& original, uint32_t sc
 }
 
 void GetLayerNormNDTilingInfo(const Shape& shape, uint32_t, uint32_t, bool, ASC_EITHER(LayerNormTiling) tiling) {
-  tiling.assign(layer_norm_tiling<LayerNormTiling>(shape, matrix_of(shape).columns));
+  tiling.assign(layer_norm_tiling<LayerNormTiling>(shape, last_axis_of(shape)));
 }
 
 void GetLayerNormNDTillingInfo(const Shape& shape, uint32_t scratch, uint32_t element, bool reuses_source,
-                               ASC_EITHER(LayerNormTiling) tiling) {
+                               optiling::LayerNormTiling& tiling) {
   GetLayerNormNDTilingInfo(shape, scratch, element, reuses_source, tiling);
 }
 
-void GetLayerNormNDTilingInfo(const Shape& shape, uint32_t, uint32_t, bool, bool,
+void GetLayerNormNDTilingInfo(const Shape& shape, uint32_t, uint32_t element, bool, bool,
                               ASC_EITHER(LayerNormSeparateTiling) tiling) {
-  const Matrix matrix = matrix_of(shape);
+  const Matrix matrix = matrix_of(shape, element);
   tiling.assign({static_cast<uint32_t>(matrix.rows), static_cast<uint32_t>(matrix.columns)});
 }
 
 void GetLayerNormGradNDTilingInfo(const Shape& shape, uint32_t, uint32_t, bool,
                                   ASC_EITHER(LayerNormGradTiling) tiling) {
-  tiling.assign(norm_tiling<LayerNormGradTiling>(shape, matrix_of(shape).columns));
+  tiling.assign(norm_tiling<LayerNormGradTiling>(shape, last_axis_of(shape)));
 }
 
 void GetLayerNormGradBetaNDTilingInfo(const Shape& shape, uint32_t, uint32_t, bool,
                                       ASC_EITHER(LayerNormGradBetaTiling) tiling) {
-  tiling.assign(norm_tiling<LayerNormGradBetaTiling>(shape, matrix_of(shape).columns));
+  tiling.assign(norm_tiling<LayerNormGradBetaTiling>(shape, last_axis_of(shape)));
 }
 
-bool GetDeepNormTilingInfo(const Shape& shape, const Shape& original, uint32_t scratch, uint32_t element, bool,
-                           bool is_basic_block, ASC_EITHER(DeepNormTiling) tiling) {
-  const Matrix matrix = matrix_of(shape);
-  if (scratch < scratch_of(kLayerNormCopies, matrix, element).least) return false;
+bool GetDeepNormTilingInfo(const Shape& shape, const Shape& original, uint32_t scratch, uint32_t element,
+                           bool reuses_source, bool is_basic_block, ASC_EITHER(DeepNormTiling) tiling) {
+  const Matrix matrix = matrix_of(shape, element);
+  if (scratch < scratch_for_layer_norm(matrix, reuses_source).least) return false;
   if (is_basic_block && !fits_basic_block(matrix)) return false;
-  tiling.assign(layer_norm_tiling<DeepNormTiling>(shape, matrix_of(original).columns));
+  tiling.assign(layer_norm_tiling<DeepNormTiling>(shape, last_axis_of(original)));
   return true;
 }
 
 bool TopKTilingFunc(const platform_ascendc::PlatformAscendC&, int32_t inner, int32_t outter, int32_t, uint32_t element,
-                    bool, TopKMode, bool, ASC_EITHER(TopkTiling) tiling) {
+                    bool is_given_indices, TopKMode mode, bool largest, ASC_EITHER(TopkTiling) tiling) {
   if (element != 2 && element != 4) return false;
   const uint32_t columns = inner;
-  tiling.assign({scratch_for_rows(kTopKCopies, 1, inner, sizeof(float)).least / element, columns * outter, columns});
+  const uint32_t bytes =
+      scratch_for_top_k(outter, inner, mode == TopKMode::TOPK_NSMALL, is_given_indices, largest).least;
+  tiling.assign({bytes / element, columns * outter, columns});
   return true;
 }
 
@@ -161,6 +160,11 @@ void GetTransposeTilingInfo(const Shape& shape, uint32_t, uint32_t, uint32_t,
     return back <= shape.GetDimNum() ? shape.GetDim(shape.GetDimNum() - back) : 1;
   };
   tiling.assign({from_end(4), from_end(3), from_end(2), from_end(1)});
+}
+
+void GetConfusionTransposeTilingInfo(const Shape& shape, uint32_t scratch, uint32_t element, uint32_t type,
+                                     ASC_EITHER(ConfusionTransposeTiling) tiling) {
+  GetTransposeTilingInfo(shape, scratch, element, type, tiling);
 }
 
 void PadTilingFunc(const Shape& shape, const Shape& original, uint32_t, uint32_t, ASC_EITHER(PadTiling) tiling) {

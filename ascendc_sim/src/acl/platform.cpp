@@ -20,7 +20,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& size) co
     case CoreMemType::L0_B: size = usable(Hardware::L0B); break;
     case CoreMemType::L0_C: size = usable(Hardware::L0C); break;
     case CoreMemType::L1: size = usable(Hardware::L1); break;
-    case CoreMemType::UB: size = usable(Hardware::UB); break;
+    case CoreMemType::UB: size = usable(Hardware::UB) - reserved_bytes_; break;
     case CoreMemType::FB: size = usable(Hardware::FIXBUF); break;
     case CoreMemType::BT: size = usable(Hardware::BIAS); break;
     case CoreMemType::L2: size = the_machine().chip.l2_bytes; break;
@@ -29,7 +29,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& size) co
   }
 }
 
-uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cubes, uint32_t vectors) const {
+uint32_t PlatformAscendC::CalcTschBlockDim(uint32_t slices, uint32_t cubes, uint32_t vectors) const {
   if (cubes == 0 || vectors == 0 || cubes > vectors) return slices;
   const uint32_t ratio = vectors / cubes;
   return (slices + ratio - 1) / ratio;

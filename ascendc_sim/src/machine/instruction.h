@@ -122,6 +122,7 @@ class Instruction {
   uint32_t origin;
   uint32_t visit;  // how often this core came here before: in a tile loop, the tile
   uint32_t time = 0;
+  bool is_library_call = false;
 
   // The work of a vector or cube instruction, for the cost model.
   static constexpr float kListedCycles = -1;  // as the chip lists them under the name of the call

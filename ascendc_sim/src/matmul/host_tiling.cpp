@@ -23,6 +23,7 @@ int64_t bits_of(DataType dtype) {
     case DataType::DT_INT8:
     case DataType::DT_UINT8: return 8;
     case DataType::DT_FLOAT16:
+    case DataType::DT_BFLOAT16:
     case DataType::DT_BF16: return 16;
     default: return 32;
   }
@@ -266,12 +267,12 @@ int32_t MultiCoreMatmulTiling::SetAlignSplit(int32_t alignM, int32_t alignN, int
   return 0;
 }
 
-int32_t MultiCoreMatmulTiling::GetSingleShape(int32_t& singleM, int32_t& singleN, int32_t& singleK) const {
+int32_t MultiCoreMatmulTiling::GetSingleShape(int32_t& singleM, int32_t& singleN, int32_t& singleK) {
   std::tie(singleM, singleN, singleK) = std::tie(tiling_.singleCoreM, tiling_.singleCoreN, tiling_.singleCoreK);
   return tiling_.usedCoreNum > 0 ? 0 : -1;
 }
 
-int32_t MultiCoreMatmulTiling::GetCoreNum(int32_t& dim, int32_t& mDim, int32_t& nDim) const {
+int32_t MultiCoreMatmulTiling::GetCoreNum(int32_t& dim, int32_t& mDim, int32_t& nDim) {
   if (tiling_.usedCoreNum == 0) return -1;
   mDim = ceil_div(request_.m.size > 0 ? request_.m.size : tiling_.M, tiling_.singleCoreM);
   nDim = ceil_div(request_.n.size > 0 ? request_.n.size : tiling_.N, tiling_.singleCoreN);

@@ -1,5 +1,5 @@
 // How much temporary space the library calls need. The host's size helpers and the runtime's check both ask here.
-// The vendor does not document its figures, so these are estimates from the number of intermediate values.
+// The figures are what the helpers of CANN 8.5, 9.0 and 9.1 answer for Atlas A2, on which they agree.
 #pragma once
 
 #include <cstdint>
@@ -12,31 +12,72 @@ enum class Function : uint8_t {
 #undef ASC_FUNCTION
 };
 
-// In bytes. With `least` a call works piece by piece, and with `most` in one round.
+// In bytes. With `least` a call works piece by piece, and with `most` in one round. For a few small shapes CANN's
+// `most` is below its `least`. A program may ask for either, so the lower one is enough.
 struct ScratchSize {
-  uint32_t least = 0;
-  uint32_t most = 0;
+  int64_t least = 0;
+  int64_t most = 0;
 };
 
-// Temporary bytes for each byte of the source.
-uint32_t scratch_factor(Function function, uint32_t element);
-ScratchSize scratch_for_elements(uint32_t factor, int64_t count, uint32_t element);
-// For a call that keeps `copies` rows of floats, and one more where it has to widen the source.
-ScratchSize scratch_for_rows(uint32_t copies, int64_t rows, int64_t columns, uint32_t element);
+// A shape as rows of its last axis, and the size of its elements.
+struct Matrix {
+  int64_t rows;
+  int64_t columns;
+  int64_t element;
+};
 
-constexpr uint32_t kRmsNormCopies = 1;
-constexpr uint32_t kLayerNormCopies = 2;
-constexpr uint32_t kReduceCopies = 1;
-constexpr uint32_t kTopKCopies = 4;
-constexpr uint32_t kQuantizeFactor = 1;
-constexpr uint32_t kMaskFactor = 1;
-constexpr uint32_t kLayoutFactor = 1;
+// Elementwise calls: the bytes for each element and beside them, and the floors of both sizes.
+struct ScratchRate {
+  int64_t per_element = 0;
+  int64_t least = 0;
+  int64_t least_for_all = 0;
+  int64_t extra = 0;
+};
 
-// The same for every dtype, since the helpers are told only the type of the sums.
-inline ScratchSize scratch_for_softmax(int64_t rows, int64_t columns) { return scratch_for_rows(1, rows, columns, 4); }
-// Sum and Mean keep one partial sum for each repeat of a row.
-ScratchSize scratch_for_sum(int64_t columns, uint32_t element);
-// The reductions by pattern fold the source in place if they may.
-ScratchSize scratch_for_pattern(int64_t rows, int64_t columns, uint32_t element, bool reuses_source);
+ScratchRate scratch_rate(Function function, int64_t element, bool reuses_source = false);
+ScratchRate power_rate(int64_t element, bool is_integer, bool has_scalar);
+inline constexpr ScratchRate kDropOutRate{8, 512};
+ScratchSize scratch_at(ScratchRate rate, int64_t count);
+// For most calls isReuseSource is reserved, and does nothing.
+bool can_reuse_source(Function function, int64_t element);
+
+// Here `element` is the size of a sum or a maximum, whatever the data's.
+ScratchSize scratch_for_softmax(Matrix statistics);
+ScratchSize scratch_for_softmax_gradient(Matrix source, bool front);
+ScratchSize scratch_for_flash(Matrix source, int64_t statistic, bool is_basic_block, bool packs_statistics);
+ScratchSize scratch_for_shifted_softmax(Matrix source);
+
+ScratchSize scratch_for_rms_norm(Matrix source);
+// Also DeepNorm's.
+ScratchSize scratch_for_layer_norm(Matrix source, bool reuses_source);
+ScratchSize scratch_for_normalize(Matrix source, int64_t weight);
+ScratchSize scratch_for_layer_norm_with_rstd(Matrix source);
+ScratchSize scratch_for_layer_norm_gradient(Matrix source, bool reuses_source);
+ScratchSize scratch_for_weight_gradients(Matrix source);
+ScratchSize scratch_for_welford_update(Matrix source, bool reuses_source);
+ScratchSize scratch_for_welford_finalize(int64_t length);
+
+ScratchSize scratch_for_sum(int64_t columns, int64_t element);
+ScratchSize scratch_for_mean(int64_t columns, int64_t element, int64_t accumulator);
+enum class Reducer { Sum, Product, Extreme };
+ScratchSize scratch_for_pattern(Reducer reducer, Matrix source, bool last_axis, bool reuses_source);
+ScratchSize scratch_for_cumulative_sum(Matrix source, bool last_axis);
+ScratchSize scratch_for_top_k(int64_t rows, int64_t columns, bool small, bool is_given_indices, bool largest);
+
+ScratchSize scratch_for_broadcast(Matrix to, Matrix from);
+ScratchSize scratch_for_pad(int64_t count);
+// `type` is a TransposeType.
+ScratchSize scratch_for_transpose(int type, int64_t positions, int64_t element);
+// Of the NCDHW side, with H and W as one number.
+struct Volume {
+  int64_t batch, channels, depth, pixels;
+};
+ScratchSize scratch_for_trans_data(Volume shape, bool packs, bool fractal);
+// `copied_mask` is the size of a mask's element if its padding must be cut off in a copy, and otherwise 0.
+ScratchSize scratch_for_select(int64_t count, int64_t copied_mask);
+
+ScratchSize scratch_for_quantize(int64_t count);
+ScratchSize scratch_for_dequantize(int64_t rows, int64_t columns);
+ScratchSize scratch_for_antiquantize(Matrix source, int64_t scales, bool transposed, bool to_half);
 
 }  // namespace ascendc_sim::library

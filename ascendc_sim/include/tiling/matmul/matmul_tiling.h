@@ -18,18 +18,16 @@ END_TILING_DATA_DEF
 
 namespace matmul_tiling {
 
-enum class TPosition : int32_t { GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, TSCM = 13 };
-enum class CubeFormat : int32_t { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
-enum class DataType : int32_t {
-  DT_FLOAT = 0,
-  DT_FLOAT16 = 1,
-  DT_INT8 = 2,
-  DT_INT32 = 3,
-  DT_UINT8 = 4,
-  DT_BF16 = 27,
-  DT_BFLOAT16 = DT_BF16,
-  DT_INT4 = 29,
+// clang-format off
+enum class TPosition : int32_t {
+  GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM, TSCM, MAX
 };
+enum class CubeFormat : int32_t { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND, COLUMN_MAJOR = 8 };
+enum class DataType : int32_t {
+  DT_FLOAT = 0, DT_FLOAT16, DT_INT8, DT_INT32, DT_UINT8, DT_INT16 = 6, DT_UINT16, DT_UINT32, DT_INT64, DT_UINT64,
+  DT_DOUBLE, DT_BOOL, DT_BF16 = 27, DT_UNDEFINED, DT_INT4, DT_BFLOAT16 = 33, DT_MAX = 40
+};
+// clang-format on
 enum class MatrixTraverse : int32_t { NOSET, FIRSTM, FIRSTN };
 enum class DequantType : int32_t { SCALAR, TENSOR };
 enum class ScheduleType : int32_t { INNER_PRODUCT, OUTER_PRODUCT, N_BUFFER_33 };
@@ -58,9 +56,7 @@ struct MatmulConfigParams {
 // Setters return 0, or -1 for a value that can never be right.
 class MatmulApiTilingBase {
  public:
-  MatmulApiTilingBase() = default;
-  explicit MatmulApiTilingBase(const platform_ascendc::PlatformAscendC&) {}
-  explicit MatmulApiTilingBase(const PlatformInfo&) {}
+  virtual ~MatmulApiTilingBase() = default;
 
   int32_t SetAType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans = false);
   int32_t SetBType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans = false);
@@ -75,6 +71,11 @@ class MatmulApiTilingBase {
   int32_t SetBufferSpace(int32_t l1Size = -1, int32_t l0CSize = -1, int32_t ubSize = -1, int32_t btSize = -1);
   int32_t SetTraverse(MatrixTraverse traverse);
   int32_t SetDequantType(DequantType) { return 0; }  // the simulator's tilings leave room for either
+  // CANN's manual says that these two have no effect yet.
+  int32_t SetSplitRange(int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1) {
+    return 0;
+  }
+  int32_t SetDoubleBuffer(bool, bool, bool, bool, bool = true, bool = true) { return 0; }
   void SetMatmulConfigParams(const MatmulConfigParams& params);
   void SetMatmulConfigParams(int32_t type = 1, bool cachesUb = false,
                              ScheduleType schedule = ScheduleType::INNER_PRODUCT,
@@ -112,23 +113,30 @@ class MatmulApiTilingBase {
   };
 
  protected:
+  MatmulApiTilingBase() = default;
+
   Request request_;
   AscendC::tiling::TCubeTiling tiling_;
 };
 
 class MatmulApiTiling : public MatmulApiTilingBase {
  public:
-  using MatmulApiTilingBase::MatmulApiTilingBase;
+  MatmulApiTiling() {}
+  explicit MatmulApiTiling(const platform_ascendc::PlatformAscendC&) {}
+  explicit MatmulApiTiling(const PlatformInfo&) {}
 };
 
 class BatchMatmulTiling : public MatmulApiTilingBase {
  public:
-  using MatmulApiTilingBase::MatmulApiTilingBase;
+  BatchMatmulTiling() {}
+  explicit BatchMatmulTiling(const platform_ascendc::PlatformAscendC&) {}
 };
 
 class MultiCoreMatmulTiling : public MatmulApiTilingBase {
  public:
-  using MatmulApiTilingBase::MatmulApiTilingBase;
+  MultiCoreMatmulTiling() {}
+  explicit MultiCoreMatmulTiling(const platform_ascendc::PlatformAscendC&) {}
+  explicit MultiCoreMatmulTiling(const PlatformInfo&) {}
 
   int32_t SetDim(int32_t dim);
   int32_t SetSingleShape(int32_t singleM = -1, int32_t singleN = -1, int32_t singleK = -1);
@@ -136,8 +144,9 @@ class MultiCoreMatmulTiling : public MatmulApiTilingBase {
                          int32_t minK = -1);
   int32_t SetAlignSplit(int32_t alignM, int32_t alignN, int32_t alignK);
   void EnableMultiCoreSplitK(bool flag) { request_.splits_k = flag; }
-  int32_t GetSingleShape(int32_t& singleM, int32_t& singleN, int32_t& singleK) const;
-  int32_t GetCoreNum(int32_t& dim, int32_t& mDim, int32_t& nDim) const;
+  void SetSplitK(bool flag) { EnableMultiCoreSplitK(flag); }
+  int32_t GetSingleShape(int32_t& singleM, int32_t& singleN, int32_t& singleK);
+  int32_t GetCoreNum(int32_t& dim, int32_t& mDim, int32_t& nDim);
 };
 
 }  // namespace matmul_tiling

@@ -105,6 +105,7 @@ void Operand::set(int64_t row, int64_t column, double value) const {
 
 Call::Call(const Context& context)
     : instruction(context.name, Instruction::Kind::Vector, PIPE_V, context.site), context_(context) {
+  instruction.is_library_call = true;
   instruction.core.registers.mask = {};
   links_.reserve(16);
 }
@@ -158,8 +159,13 @@ void Call::may_reuse(const Operand& source) {
 }
 
 void Call::needs_scratch(ScratchSize size) {
+  size = {std::min(size.least, size.most), std::max(size.least, size.most)};
   if (size.least == 0) return;
   const Local* given = context_.scratch;
+  if (given == nullptr && instruction.core.pipe.object == nullptr) {
+    Finding("queue-misuse.library-no-pipe", instruction);
+    stop_core(Stop::Exception);
+  }
   const int64_t available = given != nullptr ? given->bytes_ : ub_bytes() - unclaimed_from(instruction.core);
   if (available < size.least) {
     Finding(given != nullptr ? "bad-parameter.library-scratch" : "local-overflow.library-scratch", instruction)
@@ -241,31 +247,8 @@ bool Call::issue(const Operand& main, Work work) {
   return possible;
 }
 
-ScratchSize scratch_for_elements(uint32_t factor, int64_t count, uint32_t element) {
-  const int64_t bytes = std::max(kRepeatBytes, round_up(int64_t{clamped(count)} * element, kRepeatBytes));
-  return {clamped(factor * kRepeatBytes), clamped(factor * bytes)};
-}
-
-ScratchSize scratch_for_rows(uint32_t copies, int64_t rows, int64_t columns, uint32_t element) {
-  const int64_t floats = (copies + (element < sizeof(float))) * round_up(clamped(columns), element == 2 ? 16 : 8);
-  const int64_t least = clamped(floats * sizeof(float) + kBlockBytes);
-  return {clamped(least), clamped(least * clamped(std::max<int64_t>(rows, 1)))};
-}
-
-ScratchSize scratch_for_sum(int64_t columns, uint32_t element) {
-  const int64_t repeats = (columns * element + kRepeatBytes - 1) / kRepeatBytes;
-  const uint32_t bytes = clamped(round_up(std::max<int64_t>(repeats, 1) * element, kBlockBytes));
-  return {bytes, bytes};
-}
-
-ScratchSize scratch_for_pattern(int64_t rows, int64_t columns, uint32_t element, bool reuses_source) {
-  if (reuses_source) return {};
-  const uint32_t half_of_it =
-      clamped(round_up(int64_t{clamped(rows)} * clamped(columns * element) / 2 + 1, kBlockBytes));
-  return {half_of_it, half_of_it};
-}
-
 void pop_stack_buffer(Local& tensor, TPosition position, Site site) {
+  GetTPipePtr(site);  // which stops a core that has none
   const Hardware memory = memory_of(position);
   const int64_t used = core_at(site).pipe.used[static_cast<int>(memory)];
   declare_static(tensor, position, used, spec_of(memory).bytes - used, site);

@@ -34,6 +34,7 @@ class Operand {
       : access(declared), dtype(type), grid(shape), memory_(memory) {}
 
   explicit operator bool() const { return access != nullptr; }
+  Matrix matrix() const { return {grid.rows, grid.columns, access->element}; }
   Range bytes_of(int64_t row, int64_t first, int64_t count) const;
   uint8_t* data(int64_t row, int64_t column = 0) const { return memory_ + bytes_of(row, column, 0).begin; }
 

@@ -47,16 +47,12 @@ void sigmoid_in_half(float* __restrict values, const float* __restrict, float, s
 struct Entry {
   bool in_place;
   Work work;
-  uint32_t scratch_floats;
-  bool widens;
   Loop loop;
 };
 
 #define ASC_FUNCTION(form, name, helpers, in_place, steps, cycles, scratch, widens, result)               \
   {in_place,                                                                                              \
    {steps, cycles},                                                                                       \
-   scratch,                                                                                               \
-   widens,                                                                                                \
    [](float* __restrict values, const float* __restrict second, [[maybe_unused]] float c, size_t count) { \
      for (size_t i = 0; i < count; ++i) {                                                                 \
        [[maybe_unused]] const float a = values[i], b = second[i];                                         \
@@ -70,11 +66,6 @@ const Entry kEntries[] = {
 
 }  // namespace
 
-uint32_t scratch_factor(Function function, uint32_t element) {
-  const Entry& entry = kEntries[static_cast<int>(function)];
-  return entry.widens && element < sizeof(float) ? 2 * (entry.scratch_floats + 1) : entry.scratch_floats;
-}
-
 void apply(Function function, Tensor dst, Source a, Source b, float parameter, uint32_t count, const Context& context) {
   const Entry& entry = kEntries[static_cast<int>(function)];
   Call call(context);
@@ -86,9 +77,12 @@ void apply(Function function, Tensor dst, Source a, Source b, float parameter, u
   const Operand addend = call.input("dst", function == Function::Axpy ? dst : Tensor(), grid);
   call.may_share(result, {addend});
   if (entry.in_place) call.may_share(result, {first});
-  if (first) call.may_reuse(first);
   const uint32_t element = (first ? first : second).access->element;
-  call.needs_scratch(scratch_for_elements(scratch_factor(function, element), count, element));
+  if (can_reuse_source(function, element)) call.may_reuse(first);
+  call.needs_scratch(scratch_at(function == Function::Power
+                                    ? power_rate(element, dst.dtype == DType::Int32, !first || !second)
+                                    : scratch_rate(function, element, context.reuses_source),
+                                count));
   call.by_element({result}, {first, second, addend});
   if (!call.issue(result, entry.work)) return;
 

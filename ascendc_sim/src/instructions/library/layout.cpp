@@ -10,10 +10,6 @@
 namespace ascendc_sim::library {
 namespace {
 
-void needs_one_copy(Call& call, uint32_t factor, const Operand& operand) {
-  call.needs_scratch(scratch_for_elements(factor, operand.grid.rows * operand.grid.columns, operand.access->element));
-}
-
 void move_rows(const Operand& dst, int64_t to_column, const Operand& src, int64_t columns) {
   for (int64_t row = 0; row < dst.grid.rows; ++row)
     std::memmove(dst.data(row, to_column), src.data(row), columns * src.access->element);
@@ -25,7 +21,6 @@ using Move = std::function<void(int64_t, int64_t)>;
 // Elements that nothing moves to become zero.
 void permute(Call& call, const Operand& dst, const Operand& src, uint32_t steps,
              const std::function<void(const Move&)>& for_each_move) {
-  needs_one_copy(call, kLayoutFactor, src);
   call.also_depends = [&](const Instruction::Dependency& depends) {
     for_each_move(
         [&](int64_t to, int64_t from) { depends(dst.bytes_of(0, to, 1), *src.access, src.bytes_of(0, from, 1)); });
@@ -82,7 +77,7 @@ void broadcast(Tensor result, Tensor source, int32_t dims, int32_t axis, const u
   if (dims == 2 && axis == 0) call.require_multiple("srcShape[1]", from.columns, elements_in_a_block(source.dtype));
   const Operand dst = call.output("dst", result, to);
   const Operand src = call.input("src", source, from);
-  if (along_rows) needs_one_copy(call, kLayoutFactor, dst);
+  call.needs_scratch(scratch_for_broadcast(dst.matrix(), src.matrix()));
   along_rows ? call.by_row({dst}, {src}) : call.by_element({dst}, {src});
   if (!call.issue(dst, along_rows ? Work{2, 1, 1} : Work{1, 1})) return;
   if (!along_rows) return move_rows(dst, 0, src, to.columns);
@@ -106,6 +101,7 @@ void arange(Tensor result, double first, double step, int32_t count, const Conte
 
 void fill_global(const Global& dst, uint64_t count, const void* value, uint32_t element, const Context& context) {
   Instruction instruction(context.name, Instruction::Kind::Copy, PIPE_MTE3, context.site);
+  instruction.is_library_call = true;
   if (instruction.core.kind == Core::Kind::Cube) {
     if (instruction.core.launch->kernel.vectors_per_block == 0) Finding("unsupported.vector-work", instruction);
     return;
@@ -127,7 +123,7 @@ void pad(Tensor result, Tensor source, AscendC::PadParams padding, const PadTili
   const Operand dst = call.output("dst", result, {rows, padding.leftPad + kept + padding.rightPad, width});
   const Operand src = call.input("src", source, {rows, kept, tiling.srcWidth});
   if (width == tiling.srcWidth) call.may_share(dst, {src});
-  needs_one_copy(call, kLayoutFactor, dst);
+  call.needs_scratch(scratch_for_pad(rows * tiling.srcWidth));
   call.also_depends = [&](const Instruction::Dependency& depends) {
     for (int64_t row = 0; row < rows; ++row)
       depends(dst.bytes_of(row, padding.leftPad, kept), *src.access, src.bytes_of(row, 0, kept));
@@ -148,7 +144,6 @@ void unpad(Tensor result, Tensor source, AscendC::UnPadParams padding, const UnP
   const int64_t kept = tiling.srcWidth - padding.rightPad;
   const Operand dst = call.output("dst", result, {tiling.srcHeight, kept});
   const Operand src = call.input("src", source, {tiling.srcHeight, kept, tiling.srcWidth});
-  needs_one_copy(call, kLayoutFactor, src);
   call.by_element({dst}, {src});
   if (call.issue(src, {1, 2})) move_rows(dst, 0, src, kept);
 }
@@ -173,6 +168,7 @@ void transpose(Tensor result, Tensor source, AscendC::TransposeType type, const 
   call.require(term("number-of-elements"), grid.columns, 1, ub_bytes());
   const Operand dst = call.output("dst", result, grid);
   const Operand src = call.input("src", source, grid);
+  call.needs_scratch(scratch_for_transpose(static_cast<int>(type), shape.s, src.access->element));
   permute(call, dst, src, shape.b * shape.n * shape.d / 16, [&](const Move& move) {
     for (int64_t i = 0; i < grid.columns; ++i) {
       const int64_t feature = i % shape.d, position = i / shape.d % shape.s, matrix = i / shape.d / shape.s;
@@ -195,6 +191,7 @@ void trans_data(Tensor result, Tensor source, AscendC::TransDataConfig formats, 
   call.require(term("number-of-elements"), std::max(plain.columns, packed.columns), 1, ub_bytes());
   const Operand dst = call.output("dst", result, packs ? packed : plain);
   const Operand src = call.input("src", source, packs ? plain : packed);
+  call.needs_scratch(scratch_for_trans_data({shape.n, shape.c, shape.d, pixels}, packs, fractal));
   permute(call, dst, src, 2 * shape.d * groups, [&](const Move& move) {
     for (int64_t image = 0; image < images; ++image) {
       const int64_t n = image / shape.d / shape.c, c = image / shape.d % shape.c, d = image % shape.d;
@@ -219,7 +216,8 @@ void select_by_bytes(Tensor result, Tensor source, float scalar, bool scalar_if_
   const Operand mask = call.input("mask", flags, {grid.rows, grid.columns, shape.maskLastAxis});
   call.may_share(dst, {src});
   if (shape.maskLastAxis != shape.srcLastAxis) call.may_reuse(mask);
-  needs_one_copy(call, kMaskFactor, src);
+  const bool copies_mask = shape.maskLastAxis != shape.srcLastAxis && !context.reuses_source;
+  call.needs_scratch(scratch_for_select(grid.rows * grid.columns, copies_mask ? mask.access->element : 0));
   const auto takes_scalar = [&](int64_t row, int64_t i) { return (mask.get(row, i) != 0) == scalar_if_set; };
   call.by_element({dst}, {mask});
   // Selecting is a way to get rid of never-written data.
@@ -251,7 +249,7 @@ void drop_out(Tensor result, Tensor source, Tensor flags, float keep, AscendC::D
   const Operand src = call.input("src", source, grid);
   const Operand mask = call.input("mask", flags, {grid.rows, mask_bytes, shape.maskLastAxis});
   call.may_share(dst, {src});
-  needs_one_copy(call, kMaskFactor, src);
+  call.needs_scratch(scratch_at(kDropOutRate, grid.rows * grid.columns));
   call.by_element({dst}, {src});
   in_bits ? call.by_row({dst}, {mask}, mask_bytes) : call.by_element({dst}, {mask});
   if (!call.issue(src, {4, 3})) return;

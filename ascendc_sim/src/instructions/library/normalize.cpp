@@ -12,8 +12,10 @@ Grid require_shape(const Call& call, NormShape shape, DType dtype) {
   return {shape.rows, shape.padded_columns};
 }
 
-void needs_rows(Call& call, uint32_t copies, const Operand& src) {
-  call.needs_scratch(scratch_for_rows(copies, src.grid.rows, src.grid.columns, src.access->element));
+ScratchSize scratch_for(const LayerNormForm& form, Matrix source, bool reuses_source) {
+  const DType weight = form.gamma.dtype != DType::Other ? form.gamma.dtype : form.beta.dtype;
+  if (form.is_given_statistics) return scratch_for_normalize(source, weight == DType::Half ? 2 : 4);
+  return form.sums_padding ? scratch_for_layer_norm(source, reuses_source) : scratch_for_layer_norm_with_rstd(source);
 }
 
 // Gamma and beta, which need not cover the padding. There the result is zero.
@@ -37,7 +39,7 @@ void rms_norm(Tensor result, Tensor source, Tensor scale, float epsilon, float r
   const Operand src = call.input("src", source, grid);
   const Operand gamma = call.input("gamma", scale, {1, grid.columns});
   call.may_share(dst, {src});
-  needs_rows(call, kRmsNormCopies, src);
+  call.needs_scratch(scratch_for_rms_norm(src.matrix()));
   call.by_element({dst}, {src, gamma});
   call.by_row({dst}, {src}, shape.columns);
   if (!call.issue(src, {9, 4, 10})) return;
@@ -67,7 +69,7 @@ void layer_norm(const LayerNormForm& form, NormShape shape, const Context& conte
   const Operand beta = call.input("beta", form.beta, per_column);
   if (form.in_place) call.may_share(dst, {src});
   call.may_reuse(src);
-  needs_rows(call, kLayerNormCopies, src);
+  call.needs_scratch(scratch_for(form, src.matrix(), context.reuses_source));
   const int64_t summed = form.sums_padding ? grid.columns : shape.columns;
   call.by_element({dst}, {src, residual, gamma, beta});
   if (form.is_given_statistics) {
@@ -113,7 +115,7 @@ void layer_norm_gradient(const LayerNormGradOperands& operands, float epsilon, N
   call.may_share(dx, {dy, x});
   call.may_share(normalized, {dy, x});
   if (x.access->start != normalized.access->start) call.may_reuse(x);
-  needs_rows(call, kLayerNormCopies, x);
+  call.needs_scratch(scratch_for_layer_norm_gradient(x.matrix(), context.reuses_source));
   call.by_element({dx, normalized}, {x});
   call.by_row({dx, normalized}, {variances, means});
   call.by_row({dx}, {dy, x, gamma}, shape.columns);
@@ -148,7 +150,7 @@ void layer_norm_weight_gradients(Tensor for_gamma, Tensor for_beta, Tensor norma
   call.may_share(dgamma, {x, dy});
   call.may_share(dbeta, {x, dy});
   if (dy.access->start != dbeta.access->start) call.may_reuse(dy);
-  needs_rows(call, kLayerNormCopies, dy);
+  call.needs_scratch(scratch_for_weight_gradients(dy.matrix()));
   call.by_element({dgamma, dbeta}, {dy});
   call.by_element({dgamma}, {x});
   if (!call.issue(dy, {5, 3})) return;
@@ -180,7 +182,7 @@ void welford_update(const WelfordOperands& operands, Tensor source, AscendC::Wel
   call.may_share(mean, {earlier_mean});
   call.may_share(squares, {earlier_squares});
   call.may_reuse(x);
-  call.needs_scratch(scratch_for_elements(kLayerNormCopies, x.grid.columns, sizeof(float)));
+  call.needs_scratch(scratch_for_welford_update(x.matrix(), context.reuses_source));
   call.by_element({mean, squares}, {earlier_mean, x});
   call.by_element({squares}, {earlier_squares});
   if (!call.issue(x, {6, 6})) return;
@@ -210,7 +212,7 @@ void welford_finalize(const WelfordOperands& operands, Tensor given_counts,
     call.require("headCountLength + tailCountLength", int64_t{parameters.headCountLength} + parameters.tailCountLength,
                  length, length);
   }
-  call.needs_scratch(scratch_for_elements(kLayerNormCopies, length, sizeof(float)));
+  call.needs_scratch(scratch_for_welford_finalize(length));
   call.by_row({mean, variance}, {part_means, counts}, length);
   call.by_row({variance}, {part_squares}, length);
   if (!call.issue(part_means, {12, 8, 14})) return;

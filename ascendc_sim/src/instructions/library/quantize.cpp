@@ -5,10 +5,6 @@
 namespace ascendc_sim::library {
 namespace {
 
-void needs_floats(Call& call, const Operand& src) {
-  call.needs_scratch(scratch_for_elements(kQuantizeFactor, src.grid.rows * src.grid.columns, sizeof(float)));
-}
-
 // The shape of a scale or an offset: as given, or else the tensor's own, or else one group.
 Grid groups_of(const Tensor& tensor, uint32_t height, uint32_t width, Grid whole) {
   if (height != 0 && width != 0) return {height, width};
@@ -32,7 +28,7 @@ void quantize(Tensor result, Tensor source, Source scale, Source offset, uint32_
   const Operand src = call.input("src", source, grid);
   const Operand scales = call.input("scale", scale.tensor, {1, grid.columns});
   const Operand offsets = call.input("offset", offset.tensor, {1, grid.columns});
-  needs_floats(call, src);
+  call.needs_scratch(scratch_for_quantize(count));
   call.by_element({dst}, {src, scales, offsets});
   if (!call.issue(src, {4, 3})) return;
   const Row factors = scales.load(0, scale.value), shifts = offsets.load(0, offset.value);
@@ -57,7 +53,7 @@ void dequantize(Tensor result, Tensor source, Source scale, AscendC::DequantPara
   const Operand dst = call.output("dst", result, {shape.m, shape.calCount, padded(shape.n, result.dtype)});
   const Operand src = call.input("src", source, {shape.m, shape.calCount, shape.n});
   const Operand scales = call.input("deqScale", scale.tensor, {1, shape.calCount});
-  needs_floats(call, src);
+  call.needs_scratch(scratch_for_dequantize(shape.m, shape.n));
   call.by_element({dst}, {src, scales});
   if (!call.issue(src, {3, 3})) return;
   Row factors = scales.load(0, scale.value);
@@ -90,7 +86,8 @@ void antiquantize(Tensor result, Tensor source, Source offset, Source scale, uin
   const Operand src = call.input("src", source, grid);
   const Operand offsets = call.input("offset", offset.tensor, groups);
   const Operand scales = call.input("scale", scale.tensor, groups);
-  needs_floats(call, src);
+  call.needs_scratch(scratch_for_antiquantize(src.matrix(), scales ? groups.rows * groups.columns : 1, transposed,
+                                              dst.dtype == DType::Half));
   call.by_element({dst}, {src});
   call.also_depends = [&](const Instruction::Dependency& depends) {
     for (const Operand& factors : {offsets, scales}) {

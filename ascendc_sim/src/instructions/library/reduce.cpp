@@ -19,6 +19,11 @@ float combine(Fold fold, float a, float b) {
   }
 }
 
+Reducer reducer_of(Fold fold) {
+  if (fold == Fold::Max || fold == Fold::Min) return Reducer::Extreme;
+  return fold == Fold::Product ? Reducer::Product : Reducer::Sum;
+}
+
 // Neighbours pair up level by level, as in the vector unit, and each level rounds to the accumulator's type.
 float fold_as_tree(Fold fold, Row values, DType accumulator) {
   const size_t total = values.size();
@@ -38,7 +43,8 @@ void sum_rows(Fold fold, Tensor dst, Tensor src, DType accumulator, AscendC::Sum
   call.require("n", shape.n, 1, shape.inner);
   const Operand sums = call.output("dst", dst, {shape.outter, 1});
   const Operand x = call.input("src", src, {shape.outter, shape.n, shape.inner});
-  call.needs_scratch(scratch_for_sum(shape.n, size_of(accumulator)));
+  call.needs_scratch(fold == Fold::Mean ? scratch_for_mean(shape.n, x.access->element, size_of(accumulator))
+                                        : scratch_for_sum(shape.n, x.access->element));
   call.by_row({sums}, {x}, shape.n);
   if (!call.issue(x, {2, 7, 7})) return;
   for (int64_t row = 0; row < shape.outter; ++row) sums.set(row, 0, fold_as_tree(fold, x.load(row), accumulator));
@@ -53,7 +59,7 @@ void reduce_axis(Fold fold, Tensor dst, Tensor src, bool last_axis, const uint32
   const Operand result = call.output("dst", dst, last_axis ? Grid(rows, 1) : Grid(1, columns));
   const Operand x = call.input("src", src, {rows, columns, pitch});
   call.may_reuse(x);
-  call.needs_scratch(scratch_for_pattern(rows, columns, x.access->element, context.reuses_source));
+  call.needs_scratch(scratch_for_pattern(reducer_of(fold), x.matrix(), last_axis, context.reuses_source));
   last_axis ? call.by_row({result}, {x}, columns) : call.by_element({result}, {x});
   if (!call.issue(x, last_axis ? kFoldRows : Work{4, 1})) return;
   if (last_axis) {
@@ -76,7 +82,7 @@ void cumulative_sum(Tensor dst, Tensor last_row, Tensor src, bool last_axis, Asc
   const Operand last = call.output("lastRow", last_row, {1, columns});
   const Operand x = call.input("src", src, {rows, columns});
   call.may_share(sums, {x});
-  call.needs_scratch(scratch_for_rows(kReduceCopies, rows, columns, x.access->element));
+  call.needs_scratch(scratch_for_cumulative_sum(x.matrix(), last_axis));
   if (!last_axis) call.by_element({last}, {x});
   call.also_depends = [&](const Instruction::Dependency& depends) {
     for (int64_t row = 0; row < rows; ++row) {
@@ -116,7 +122,7 @@ void top_k(const TopKOperands& operands, int32_t k, AscendC::TopKInfo shape, Asc
   const Operand x = call.input("src", operands.src, {rows, shape.inner});
   const Operand names = call.input("srcIndex", operands.src_indices, {small ? rows : 1, shape.inner});
   const Operand finished = call.input("finish", operands.finished, {rows, 1});
-  call.needs_scratch(scratch_for_rows(kTopKCopies, 1, shape.inner, sizeof(float)));
+  call.needs_scratch(scratch_for_top_k(rows, shape.inner, small, static_cast<bool>(names), largest));
   call.by_row({values, indices}, {x}, shape.inner);
   call.by_row({indices}, {names}, shape.n);
   call.by_row({indices}, {finished});

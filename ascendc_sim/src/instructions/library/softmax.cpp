@@ -40,8 +40,11 @@ Shape find_shape(const Call& call, const SoftMaxShape& from, const Tensor& src) 
       {shape.srcM, shape.srcK}, shape.oriSrcK, from.config.mode == AscendC::SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC};
 }
 
-void needs_rows(Call& call, const Operand& src) {
-  call.needs_scratch(scratch_for_softmax(src.grid.rows, src.grid.columns));
+// A call that gives out no sums keeps them as floats.
+int64_t statistic_size(const Operand& sums) { return sums ? sums.access->element : sizeof(float); }
+
+ScratchSize scratch_for(const Operand& src, const Operand& sums) {
+  return scratch_for_softmax({src.grid.rows, src.grid.columns, statistic_size(sums)});
 }
 
 void subtract_and_exponentiate(Row& values, float max) {
@@ -67,7 +70,9 @@ void softmax(SoftMaxResult result, const SoftMaxOperands& operands, const SoftMa
   if (result != SoftMaxResult::Logarithm) call.may_share(dst, {src});
   call.may_share(sums, {earlier_sums});
   call.may_share(maxima, {earlier_maxima});
-  needs_rows(call, src);
+  call.needs_scratch(result == SoftMaxResult::Undivided ? scratch_for_flash(src.matrix(), statistic_size(sums),
+                                                                            from.is_basic_block, shape.packs_statistics)
+                                                        : scratch_for(src, sums));
   // The padding is computed like the rest, but takes no part in the maximum or the sum.
   call.by_element({dst}, {src});
   call.by_row({dst, sums, maxima, rescale}, {src}, shape.columns);
@@ -126,7 +131,7 @@ void shifted_softmax(const SoftMaxOperands& operands, Tensor mean_tensor, Tensor
   call.may_share(means, {earlier_means});
   call.may_share(sums, {earlier_sums});
   call.may_share(maxima, {earlier_maxima});
-  needs_rows(call, src);
+  call.needs_scratch(scratch_for_shifted_softmax(src.matrix()));
   call.by_row({dst, means, sums, maxima, rescale}, {src}, columns);
   call.by_row({dst, means, sums, maxima, rescale}, {earlier_means});
   call.by_row({dst, sums, maxima, rescale}, {earlier_maxima});
@@ -164,7 +169,7 @@ void simple_softmax(const SoftMaxOperands& operands, const SoftMaxShape& from, c
   const Operand sums = call.input("inSum", operands.sum, shape.statistics(operands.sum));
   const Operand maxima = call.input("inMax", operands.max, shape.statistics(operands.max));
   call.may_share(dst, {src});
-  needs_rows(call, src);
+  call.needs_scratch(scratch_for(src, sums));
   call.by_element({dst}, {src});
   call.by_row({dst}, {sums, maxima}, sums.grid.columns);
   if (!call.issue(src, {3, 5})) return;
@@ -184,7 +189,7 @@ void softmax_gradient(Tensor result, Tensor gradient, Tensor source, bool front,
   const Operand dy = call.input("grad", gradient, shape.padded);
   const Operand y = call.input("src", source, shape.padded);
   call.may_share(dst, {y});
-  needs_rows(call, y);
+  call.needs_scratch(scratch_for_softmax_gradient(y.matrix(), front));
   if (!front) call.by_element({dst}, {dy, y});
   call.by_row({dst}, {dy, y}, shape.columns);
   if (!call.issue(y, front ? Work{4, 2, 8} : Work{6, 4, 8})) return;

@@ -17,9 +17,11 @@ __aicore__ inline void store(GM_ADDR address, const LocalTensor<T>& tile) {
   out.SetGlobalBuffer((__gm__ T*)address);
   PipeBarrier<PIPE_ALL>();
   DataCopy(out, tile, 16);
+  PipeBarrier<PIPE_ALL>();
 }
 
 __global__ __vector__ void count(GM_ADDR z, int steps, bool in_half) {
+  InitSocState();
   const LocalTensor<half> narrow(TPosition::VECCALC, 0, 16);
   const LocalTensor<float> wide(TPosition::VECCALC, 32, 16);
   Duplicate(narrow, half(0), 16);
@@ -30,6 +32,7 @@ __global__ __vector__ void count(GM_ADDR z, int steps, bool in_half) {
 }
 
 __global__ __vector__ void narrow(GM_ADDR z, float value, bool truncates) {
+  InitSocState();
   const LocalTensor<bfloat16_t> result(TPosition::VECCALC, 0, 16);
   const LocalTensor<float> wide(TPosition::VECCALC, 32, 16);
   Duplicate(wide, value, 16);

@@ -135,7 +135,10 @@ def test_select_needs_the_last_8_kb():
         #include "kernel_operator.h"
         using namespace AscendC;
         __global__ __vector__ void choose(uint32_t bytes) {
-          LocalTensor<float> x(TPosition::VECCALC, 0, bytes / 4);
+          TPipe pipe;
+          TBuf<> buffer;
+          pipe.InitBuffer(buffer, bytes);
+          LocalTensor<float> x = buffer.Get<float>();
           Duplicate(x, 0.0f, 128);
           Select(x, x[64].ReinterpretCast<uint8_t>(), x, 1.0f, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);
         }""").choose

@@ -47,13 +47,15 @@ __global__ __vector__ void execute(GM_ADDR image, GM_ADDR other, Numbers numbers
   GlobalTensor<uint8_t> memory, global;
   memory.SetGlobalBuffer(image);
   global.SetGlobalBuffer(other);
-  LocalMemAllocator<> allocator;
-  LocalTensor<uint8_t> d = allocator.Alloc<uint8_t>(REGION), a = allocator.Alloc<uint8_t>(REGION);
-  LocalTensor<uint8_t> b = allocator.Alloc<uint8_t>(REGION), c = allocator.Alloc<uint8_t>(REGION);
-  LocalTensor<uint8_t> never = allocator.Alloc<uint8_t>(REGION), regions[] = {d, a, b, c};
+  TPipe pipe;
+  TBuf<> buffers[6];
+  for (TBuf<>& buffer : buffers) pipe.InitBuffer(buffer, REGION);
+  LocalTensor<uint8_t> d = buffers[0].Get<uint8_t>(), a = buffers[1].Get<uint8_t>();
+  LocalTensor<uint8_t> b = buffers[2].Get<uint8_t>(), c = buffers[3].Get<uint8_t>();
+  LocalTensor<uint8_t> never = buffers[4].Get<uint8_t>(), regions[] = {d, a, b, c};
   for (int i = 0; i < 4; ++i) DataCopy(regions[i], memory[i * REGION], REGION);
   PipeBarrier<PIPE_ALL>();
-  LocalTensor<uint8_t> spare = allocator.Alloc<uint8_t>(REGION);
+  LocalTensor<uint8_t> spare = buffers[5].Get<uint8_t>();
   for (int i = 0; i < 4; ++i) DataCopy(spare, regions[i], REGION);  // so that overwriting a region wastes no load
   PipeBarrier<PIPE_ALL>();
   if (form == 3) SetVectorMask<half>(m1, m0);

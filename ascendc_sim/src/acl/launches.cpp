@@ -88,6 +88,7 @@ void run_kernel(const KernelInfo& kernel, std::initializer_list<KernelArgument> 
   if (request->cubes_per_block + request->vectors_per_block > 0) {
     launch.kernel.cubes_per_block = request->cubes_per_block;
     launch.kernel.vectors_per_block = request->vectors_per_block;
+    launch.kernel.is_vector_only = launch.kernel.is_cube_only = false;
   }
   name_arguments(launch, arguments);
   machine.run(launch);

@@ -15,6 +15,7 @@ struct OwnChecks {
   std::unique_ptr<Listener> addresses = make_address_check();
   std::unique_ptr<Listener> buffer_states = make_buffer_state_check();
   std::unique_ptr<Listener> flags = make_flag_check();
+  std::unique_ptr<Listener> static_tensors = make_static_tensor_check();
   std::unique_ptr<Listener> overlap = make_overlap_check();
   std::unique_ptr<Listener> local_races = make_local_race_check(order);
   std::unique_ptr<Listener> definedness = make_definedness_check();
@@ -42,6 +43,7 @@ class FullAudience : public Audience {
     all.add(*own.addresses, {Topic::Instructions});
     all.add(*own.buffer_states, {Topic::Instructions, Topic::Buffers});
     all.add(*own.flags, {Topic::Flags});
+    all.add(*own.static_tensors, {Topic::Instructions, Topic::Sync, Topic::Memory, Topic::Flags});
     all.add(*own.overlap, {Topic::Instructions});
     all.add(*own.local_races, {Topic::Instructions});
     all.add(*global_races_, {Topic::Instructions});

@@ -10,6 +10,8 @@
 namespace ascendc_sim {
 namespace {
 
+constexpr int kFirstOfSyncAll = 11, kLastOfSyncAll = 14;  // the flags that the manual says it uses
+
 struct Series {
   std::deque<uint32_t> open;            // channels still waiting for a sender, oldest first
   std::map<uint32_t, size_t> arrivals;  // by core, at the open ones
@@ -85,7 +87,11 @@ void arrive(Core& core, uint64_t flag, const std::vector<uint32_t>& senders, con
   if (++core.launch->channels[channel].arrived < senders.size()) return;
   series.open.pop_front();
   for (auto& [sender, count] : series.arrivals) --count;
-  for (const uint32_t receiver : receivers) meetings.complete[{receiver, flag}].push_back(channel);
+  for (const uint32_t receiver : receivers) {
+    std::deque<uint32_t>& unreceived = meetings.complete[{receiver, flag}];
+    unreceived.push_back(channel);
+    if (flag < kCrossCoreFlags) check_backlog(flag, unreceived.size(), site);
+  }
 }
 
 void await_meeting(Core& core, uint64_t flag, const char* call, Site site) {
@@ -117,14 +123,14 @@ void await_signal(Core& core, Signal signal, const char* call, Site site) {
 void sync_all(bool vectors_only, Site site) {
   Core& core = core_at(site);
   const Launch& launch = *core.launch;
-  if (vectors_only) {
-    if (core.kind == Core::Kind::Vector) meet_all(core, cores_of_kind(launch, core.kind), site);
-    return;
-  }
-  if (launch.kernel.cubes_per_block == 0) {
+  if (vectors_only && core.kind != Core::Kind::Vector) return;
+  if (!vectors_only && launch.kernel.cubes_per_block == 0) {
     Finding("deadlock.no-cube", site);
     stop_core(Stop::Hang);
   }
+  check_kernel_type(core, {"SyncAll", site});
+  note_hidden_flags(core, kFirstOfSyncAll, kLastOfSyncAll, {"SyncAll", site});
+  if (vectors_only) return meet_all(core, cores_of_kind(launch, core.kind), site);
   std::vector<uint32_t> everyone(launch.blocks_at_once() * launch.cores_per_block());
   std::iota(everyone.begin(), everyone.end(), 0);
   meet_all(core, everyone, site);
@@ -151,13 +157,17 @@ void sync_all_in_software(const Global& shared, const Local& own, int32_t used, 
 void cross_core_set(int mode, pipe_t pipe, uint16_t id, Site site) {
   const Instruction call("CrossCoreSetFlag", Instruction::Kind::Scalar, PIPE_S, site);
   Core& core = call.core;
-  check_range(call, "flagId", id, 0, 15);
+  check_range(call, "flagId", id, 0, kCrossCoreFlags - 1);
+  id %= kCrossCoreFlags;
+  note_own_flag(core, mode, id, site);
   const std::vector<uint32_t> senders = cores_of_kind(*core.launch, core.kind, mode == 0 ? -1 : core.block);
   const Core::Kind other = core.kind == Core::Kind::Cube ? Core::Kind::Vector : Core::Kind::Cube;
-  arrive(core, id % 16, senders, mode == 2 ? cores_of_kind(*core.launch, other, core.block) : senders, pipe, call.name,
+  arrive(core, id, senders, mode == 2 ? cores_of_kind(*core.launch, other, core.block) : senders, pipe, call.name,
          site);
 }
 
-void cross_core_wait(uint16_t id, Site site) { await_meeting(core_at(site), id % 16, "CrossCoreWaitFlag", site); }
+void cross_core_wait(uint16_t id, Site site) {
+  await_meeting(core_at(site), id % kCrossCoreFlags, "CrossCoreWaitFlag", site);
+}
 
 }  // namespace ascendc_sim

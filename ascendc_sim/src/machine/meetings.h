@@ -1,12 +1,12 @@
 // Synchronisation between cores. Every form of it is a meeting: senders arrive, then receivers go on.
 #pragma once
 
-#include "machine/launch.h"
+#include "machine/cross_core_flags.h"
 
 namespace ascendc_sim {
 
-// Hardware flags are 0 to 15. The higher numbers are the simulator's own.
-constexpr uint64_t kSyncAllFlag = 16;
+// The numbers above the hardware's flags are the simulator's own.
+constexpr uint64_t kSyncAllFlag = kCrossCoreFlags;
 
 // A sender's n-th arrival at a flag joins the n-th meeting of those senders. Cores are given by id.
 void arrive(Core& core, uint64_t flag, const std::vector<uint32_t>& senders, const std::vector<uint32_t>& receivers,

@@ -3,6 +3,7 @@
 from functools import cache, partial
 
 import numpy as np
+from checker import test_kernel_rules as kernel_rules
 from checker import test_plain_cpp as plain_cpp
 from checker.test_cases import CASES
 from helpers import build
@@ -84,5 +85,8 @@ def plain(source):
 TRIGGERS = {
     **{code: partial(branch, which) for which, code in enumerate(BODIES)},
     **{code: partial(plain, plain_cpp.source_of(body)) for code, body in plain_cpp.MISTAKES.values()},
+    **{
+        code: partial(kernel_rules.run_of, name) for name, (*_, codes) in kernel_rules.KERNELS.items() for code in codes
+    },
     "crash.missing-return": partial(plain, plain_cpp.MISSING_RETURN),
 }

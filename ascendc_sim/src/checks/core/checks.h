@@ -12,6 +12,7 @@ class Order;
 std::unique_ptr<Listener> make_address_check();
 std::unique_ptr<Listener> make_buffer_state_check();
 std::unique_ptr<Listener> make_flag_check();
+std::unique_ptr<Listener> make_static_tensor_check();
 std::unique_ptr<Listener> make_overlap_check();
 std::unique_ptr<Listener> make_local_race_check(const Order& order);
 std::unique_ptr<Listener> make_definedness_check();

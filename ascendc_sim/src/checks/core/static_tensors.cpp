@@ -1,0 +1,99 @@
+// The manual's rules for a kernel that places its own tensors, and so has no TPipe to set up and end it.
+#include <string_view>
+
+#include "checks/core/checks.h"
+#include "machine/finding.h"
+#include "machine/instruction.h"
+
+namespace ascendc_sim {
+namespace {
+
+// The basic calls that the manual's list for such kernels leaves out. It has no library call either.
+constexpr std::string_view kCallsForPipes[] = {"AddDeqRelu",
+                                               "Arrive",
+                                               "CreateVecIndex",
+                                               "Extract",
+                                               "IBSet",
+                                               "IBWait",
+                                               "InitDetermineComputeWorkspace",
+                                               "InitOutput",
+                                               "NotifyNextBlock",
+                                               "ReduceMax",
+                                               "ReduceMin",
+                                               "ReduceSum",
+                                               "Select",
+                                               "Sort",
+                                               "SyncAll",
+                                               "Wait",
+                                               "WaitPreBlock"};
+
+bool is_for_pipes(const Instruction& instruction) {
+  // Only the form that is given its addresses in tensors, which it does nothing but read.
+  if (instruction.name == std::string_view("TransDataTo5HD")) return !instruction.begin()->writes();
+  return instruction.is_library_call ||
+         std::find(std::begin(kCallsForPipes), std::end(kCallsForPipes), instruction.name) != std::end(kCallsForPipes);
+}
+
+// What PopStackBuffer gives.
+bool is_rest_of_pipe(const Core& core, const Buffer& buffer) {
+  return core.pipe.object != nullptr && buffer.extent.begin == core.pipe.used[static_cast<int>(buffer.memory)] &&
+         buffer.extent.end == core.chip.spec_of(buffer.memory).bytes;
+}
+
+class StaticTensorCheck : public Listener {
+  void core_began(const Core&) override {
+    declared_.clear();
+    first_ = 0;
+    has_told_of_start_ = has_told_of_pipe_ = false;
+    unfinished_ = {};
+  }
+
+  void buffer_made(const Core& core, const Buffer& buffer) override {
+    if (first_ == 0 && buffer.owner == Buffer::Owner::Static && !is_rest_of_pipe(core, buffer))
+      declared_.push_back(core.buffers.size() - 1);
+  }
+
+  void instruction(const Core& core, const Instruction& instruction) override {
+    if (!declared_.empty()) find_first(core);
+    if (first_ == 0) return;
+    if (core.pipe.object != nullptr) return tell_of_pipe(core);
+    if (instruction.visit == 0 && is_for_pipes(instruction)) Finding("static-tensor.call", instruction);
+    if (instruction.kind == Instruction::Kind::Scalar || instruction.kind == Instruction::Kind::Print) return;
+    if (!core.is_initialised && !std::exchange(has_told_of_start_, true)) Finding("static-tensor.start", instruction);
+    unfinished_ = {instruction.name, instruction.site};
+  }
+
+  void barrier(const Core&, pipe_t pipe, Site) override {
+    if (pipe == PIPE_ALL) unfinished_ = {};
+  }
+
+  void kernel_returned(const Core&) override {
+    if (unfinished_.call != nullptr) Finding("static-tensor.end", unfinished_.site).with("call", unfinished_.call);
+  }
+
+  // A library names its own buffers just after it has made them.
+  void find_first(const Core& core) {
+    for (const uint32_t id : declared_) {
+      if (first_ == 0 && !core.buffers[id].label) first_ = id;
+    }
+    declared_.clear();
+  }
+
+  void tell_of_pipe(const Core& core) {
+    if (std::exchange(has_told_of_pipe_, true)) return;
+    const Buffer& buffer = core.buffers[first_];
+    Finding("static-tensor.beside-pipe", buffer.made_at).with("other", core.pipe.made_at);
+  }
+
+  std::vector<uint32_t> declared_;  // since the last instruction
+  uint32_t first_ = 0;              // of the kernel's own static tensors
+  bool has_told_of_start_ = false;
+  bool has_told_of_pipe_ = false;
+  Origin unfinished_ = {};  // the last instruction since a barrier of all pipes
+};
+
+}  // namespace
+
+std::unique_ptr<Listener> make_static_tensor_check() { return std::make_unique<StaticTensorCheck>(); }
+
+}  // namespace ascendc_sim

@@ -1,0 +1,28 @@
+"""Every notebook runs to its end where there is an NPU: here the stand-in, with 40 cores and CANN 9.1's printing."""
+
+from importlib.util import find_spec
+
+import papermill
+import pytest
+import stand_in
+from helpers import ROOT
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))[1:]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_lesson_runs_to_its_end_and_no_fault_reaches_the_device(path, toolkit, workspace, monkeypatch):
+    needs_torch = "import_torch" in path.read_text("utf-8")
+    if needs_torch and not find_spec("torch"):
+        pytest.skip("PyTorch is not installed")
+    monkeypatch.setenv("ASCENDC_HUB_BACKEND", "auto")
+    monkeypatch.setenv("ASCENDC_HUB_TIMED_LAUNCHES", "1")
+    ran = papermill.execute_notebook(path, None, cwd=workspace, progress_bar=False)
+    outputs = [output for cell in ran.cells for output in cell.get("outputs", [])]
+    shown = "".join(output.get("text") or output.get("data", {}).get("text/plain", "") for output in outputs)
+    launched, faults = stand_in.take_events(toolkit)
+    assert faults == []
+    assert "Not checked on the simulator" not in shown
+    # This machine has no torch_npu.
+    assert ("The simulator stands in for the NPU" in shown) == needs_torch
+    assert launched or needs_torch

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "../op_kernel/clamp_tiling.h"
-#include "../op_kernel/tiling_key_clamp.h"
 #include "register/op_def_registry.h"
 #include "tiling/platform/platform_ascendc.h"
+// After CANN's headers, which define the C_DT_ names that the tiling key uses.
+#include "../op_kernel/clamp_tiling.h"
+#include "../op_kernel/tiling_key_clamp.h"
 
 static uint64_t CeilDiv(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
@@ -22,7 +23,7 @@ static ge::graphStatus Tiling(gert::TilingContext* context) {
   tiling->share =
       std::max<uint64_t>(4, CeilDiv(CeilDiv(length, tiling->tile), platform.GetCoreNumAiv())) * tiling->tile;
   tiling->min = min;
-  tiling->intMin = std::clamp<double>(std::ceil(min), INT32_MIN, INT32_MAX);
+  tiling->intMin = std::min<double>(std::max<double>(std::ceil(min), INT32_MIN), INT32_MAX);
 
   const uint32_t blocks = std::max<uint64_t>(1, CeilDiv(length, tiling->share));
   context->SetBlockDim(blocks);
@@ -50,7 +51,7 @@ class Clamp : public OpDef {
     Output("y").ParamType(REQUIRED).DataType({ge::DT_INT32, ge::DT_FLOAT}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
     Attr("min").AttrType(OPTIONAL).Float(0);
     SetInferShape(InferShape).SetInferDataType(InferDataType);
-    AICore().SetTiling(Tiling).AddConfig("ascend910b");
+    AICore().SetTiling(Tiling).AddConfig("ascend910b").AddConfig("ascend910_93");
   }
 };
 

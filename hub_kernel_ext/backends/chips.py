@@ -30,3 +30,9 @@ def family_of(soc: str) -> chips.Family:
     raise UsageError(
         tr("bisheng does not compile for {soc!r}. It supports Ascend 910B1 to B4, 910_93xx, 950 and 310P.", soc=soc)
     )
+
+
+def compute_unit(soc: str) -> str:
+    """The chip's name in an operator project. Models of one family may differ in it."""
+    names = family_of(soc).operator_names
+    return next((name for name in names if soc.lower().startswith(name)), names[0])

@@ -140,10 +140,10 @@ class AclnnCall:
 
 
 def call_both_phases(
-    job: Job, arrays: Arguments, library: Path, name: str, arguments: list[Argument]
+    job: Job, arrays: Arguments, libraries: Sequence[Path], name: str, arguments: list[Argument]
 ) -> tuple[Outcome, int]:
     """The run, failed or not, and the size of its workspace."""
-    call = _BothPhases(library, name, arguments)
+    call = _BothPhases(libraries, name, arguments)
     run, _ = outcome = run_on_device(job, arrays, call)
     note_refusal(run, call.answer)
     if run.failed:
@@ -154,7 +154,7 @@ def call_both_phases(
 
 @dataclass
 class _BothPhases:
-    library: Path
+    libraries: Sequence[Path]
     name: str
     arguments: list[Argument]
     answer: dict[str, Any] = field(default_factory=dict)
@@ -163,7 +163,8 @@ class _BothPhases:
         with job.serving() as variables:
             worker.request("set_variables", variables)
             placed = [_placed(argument, parameters) for argument in self.arguments]
-            self.answer |= ask_worker(worker, "call", str(self.library), self.name, placed, seconds=job.patience)
+            paths = list(map(str, self.libraries))
+            self.answer |= ask_worker(worker, "call", paths, self.name, placed, seconds=job.patience)
         return self.answer
 
 

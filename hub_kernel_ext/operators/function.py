@@ -116,7 +116,7 @@ class _Call:
             project = Project(project.folder, replace(project.options, backend=backend), project.cells)
         package, builder = project.package, Builder([project])
         job = Job(package.backend, self.sources, project.options.timeout, builder)
-        outcome, workspace = call_both_phases(job, arrays, package.library, f"aclnn{self.definition.type}", arguments)
+        outcome, workspace = call_both_phases(job, arrays, [package.library], f"aclnn{self.definition.type}", arguments)
         outcome.record.operator = self._choices(builder, workspace)
         return outcome
 

@@ -8,13 +8,17 @@ from typing import Any
 
 from hub_kernel_ext.base.cache import digest, store
 from hub_kernel_ext.operators.calls import ask_worker
+from hub_kernel_ext.operators.host_standard import MODERN_STANDARD
 from hub_kernel_ext.records.failures import CompileError
+from hub_kernel_ext.records.finding import Finding, make_finding
 from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.recording import recording
 from hub_kernel_ext.toolchain.additions import Additions, Language, Target
 from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.operator_definition import Definition
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
+
+_BEFORE_MODERN = ("11", "14", "1y")
 
 
 @dataclass
@@ -24,21 +28,32 @@ class Host:
     tiling_classes: dict[str, Any]  # by the name they were registered under
 
 
-def build_host(files: Sequence[SourceFile], options: Options) -> Host:
-    """`options` are those of a back end that reports."""
+def build_host(files: Sequence[SourceFile], standards: Sequence[str], options: Options, *, strict: bool) -> Host:
+    """`options` are those of a back end that reports. Unless `strict`, a file may need more than its standard."""
 
-    def library(sources: Sources, *flags: str) -> Build:
-        return Build(sources, Target.LIBRARY, options, Additions(flags=flags), language=Language.OPERATOR_HOST)
+    def library(sources: Sources, standard: str, *flags: str) -> Build:
+        additions = Additions(flags=[f"-std={standard}", *flags])
+        build = Build(sources, Target.LIBRARY, options, additions, language=Language.OPERATOR_HOST)
+        try:
+            build.product()
+        except CompileError as error:
+            if not standard.endswith(_BEFORE_MODERN):
+                raise
+            # If this fails too, its errors are the plainer ones. If not, the standard was the cause.
+            build = library(sources, MODERN_STANDARD, *flags)
+            if strict:
+                raise CompileError([_too_modern(error.findings[0], standard)]) from None
+        return build
 
     parts = [options.sources_of(file) for file in files]
     if len(parts) == 1:
-        sources, objects = parts[0], []
+        build = library(parts[0], standards[0], "-Wl,-z,defs")
     else:
         # Files are compiled apart, so an edit rebuilds one of them, and their static names cannot collide.
-        objects = [library(part, "-c").product() for part in parts]
+        objects = [library(part, standard, "-c").product() for part, standard in zip(parts, standards, strict=True)]
         sources = Sources(SourceFile("op_host", "", files[0].folder, is_library=True))
         sources.adopt(*parts)
-    build = library(sources, *map(str, objects), "-Wl,-z,defs")
+        build = library(sources, standards[0], *map(str, objects), "-Wl,-z,defs")
     product = build.product()
 
     def describe(folder: Path) -> None:
@@ -51,3 +66,8 @@ def build_host(files: Sequence[SourceFile], options: Options) -> Host:
 
     described = json.loads((store(f"operators-{digest(product)}", describe) / "operators.json").read_text())
     return Host(build, list(map(Definition.from_json, described["operators"])), described["tiling_classes"])
+
+
+def _too_modern(error: Finding, standard: str) -> Finding:
+    text = error.values.get("text") or error.message
+    return make_finding("compile-error.host-standard", error.place, standard=standard, text=text)

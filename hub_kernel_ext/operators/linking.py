@@ -31,7 +31,7 @@ def with_operators(build: Build) -> Build:
     support = options.backend.operators
     libraries = [project.package.library for project in projects]
     if sources.includes_from("aclnnop/"):
-        libraries.append(support.built_ins())
+        libraries += support.built_ins()
     flags = [*(f"-I{project.package.include}" for project in projects), *support.link_flags(libraries)]
     service = Builder(projects) if projects and support.builds_on_demand else None
     return replace(build, options=options, additions=Additions(flags=flags, service=service))

@@ -10,6 +10,7 @@ from hub_kernel_ext.backends import reporting
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.operators.host import build_host
+from hub_kernel_ext.operators.host_standard import host_standards
 from hub_kernel_ext.operators.kernel import KernelSource, cmake_defines
 from hub_kernel_ext.operators.keys import NoSuchKernel, likely_key
 from hub_kernel_ext.records.finding import Phrase
@@ -45,7 +46,10 @@ class Project:
             raise UsageError(
                 tr("{host} has no .cpp file. A project keeps its definition and tiling there.", host=self._shown(HOST))
             )
-        self.host = build_host(list(map(self._read, names)), self.simulated)
+        # An answer that stands for the kernel is not blamed for its exercise's host, which may predate this rule.
+        strict = not self.cells or any(name.startswith(f"{HOST}/") for name in self.cells)
+        files, standards = list(map(self._read, names)), host_standards(self.folder, names)
+        self.host = build_host(files, standards, self.simulated, strict=strict)
         if not self.host.definitions:
             raise UsageError(
                 tr("{names}: no operator is defined. Is OP_ADD(...) missing?", names=commas(map(self._shown, names)))

@@ -86,8 +86,16 @@ def infer(device: Any, host: str, op_type: str, arguments: list[list[Any]], coun
     return {"outputs": json.loads(result.value or b"")}
 
 
-def call(device: Any, path: str, name: str, arguments: list[list[Any]]) -> dict[str, Any]:
-    library = ctypes.CDLL(path)
+def _library_with(name: str, paths: list[str]) -> ctypes.CDLL:
+    """The last of the paths, unless an earlier one has the function. A later one may use what those export."""
+    for path in paths[:-1]:
+        if hasattr(library := ctypes.CDLL(path, ctypes.RTLD_GLOBAL), name):
+            return library
+    return ctypes.CDLL(paths[-1])
+
+
+def call(device: Any, paths: list[str], name: str, arguments: list[list[Any]]) -> dict[str, Any]:
+    library = _library_with(name, paths)
     size, executor, workspace = c_uint64(), c_void_p(), c_void_p()
     with _objects(library, arguments) as made:
         if status := getattr(library, f"{name}GetWorkspaceSize")(*made, byref(size), byref(executor)):

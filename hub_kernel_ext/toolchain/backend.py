@@ -40,8 +40,8 @@ class OperatorSupport(ABC):
         """Of the project in this folder. `cells` stand in for files, by their path in it."""
 
     @abstractmethod
-    def built_ins(self) -> Path:
-        """The library of aclnnAdd and its kin."""
+    def built_ins(self) -> list[Path]:
+        """The libraries of aclnnAdd and its kin. One may need those before it."""
 
     @abstractmethod
     def link_flags(self, libraries: Sequence[Path]) -> list[str]:

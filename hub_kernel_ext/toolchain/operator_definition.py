@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+# As `-std=` takes it, unless a project says otherwise.
+OPERATOR_HOST_STANDARD = "c++11"
+
 _ATTRIBUTE_TYPES = {
     "int": "int64_t",
     "float": "double",
@@ -112,6 +115,9 @@ class Definition:
     @property
     def name(self) -> str:
         return snake_case(self.type)
+
+    def is_for(self, compute_unit: str) -> bool:
+        return compute_unit in map(str.lower, self.chips)
 
     @property
     def combinations(self) -> int:

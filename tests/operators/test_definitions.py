@@ -40,7 +40,7 @@ static ge::graphStatus Tiling(gert::TilingContext* context) {
   tiling.set_scale(*attributes->GetAttrPointer<float>(1) + attributes->GetListFloat(5)->GetData()[0]);
   tiling.set_letters(strlen(attributes->GetStr(3)));
   tiling.set_digest(*attributes->GetInt(0) + 10 * attributes->GetListInt(4)->GetData()[1] +
-                    100 * attributes->GetListBool(6)->GetSize() +
+                    100 * attributes->GetAttrPointer<gert::ContinuousVector>(6)->GetSize() +
     1000 * attributes->GetListListInt(7)->Get(1)->GetSize());
   tiling.SaveToBuffer(context->GetRawTilingData()->GetData(), context->GetRawTilingData()->GetCapacity());
   context->GetRawTilingData()->SetDataSize(tiling.GetDataSize());

@@ -1,16 +1,27 @@
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 import stand_in
-from helpers import ROOT, cell
-from operator_helpers import CLAMP_CALLER, KERNEL, clamp_project, edit, failure, operator
+from helpers import cell
+from operator_helpers import CLAMP_CALLER, HOST, KERNEL, clamp_project, edit, failure, operator
 
 from hub_kernel_ext import aclnn
 
 pytestmark = pytest.mark.usefixtures("workspace")
 NPU = "--backend npu"
 X = np.linspace(-2, 2, 9001, dtype=np.float32)
+
+
+def with_own_scripts(toolkit, soc):
+    """Clamp, with what msopgen makes for this chip."""
+    folder = clamp_project()
+    msopgen = [toolkit / "python/site-packages/bin/msopgen", "gen", "-c", f"ai_core-{soc}", "-lan", "cpp"]
+    subprocess.run([*msopgen, "-i", folder / "op.json", "-out", "skeleton"], check=True)
+    for name in ("build.sh", "CMakePresets.json"):
+        Path("skeleton", name).replace(folder / name)
+    return folder
 
 
 def test_python_and_a_program_call_the_installed_package(npu):
@@ -23,12 +34,7 @@ def test_python_and_a_program_call_the_installed_package(npu):
 
 
 def test_a_project_with_its_own_scripts_is_rebuilt_only_when_it_changes(toolkit):
-    folder = clamp_project().rename("sources")
-    msopgen = [toolkit / "python/site-packages/bin/msopgen", "gen", "-c", "ai_core-ascend910b1", "-lan", "cpp"]
-    subprocess.run([*msopgen, "-i", ROOT / "kernels/clamp/op.json", "-out", "clamp"], check=True)
-    for path in list(folder.glob("op_*/*")):
-        path.replace(folder.with_name("clamp") / path.relative_to(folder))
-    kernel = folder.with_name("clamp") / KERNEL
+    kernel = with_own_scripts(toolkit, "ascend910b1") / KERNEL
     before = [len(stand_in.calls(toolkit, tool)) for tool in ("msopgen", "build.sh")]
 
     clamp = operator("clamp", line=NPU)
@@ -49,3 +55,30 @@ def test_built_in_operators_come_from_the_toolkit(npu, monkeypatch):
     assert "161002" in failure(aclnn.foreach_add_list_v2, [X], [X[:5]], 2.0).message
     program = CLAMP_CALLER.replace("aclnn_clamp.h", "aclnnop/aclnn_abs.h").replace("Clamp", "Abs").replace("2.5, ", "")
     assert cell(program).stdout == "1 2 5 \n"
+
+
+def test_a_project_from_an_a2_is_packaged_for_an_a3(toolkit, monkeypatch):
+    folder = with_own_scripts(toolkit, "Ascend910B1")
+    monkeypatch.setenv("STAND_IN_SOC", "Ascend910_9362")
+    line = f"{NPU} --soc Ascend910_9362"
+    assert operator(folder, line=line)(X).expect(np.maximum(X, 0)).run.backend == "npu"
+    edit(folder / HOST, '.AddConfig("ascend910_93")', "")
+    assert 'AddConfig("ascend910_93")' in failure(operator, folder, line=line).fix
+
+
+@pytest.mark.parametrize(
+    ("soc", "old", "new", "words"),
+    [
+        ("Ascend910B4", "tiling->min = min;", "tiling->min = std::clamp(min, min, min);", "-std=c++11"),
+        ("Ascend910B4", '"ascend910b"', '"ascend310b"', "no kernel for ascend910b"),
+        ("Ascend910_9362", "", "", "no kernel for ascend910b"),
+    ],
+)
+def test_the_stand_ins_own_build_refuses_what_canns_does(toolkit, soc, old, new, words):
+    folder = with_own_scripts(toolkit, soc)
+    edit(folder / HOST, old, new)
+    edit(folder / "CMakePresets.json", "/nowhere", str(toolkit))
+    edit(folder / "CMakePresets.json", "False", "True")
+    built = subprocess.run(["bash", "build.sh"], cwd=folder, capture_output=True, text=True, check=False)
+    assert built.returncode != 0
+    assert words in built.stderr

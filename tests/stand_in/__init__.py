@@ -54,8 +54,8 @@ def _install_libraries(folder, simulated):
     compiler = [simulated.tools.simulator.compiler, "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
     subprocess.run([*compiler, HERE / "acl.cpp", "-o", folder / "libacl_rt.so", *linking], check=True)
     (folder / "libnnopbase.so").symlink_to(library)
-    for name in ("libopapi.so", "libopapi_math.so", "libopapi_nn.so"):
-        (folder / name).symlink_to(simulated.operators.built_ins())
+    for name in ("libopapi_math.so", "libopapi_nn.so"):
+        (folder / name).symlink_to(simulated.operators.built_ins()[0])
 
 
 def install_torch_npu(folder):

@@ -47,11 +47,16 @@ def build():
         sys.exit("CMake Error: ASCEND_CANN_PACKAGE_PATH does not hold CANN")
     if settings["ENABLE_BINARY_PACKAGE"] != "True":
         sys.exit("error: aclnn calls need ENABLE_BINARY_PACKAGE")
-    project = Project(Path.cwd(), Options(choose_backend("sim")))
     try:
+        project = Project(Path.cwd(), Options(choose_backend("sim")))
         project.build()
     except HubError as error:
         sys.exit(f"error: {' '.join(str(error).split())}")
+    # A real build may go through, and then the call finds no kernel.
+    unit = "ascend910_93" if "910_93" in os.environ.get("STAND_IN_SOC", "") else "ascend910b"
+    for chips in (settings["ASCEND_COMPUTE_UNIT"].split(";"), *(each.chips for each in project.host.definitions)):
+        if unit not in chips:
+            sys.exit(f"error: the package would have no kernel for {unit}, only for {chips}")
     vendor = Path("build_out/vendors", settings["vendor_name"])
     shutil.copytree(project.package.include, vendor / "op_api/include")
     for side in ("op_host", "op_kernel"):

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "acl/acl_base.h"
+#include "ascendc_sim/chip_macros.h"
 
 typedef enum { ACL_MEM_MALLOC_HUGE_FIRST, ACL_MEM_MALLOC_HUGE_ONLY, ACL_MEM_MALLOC_NORMAL_ONLY } aclrtMemMallocPolicy;
 typedef enum {
@@ -19,9 +20,14 @@ typedef enum {
   ACL_DEV_ATTR_AICORE_CORE_NUM = 101,
   ACL_DEV_ATTR_CUBE_CORE_NUM = 102,
   ACL_DEV_ATTR_VECTOR_CORE_NUM = 201,
+  ACL_DEV_ATTR_LOCAL_MEM_PER_VECTOR_CORE = 204,
+#if ASC_CANN != 805
   ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE = 204,
+#endif
   ACL_DEV_ATTR_L2_CACHE_SIZE = 302,
+#if ASC_CANN == 0 || ASC_CANN >= 901
   ACL_DEV_ATTR_NPU_ARCH = 601,
+#endif
 } aclrtDevAttr;
 
 #define ACL_EVENT_SYNC 0x1u

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aclnn/aclnn_base.h"
+#include "aclnn/opdev/op_errno.h"
 #include "ascendc_sim/site.h"
 
 // In a function with a C ABI: the line that called it, as a return address.

@@ -1,4 +1,4 @@
-// Precompiled for the op_host folder of an operator project.
+// Precompiled for the op_host folder of an operator project. That is C++11, and so is every header that it may include.
 #pragma once
 
 #define ASC_OPERATOR_HOST

@@ -39,7 +39,7 @@ enum Format {
 };
 
 // -1 for a dtype that takes no whole number of bytes.
-constexpr int GetSizeByDataType(DataType dtype) {
+inline int GetSizeByDataType(DataType dtype) {
 #define ASC_CASE(name, number, bytes) \
   if (dtype == DT_##name) return bytes;
   ASC_GE_DTYPES(ASC_CASE)
@@ -47,6 +47,6 @@ constexpr int GetSizeByDataType(DataType dtype) {
   return -1;
 }
 
-constexpr int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
+inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
 
 }  // namespace ge

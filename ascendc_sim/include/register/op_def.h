@@ -77,7 +77,7 @@ class OpAttrDef {
 
 class OpAICoreConfig {
  public:
-  explicit OpAICoreConfig(const char* soc = nullptr);
+  OpAICoreConfig(const char* soc = nullptr);
 
   OpParamDef& Input(const char* name, ASC_SITE);
   OpParamDef& Output(const char* name, ASC_SITE);
@@ -98,7 +98,7 @@ class OpAICoreDef {
  public:
   OpAICoreDef& SetTiling(ascendc_sim::TilingFunction function);
   OpAICoreDef& AddConfig(const char* soc);
-  OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config);
+  OpAICoreDef& AddConfig(const char* soc, OpAICoreConfig& config);
   OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launches);
 
  protected:

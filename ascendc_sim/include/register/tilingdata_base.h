@@ -40,22 +40,26 @@ template <int>
 struct FieldNumber {};
 
 template <typename T>
-constexpr char kNumberKind = T(2) == T(1)    ? 'b'
-                             : T(0.5) != T() ? 'f'
-                             : T(-1) < T(1)  ? 'i'
-                                             : 'u';
-
-template <typename Class, int number = 1>
-void visit_tiling_fields(TilingVisitor& visitor) {
-  if constexpr (number < Class::kEndOfFields) {
-    visitor.visit(Class::DescribeField(FieldNumber<number>()));
-    visit_tiling_fields<Class, number + 1>(visitor);
-  }
+constexpr char number_kind() {
+  return T(2) == T(1) ? 'b' : T(0.5) != T() ? 'f' : T(-1) < T(1) ? 'i' : 'u';
 }
+
+template <typename Class, int number = 1, bool is_field = (number < Class::kEndOfFields)>
+struct TilingFields {
+  static void visit(TilingVisitor& visitor) {
+    visitor.visit(Class::DescribeField(FieldNumber<number>()));
+    TilingFields<Class, number + 1>::visit(visitor);
+  }
+};
+
+template <typename Class, int number>
+struct TilingFields<Class, number, false> {
+  static void visit(TilingVisitor&) {}
+};
 
 template <typename Class>
 TilingClass describe_tiling_class() {
-  return {Class::kClassName, Class::kDefinedIn, sizeof(Class), visit_tiling_fields<Class>};
+  return {Class::kClassName, Class::kDefinedIn, sizeof(Class), TilingFields<Class>::visit};
 }
 
 void save_tiling_data(void* buffer, size_t capacity, const void* data, size_t bytes, const char* name, Site site);
@@ -85,14 +89,14 @@ bool register_tiling_class(const char* op_type, const TilingClass& described);
   type name##_ = 0;                                      \
   void set_##name(type value) { this->name##_ = value; } \
   type get_##name() const { return name##_; }            \
-  ASC_DESCRIBE_FIELD(#name, offsetof(Self, name##_), 0, ::ascendc_sim::kNumberKind<type>, sizeof(type), {})
+  ASC_DESCRIBE_FIELD(#name, offsetof(Self, name##_), 0, ::ascendc_sim::number_kind<type>(), sizeof(type), {})
 
 #define TILING_DATA_FIELD_DEF_ARR(type, count, name)                                     \
   type name##_[count] = {};                                                              \
   void set_##name(const type* values) { std::memmove(name##_, values, sizeof name##_); } \
   type* get_##name() { return name##_; }                                                 \
   const type* get_##name() const { return name##_; }                                     \
-  ASC_DESCRIBE_FIELD(#name, offsetof(Self, name##_), count, ::ascendc_sim::kNumberKind<type>, sizeof(type), {})
+  ASC_DESCRIBE_FIELD(#name, offsetof(Self, name##_), count, ::ascendc_sim::number_kind<type>(), sizeof(type), {})
 
 #define TILING_DATA_FIELD_DEF_STRUCT(type, name) \
   type name;                                     \

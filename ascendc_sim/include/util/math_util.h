@@ -1,7 +1,8 @@
 // Rounding helpers for tiling functions.
 #pragma once
 
-namespace Ops::Base {
+namespace Ops {
+namespace Base {
 
 template <typename T>
 constexpr T FloorDiv(T value, T divisor) {
@@ -23,4 +24,5 @@ constexpr T CeilAlign(T value, T step) {
   return CeilDiv(value, step) * step;
 }
 
-}  // namespace Ops::Base
+}  // namespace Base
+}  // namespace Ops

@@ -3,7 +3,8 @@
 
 #include "tiling/platform/platform_ascendc.h"
 
-namespace Ops::Base {
+namespace Ops {
+namespace Base {
 
 template <typename Context>
 uint32_t GetAivCoreNum(Context* context) {
@@ -23,4 +24,5 @@ uint32_t GetUbBlockSize(Context*) {
   return 32;
 }
 
-}  // namespace Ops::Base
+}  // namespace Base
+}  // namespace Ops

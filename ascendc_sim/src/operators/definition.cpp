@@ -347,7 +347,7 @@ ASC_CORE(SetTiling(TilingFunction function), self.tiling = function)
 ASC_CORE(AddConfig(const char* soc), self.chips.push_back(soc))
 ASC_CORE(LaunchWithZeroEleOutputTensors(bool launches), self.launches_when_empty = launches)
 
-OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, const OpAICoreConfig& config) {
+OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, OpAICoreConfig& config) {
   auto& self = static_cast<Definition&>(*this);
   const Definition& own = *config.overrides_;
   const bool is_simulated = soc == current_chip().operator_name;

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from hub_kernel_ext.backends.chips import compute_unit
 from hub_kernel_ext.backends.npu.cann import Cann
 from hub_kernel_ext.base.cache import digest, store
 from hub_kernel_ext.base.errors import UsageError
@@ -31,6 +32,7 @@ _PROJECT_FILES = (
     "op_kernel",
 )
 _LIBRARY, _INSTALLER = "op_api/lib/libcust_opapi.so", "build_out/custom_opp_*.run"
+_AREAS = ("math", "nn", "cv", "transformer")
 _FORMAT_NAMES = {number: name for name, number in FORMATS.items()}
 
 
@@ -46,6 +48,12 @@ class NpuOperators(OperatorSupport):
 
     def package(self, folder: Path, cells: Mapping[str, SourceFile], definitions: Sequence[Definition]) -> Package:
         """A copy is installed in a folder named after its content, so an older build is never mistaken for it."""
+        unit = compute_unit(self.soc)
+        for each in definitions:
+            if not each.is_for(unit):
+                raise CompileError(
+                    [make_finding("compile-error.no-config", operator=each.type, soc=self.soc, unit=unit)]
+                )
         paths = (path for name in _PROJECT_FILES for path in (folder / name, *sorted((folder / name).rglob("*"))))
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
         files |= {name: cell.text.encode(errors="replace") for name, cell in cells.items()}
@@ -53,8 +61,11 @@ class NpuOperators(OperatorSupport):
         vendor = _vendor_folder(store(key, lambda into: _install(into, files, definitions, self.cann, self.soc)))
         return Package(vendor / "op_api/include", vendor / _LIBRARY, self.with_package(vendor))
 
-    def built_ins(self) -> Path:
-        return self.cann.home / "lib64/libopapi.so"
+    def built_ins(self) -> list[Path]:
+        """CANN 8.5 split libopapi.so by area, and deprecated it."""
+        folder = self.cann.home / "lib64"
+        areas = (folder / f"libopapi_{area}.so" for area in _AREAS)
+        return list(filter(Path.exists, areas)) or [folder / "libopapi.so"]
 
     def link_flags(self, libraries: Sequence[Path]) -> list[str]:
         named = (flag for each in libraries for flag in (f"-L{each.parent}", f"-l{each.stem.removeprefix('lib')}"))
@@ -101,7 +112,7 @@ def _install(into: Path, files: dict[str, bytes], definitions: Sequence[Definiti
             (project / name).parent.mkdir(parents=True, exist_ok=True)
             (project / name).write_bytes(content)
             (project / name).chmod(0o700)
-        _set_presets(project / "CMakePresets.json", cann)
+        _set_presets(project / "CMakePresets.json", cann, soc)
         step(1, "build.sh", "bash", "build.sh", folder=project)
         installer = next(project.glob(_INSTALLER), None)
         if installer is None:
@@ -123,13 +134,14 @@ def _find_msopgen(cann: Cann) -> str:
     return found
 
 
-def _set_presets(path: Path, cann: Cann) -> None:
-    """A project remembers where CANN was on the machine that made it."""
+def _set_presets(path: Path, cann: Cann, soc: str) -> None:
+    """A project remembers the chip of the machine that made it, and where CANN was there."""
     try:
         presets = json.loads(path.read_text(encoding="utf-8-sig"))
         for preset in presets["configurePresets"]:
             preset.setdefault("cacheVariables", {}).update(
                 ASCEND_CANN_PACKAGE_PATH={"type": "PATH", "value": str(cann.home)},
+                ASCEND_COMPUTE_UNIT={"type": "STRING", "value": compute_unit(soc)},
                 ENABLE_BINARY_PACKAGE={"type": "BOOL", "value": "True"},
             )
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:

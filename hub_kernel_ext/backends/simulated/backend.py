@@ -17,6 +17,7 @@ from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import Abilities
 from hub_kernel_ext.toolchain.additions import Language, Target
 from hub_kernel_ext.toolchain.backend import Backend, Compilation
+from hub_kernel_ext.toolchain.operator_definition import OPERATOR_HOST_STANDARD
 from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources
 
 _LANGUAGE, _KERNEL, _PROGRAM = "ascendc_sim/language.h", "kernel_operator.h", "ascendc_sim/program_prelude.h"
@@ -98,14 +99,18 @@ class SimulatedBackend(Backend):
     def prepare(self, *languages: Language) -> None:
         self.tools.library()
         for language in languages or [Language.ASCENDC]:
-            for header in (_KERNEL, _PROGRAM) if language is Language.ASCENDC else (_OPERATOR_HOST,):
-                self.tools.own_header(header)
+            if language is Language.OPERATOR_HOST:
+                self.tools.own_header(_OPERATOR_HOST, f"-std={OPERATOR_HOST_STANDARD}")
+            else:
+                self.tools.own_header(_KERNEL)
+                self.tools.own_header(_PROGRAM)
 
 
 def _prelude(compilation: Compilation, tools: Toolkit) -> str:
     """The largest precompiled header that hides no missing `#include "kernel_operator.h"`."""
     if compilation.language is Language.OPERATOR_HOST:
-        return str(tools.own_header(_OPERATOR_HOST))
+        standard = (flag for flag in compilation.flags if flag.startswith("-std="))
+        return str(tools.own_header(_OPERATOR_HOST, *standard))
     sources, flags = compilation.sources, compilation.flags
     configures_headers = sources.mentions("ASCENDC_DUMP") or any("ASCENDC_DUMP" in flag for flag in flags)
     if configures_headers or _KERNEL not in sources.outside_includes:

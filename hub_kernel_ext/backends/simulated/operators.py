@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ascendc_sim.build import STAND_INS
+from hub_kernel_ext.backends.chips import compute_unit
 from hub_kernel_ext.backends.simulated.toolkit import Toolkit
 from hub_kernel_ext.base.cache import digest, store
 from hub_kernel_ext.base.paths import KERNELS
@@ -40,18 +41,20 @@ class SimulatedOperators(OperatorSupport):
         library = Build(sources, Target.LIBRARY, Options(self.backend)).product()
         return Package(store(f"aclnn-headers-{digest(headers)}", write), library, self.backend)
 
-    def built_ins(self) -> Path:
+    def built_ins(self) -> list[Path]:
         main = replace(SourceFile.of_path(STAND_INS / "aclnn.cpp"), is_library=True)
         additions = Additions(flags=self.tools.simulator.warning_flags)
-        return Build(Sources(main, libraries=[KERNELS]), Target.LIBRARY, Options(self.backend), additions).product()
+        return [Build(Sources(main, libraries=[KERNELS]), Target.LIBRARY, Options(self.backend), additions).product()]
 
     def link_flags(self, libraries: Sequence[Path]) -> list[str]:
         return list(map(str, libraries))
 
     def remarks(self, definition: Definition) -> list[Phrase]:
         family, chips = self.tools.chip.family, definition.chips
-        if not chips or any(chip.lower().startswith(family.operator_names) for chip in chips):
+        if not chips or definition.is_for(unit := compute_unit(self.backend.soc)):
             return []
+        if any(map(definition.is_for, family.operator_names)):
+            return [phrase("other-models", operator=definition.type, soc=self.backend.soc, unit=unit)]
         return [phrase("other-chips", operator=definition.type, chips=", ".join(chips), family=family.title)]
 
 

@@ -15,6 +15,7 @@ EDITS = {
         "tiling->min = min;",
         "auto* raw = context->GetRawTilingData(); raw->SetDataSize(raw->GetCapacity() + 1);",
     ),
+    "compile-error.host-standard": (HOST, "tiling->min = min;", "tiling->min = std::clamp(min, min, min);"),
     "compile-error.kernel-missing": (KERNEL, "void clamp", "void clip"),
     "compile-error.template-range": (
         KEYS,

@@ -24,6 +24,7 @@ for tensor in operator["input_desc"] + operator["output_desc"]:
 
 name = re.sub(r"(?<!^)(?=[A-Z])", "_", operator["op"]).lower()
 variables = {"ASCEND_CANN_PACKAGE_PATH": "/nowhere", "ENABLE_BINARY_PACKAGE": "False", "vendor_name": "customize"}
+variables["ASCEND_COMPUTE_UNIT"] = "ascend910_93" if "910_93" in given.c else "ascend910b"
 presets = {"configurePresets": [{"cacheVariables": {key: {"value": value} for key, value in variables.items()}}]}
 packager = shlex.join([sys.executable, str(Path(__file__).parent.parent / "packager.py")])
 files = {

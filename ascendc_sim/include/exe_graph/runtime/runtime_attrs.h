@@ -45,12 +45,12 @@ class RuntimeAttrs {
 
   template <typename T>
   const T* GetAttrPointer(size_t index, ASC_SITE) const {
-    const char* read_as = std::is_same_v<T, float>    ? "float"
-                          : std::is_same_v<T, double> ? "double"
-                          : std::is_same_v<T, bool>   ? "bool"
-                          : std::is_same_v<T, char>   ? "string"
-                          : std::is_integral_v<T>     ? "int"
-                                                      : "list";
+    const char* read_as = std::is_same<T, float>::value    ? "float"
+                          : std::is_same<T, double>::value ? "double"
+                          : std::is_same<T, bool>::value   ? "bool"
+                          : std::is_same<T, char>::value   ? "string"
+                          : std::is_integral<T>::value     ? "int"
+                                                           : "list";
     return static_cast<const T*>(find(index, read_as, site));
   }
 
@@ -64,7 +64,6 @@ class RuntimeAttrs {
   ASC_ATTRIBUTE_GETTER(GetStr, "string", char)
   ASC_ATTRIBUTE_GETTER(GetListInt, "list_int", TypedContinuousVector<int64_t>)
   ASC_ATTRIBUTE_GETTER(GetListFloat, "list_float", TypedContinuousVector<float>)
-  ASC_ATTRIBUTE_GETTER(GetListBool, "list_bool", TypedContinuousVector<bool>)
   ASC_ATTRIBUTE_GETTER(GetListListInt, "list_list_int", ContinuousVectorVector)
 #undef ASC_ATTRIBUTE_GETTER
 

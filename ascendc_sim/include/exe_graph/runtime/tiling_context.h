@@ -1,6 +1,7 @@
 // What the framework hands to an operator's tiling and inference functions. A missing tensor is a null pointer.
 #pragma once
 
+#include "ascendc_sim/chip_macros.h"
 #include "exe_graph/runtime/runtime_attrs.h"
 #include "exe_graph/runtime/tensor.h"
 
@@ -22,11 +23,6 @@ class ExtendedKernelContext {
   size_t GetComputeNodeInputNum() const;
   size_t GetComputeNodeOutputNum() const;
 
-  const Tensor* GetInputTensor(size_t index) const;
-  const Tensor* GetDynamicInputTensor(size_t ir_index, size_t relative_index) const;
-  const Tensor* GetOptionalInputTensor(size_t ir_index) const { return GetDynamicInputTensor(ir_index, 0); }
-  const Tensor* GetRequiredInputTensor(size_t ir_index) const { return GetDynamicInputTensor(ir_index, 0); }
-
   const CompileTimeTensorDesc* GetInputDesc(size_t index) const { return GetInputTensor(index); }
   const CompileTimeTensorDesc* GetOptionalInputDesc(size_t ir_index) const { return GetOptionalInputTensor(ir_index); }
   const CompileTimeTensorDesc* GetRequiredInputDesc(size_t ir_index) const { return GetRequiredInputTensor(ir_index); }
@@ -36,10 +32,21 @@ class ExtendedKernelContext {
   const CompileTimeTensorDesc* GetOutputDesc(size_t index) const { return output(index); }
 
  protected:
+  const Tensor* GetInputTensor(size_t index) const;
+  const Tensor* GetDynamicInputTensor(size_t ir_index, size_t relative_index) const;
+  const Tensor* GetOptionalInputTensor(size_t ir_index) const { return GetDynamicInputTensor(ir_index, 0); }
+  const Tensor* GetRequiredInputTensor(size_t ir_index) const { return GetDynamicInputTensor(ir_index, 0); }
   Tensor* output(size_t index) const;
 
   ascendc_sim::HostCall& call_;
 };
+
+// Only some contexts offer the tensors themselves.
+#define ASC_TENSOR_GETTERS                             \
+  using ExtendedKernelContext::GetInputTensor;         \
+  using ExtendedKernelContext::GetDynamicInputTensor;  \
+  using ExtendedKernelContext::GetOptionalInputTensor; \
+  using ExtendedKernelContext::GetRequiredInputTensor;
 
 // The four ways to name an input, for a context that tells one `Property` of it.
 #define ASC_INPUT_GETTERS(Result, Property)                                                                 \
@@ -82,13 +89,16 @@ class TilingContext : public ExtendedKernelContext {
  public:
   using ExtendedKernelContext::ExtendedKernelContext;
 
+  ASC_TENSOR_GETTERS
   ASC_INPUT_GETTERS(const StorageShape*, Shape)
   const StorageShape* GetOutputShape(size_t index) const { return of(output(index)); }
   fe::PlatFormInfos* GetPlatformInfo() const;
 
   ge::graphStatus SetBlockDim(uint32_t blocks, ASC_SITE);
   uint32_t GetBlockDim() const;
+#if ASC_CANN != 805
   ge::graphStatus SetSimdNumBlocks(uint32_t blocks, ASC_SITE) { return SetBlockDim(blocks, site); }
+#endif
   ge::graphStatus SetTilingKey(uint64_t key, ASC_SITE);
   uint64_t GetTilingKey() const;
   ge::graphStatus SetNeedAtomic(bool initialises_outputs);
@@ -129,6 +139,7 @@ class InferShapeContext : public ExtendedKernelContext {
  public:
   using ExtendedKernelContext::ExtendedKernelContext;
 
+  ASC_TENSOR_GETTERS
   ASC_INPUT_GETTERS(const Shape*, Shape)
   Shape* GetOutputShape(size_t index) { return const_cast<Shape*>(of(output(index))); }
 
@@ -153,5 +164,6 @@ class InferDataTypeContext : public ExtendedKernelContext {
 };
 
 #undef ASC_INPUT_GETTERS
+#undef ASC_TENSOR_GETTERS
 
 }  // namespace gert

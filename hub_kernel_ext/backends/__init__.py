@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from hub_kernel_ext.backends.chips import DEFAULT_SOC, SIMULATED_CHIPS, family_of, nearest_simulated, simulated_chip
@@ -39,6 +40,11 @@ def reporting(backend: Backend) -> Backend:
 def policy_of(backend: Backend) -> DevicePolicy | None:
     """None unless it is a device."""
     return backend.policy if isinstance(backend, NpuBackend) else None
+
+
+def bisheng_folder(backend: Backend) -> Path | None:
+    """None unless it is a device."""
+    return backend.cann.compiler.parent if isinstance(backend, NpuBackend) else None
 
 
 def use_backend(name: str | None) -> None:

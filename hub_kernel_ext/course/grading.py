@@ -32,18 +32,10 @@ def grade(exercise: Exercise, main: SourceFile, options: Options, seed: str = ""
 
     Without `own_files`, the learner's project in the working directory is ignored.
     """
-    if missing := exercise.missing_packages:
-        raise UsageError(
-            tr(
-                "{id} needs {packages}: run `pip install {names}`.",
-                id=exercise.id,
-                packages=listed(missing),
-                names=" ".join(missing),
-            )
-        )
-    options = replace(options, timeout=options.timeout or exercise.manifest.seconds)
     # A device reports few mistakes and makes no estimate, so it is sent only what has passed on the simulator.
-    simulated = _grade_on(exercise, main, replace(options, backend=reporting(options.backend)), seed, own_files)
+    simulated = grade_on(
+        exercise, main, replace(options, backend=reporting(options.backend)), seed, own_files=own_files
+    )
     if (policy := policy_of(options.backend)) is None:
         return simulated
     if not simulated.passed:
@@ -51,7 +43,7 @@ def grade(exercise: Exercise, main: SourceFile, options: Options, seed: str = ""
         return simulated
     try:
         with already_checked():
-            verdict = _grade_on(exercise, main, options, seed, own_files)
+            verdict = grade_on(exercise, main, options, seed, own_files=own_files)
     except UsageError as error:
         if policy.is_required:
             raise
@@ -73,7 +65,18 @@ def _on_the_device(verdict: Verdict) -> str:
     return tr("It passes on the simulator and on the NPU.")
 
 
-def _grade_on(exercise: Exercise, main: SourceFile, options: Options, seed: str, own_files: bool) -> Verdict:
+def grade_on(exercise: Exercise, main: SourceFile, options: Options, seed: str = "", *, own_files: bool) -> Verdict:
+    """On this back end alone."""
+    if missing := exercise.missing_packages:
+        raise UsageError(
+            tr(
+                "{id} needs {packages}: run `pip install {names}`.",
+                id=exercise.id,
+                packages=listed(missing),
+                names=" ".join(missing),
+            )
+        )
+    options = replace(options, timeout=options.timeout or exercise.manifest.seconds)
     cases = exercise.manifest.expanded_cases(exercise.id + seed)
     verdict = Verdict(exercise, options.backend.name, len(cases))
     try:

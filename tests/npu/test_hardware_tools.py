@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import subprocess
@@ -59,25 +58,6 @@ def test_a_notebooks_kernel_exports_with_its_headers_and_arguments(toolkit, work
     assert result.stdout.endswith("10 of 10 elements match\npass\n"), result.stderr
     np.testing.assert_array_equal(np.fromfile("out/data/in.out.bin", np.int32), 3 * np.arange(-5, 5) + 1)
     assert "Choose with --kernel: k" in command("export", "n.ipynb", "other", "--kernel", "nope").stderr
-
-
-def test_parity_reports_results_and_both_times(npu, workspace):
-    result = command("doctor", "--parity")
-    assert result.returncode == 0, result.stderr
-    report = json.loads((workspace / "parity.json").read_text())
-    assert {each["kernel"] for each in report["results"]} >= {"add", "clamp"}
-    for each in report["results"]:
-        assert each["sim"]["correct"] and each["npu"]["correct"]
-        assert each["sim"]["estimated_us"] > 0 < each["npu"]["measured_us"]
-
-
-def test_parity_reports_a_device_that_fails(toolkit, workspace):
-    (toolkit / "fault").write_text("507035")
-    try:
-        assert command("doctor", "--parity").returncode == 1
-    finally:
-        (toolkit / "fault").unlink()
-    assert "507035" in json.loads((workspace / "parity.json").read_text())["results"][0]["npu"]["problem"]
 
 
 def test_a_launch_is_profiled_beside_its_estimate(toolkit):

@@ -17,6 +17,7 @@ TWO_WORDS = re.compile(r"(?<![\w%#./-])[A-Za-z][a-z]+[,.:;]? [a-z]{2,}(?![\w(=])
 NOT_OUR_PROSE = {
     "backends/diagnostics.py",
     "backends/simulated/operators.py",
+    "cli/parity/instruction_table.py",
     "operators/kernel.py",
     "runtime/signature.py",
     "toolchain/glue.py",

@@ -34,12 +34,14 @@ class Sample(NamedTuple):
         )
 
 
-def _binary(call: str, model: Callable[[Any, Any], Any], *types: str, **more: Any) -> Sample:
-    return Sample("-".join([call, *types]), f"{call}(d, a, b, N)", model, *types, **more)
+def _binary(
+    call: str, model: Callable[[Any, Any], Any], source: str = "float", result: str = "", **more: Any
+) -> Sample:
+    return Sample(f"{call}-{source}", f"{call}(d, a, b, N)", model, source, result, **more)
 
 
-def _unary(call: str, model: Callable[[Any], Any], *types: str, scratch: str = "", **more: Any) -> Sample:
-    return Sample("-".join([call, *types]), f"{call}(d, a, {scratch}N)", lambda a, _: model(a), *types, **more)
+def _unary(call: str, model: Callable[[Any], Any], source: str = "float", scratch: str = "", **more: Any) -> Sample:
+    return Sample(f"{call}-{source}", f"{call}(d, a, {scratch}N)", lambda a, _: model(a), source, **more)
 
 
 def _function(call: str, model: Callable[[Any], Any], **more: Any) -> Sample:

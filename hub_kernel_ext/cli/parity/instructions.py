@@ -40,9 +40,10 @@ def _kernel_of(sample: Sample, family: Sequence[Sample], options: Options) -> Ke
                 _builds[key] = build_cell(options.sources_of(SourceFile.of_cell(text, SOURCES)), options).kernels
             except CompileError as error:
                 _builds[key] = error
-        if not isinstance(made := _builds[key], CompileError):
+        if isinstance(made := _builds[key], dict):
             return made[f"sample{_NUMBERS[sample]}"]
-    raise made
+        failure = made
+    raise failure
 
 
 def _run(sample: Sample, family: Sequence[Sample], options: Options) -> Array:

@@ -41,7 +41,7 @@ def reference_kernel(name: str, options: Options) -> Kernel:
 
 def add(length: int, blocks: int, tile: int, options: Options) -> Array:
     x, y = np.random.default_rng(0).normal(size=(2, length)).astype(np.float32)
-    z = np.zeros_like(x)
+    z = np.zeros(length, np.float32)
     reference_kernel("add", options)[blocks](x, y, z, {"length": length, "tile": tile}).expect(z, x.astype(float) + y)
     return z
 

@@ -3,11 +3,12 @@
 import shlex
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.tools import run_tool
 
 _X = np.linspace(-3, 3, 7000, dtype=np.float32).reshape(70, 100)
-_BUILT_INS = {
+_BUILT_INS: dict[str, tuple[Callable[[], Any], Any]] = {
     "add": (lambda: aclnn.add(_X, _X[0], 2), _X + 2 * _X[0].astype(float)),
     "abs": (lambda: aclnn.abs(_X), np.abs(_X)),
     "muls": (lambda: aclnn.muls(_X, 0.5), _X / 2),

@@ -24,7 +24,7 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\w+|\S')
 _SCOPE = re.compile(r"(?<!enum )\b(namespace|class|struct) (\w+(?: : : \w+)*)(?: :(?! :).*| final)?$")
 _CALL = re.compile(r"(?<!: : )\b((?:[A-Z]\w*[a-z]\w*|acl\w+|printf)) \(")
 # An overload that exists only to say that it is not simulated.
-_REFUSAL = re.compile(r'\w+\([^(){};]*\) \{\s*static_assert\(sizeof\(T\) == 0, "ascendc:not-simulated[^}]*\}')
+_REFUSAL = re.compile(r'\w+\([^(){};]*\) \{\s*static_assert\(sizeof\(\w+\) == 0, "ascendc:not-simulated[^}]*\}')
 _ACCEPTED = re.compile(r"ascendc:unsupported\.dtype(?:-pair)? call=(\w+);accepted=([^\"]*)")
 
 
@@ -43,7 +43,7 @@ def _preprocessed() -> tuple[tuple[Path, str], ...]:
     source = "".join(f'#include "{header}"\n' for header in headers if header.parts[0] != "ascendc_sim")
     with tempfile.TemporaryDirectory() as generated:
         Path(generated, "ascendc_sim").mkdir()
-        for name, text in for_cpp.headers(_CHIP).items():
+        for name, text in for_cpp.headers(_CHIP, None).items():
             Path(generated, name).write_bytes(text)
         command = ["c++", "-std=c++17", "-E", "-dD", f"-I{_INCLUDE}", f"-I{generated}", "-x", "c++", "-"]
         parts = _LINE_MARKER.split(subprocess.check_output(command, input=source, text=True))

@@ -120,5 +120,8 @@ int main() {
 def test_a_kernel_that_states_no_type_gets_the_cores_that_its_source_needs(body, printed):
     source = f"""#include "kernel_operator.h"
 enum Named {{ {body} }};
-__global__ __aicore__ void untyped() {{ AscendC::printf(ASCEND_IS_AIC ? "cube " : "vector "); }}"""
+__global__ __aicore__ void untyped() {{
+  if ASCEND_IS_AIC AscendC::printf("cube ");
+  else AscendC::printf("vector ");
+}}"""
     assert build(source).untyped[1]().stdout.split() == printed.split()

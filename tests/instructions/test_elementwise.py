@@ -101,7 +101,8 @@ chip = Statements(
             for t in MOVABLE
         },
         **{
-            ("CreateVecIndex", t): every_form("CreateVecIndex", t, f"D({t}), S({t})", "db, dr", register=False)
+            ("CreateVecIndex", t): f"auto x = D({t});"
+            + every_form("CreateVecIndex", t, f"x, S({t})", "db, dr", register=False)
             for t in NUMBERS
         },
         "wide And": "And(D(uint32_t), A(uint32_t), B(uint32_t), n)",

@@ -35,15 +35,22 @@ using namespace AscendC;
 #define A(T) a.ReinterpretCast<T>()
 #define B(T) b.ReinterpretCast<T>()
 #define C(T) c.ReinterpretCast<T>()
-#define G(T) global.ReinterpretCast<T>()
+#define G(T) in_global<T>(other)
 #define S(T) *reinterpret_cast<T*>(&s)
 #define UNARY UnaryRepeatParams(db, ab, dr, ar)
 #define BINARY BinaryRepeatParams(db, ab, bb, dr, ar, br)
 struct Numbers { int64_t which, %(numbers)s; };
 
+template <typename T>
+__aicore__ inline GlobalTensor<T> in_global(GM_ADDR address) {
+  GlobalTensor<T> tensor;
+  tensor.SetGlobalBuffer((__gm__ T*)address);
+  return tensor;
+}
+
 __global__ __vector__ void execute(GM_ADDR image, GM_ADDR other, Numbers numbers) {
   int64_t which = numbers.which, %(unpacked)s;
-  const uint64_t bits[2] = {uint64_t(m0), uint64_t(m1)};
+  uint64_t bits[2] = {uint64_t(m0), uint64_t(m1)};
   GlobalTensor<uint8_t> memory, global;
   memory.SetGlobalBuffer(image);
   global.SetGlobalBuffer(other);

@@ -148,7 +148,8 @@ def transposed(kind, heads, to_source, to_result):
         values[to_source(numbers)] = x.ravel()
         return [values[to_result(numbers)]]
 
-    code = f"Transpose(a, b, tmp, TransposeType::TRANSPOSE_{kind}, {{{', '.join(map(str, heads))}}})"
+    tiling = f"ConfusionTransposeTiling tiling{{{', '.join(map(str, heads))}}}"
+    code = f"{tiling}; Transpose(a, b, tmp, TransposeType::TRANSPOSE_{kind}, tiling)"
     return Case(f"Transpose-{kind}", code, "flat", "flat", model, size=(8, numbers.size // 8))
 
 
@@ -252,7 +253,8 @@ EPS = "T(0x1p-10f)"
 
 # fmt: off
 CASES = [
-    *(elementwise(name, f"{name}(a, b, tmp, n)", function) for name, function in UNARY.items()),
+    *(elementwise(name, f"{name}(a, b, n)" if name in ("Log", "Log10") else f"{name}(a, b, tmp, n)", function)
+      for name, function in UNARY.items()),
     elementwise("Sign", "Sign(a, b, n)", lambda x: np.sign(np.where(np.isnan(x), 0, x)), nan_spreads=False),
     elementwise("Tanh-whole", "b.SetSize(n); Tanh(a, b)", np.tanh),
     elementwise("Silu", "Silu(a, b, n)", lambda x: x * sigmoid(x)),
@@ -321,7 +323,7 @@ CASES = [
          values="small", nan_spreads=False),
 
     Case("RmsNorm", f"RmsNorm(a, b, c, tmp, {EPS}, {{1, m, k, n, 1.0f / int(n)}})", "full", "full columns", rms_norm),
-    Case("LayerNorm", f"LayerNorm(a, b, c, d, e, f, tmp, {EPS}, LayerNormTiling{ROWS})", "full rows rows",
+    Case("LayerNorm", f"LayerNorm(a, b, c, d, e, f, tmp, {EPS}, Named(LayerNormTiling{ROWS}))", "full rows rows",
          "full columns columns", lambda s, *xs: layer_norm(s, *xs, summed=s.k), zero_padded=True),
     Case("LayerNorm-rstd", "LayerNorm(a, b, c, d, e, f, 0x1p-10f, LayerNormPara{m, n, k}, LayerNormSeparateTiling{})",
          "full rows:float32 rows:float32", "full columns:float32 columns:float32",
@@ -330,18 +332,21 @@ CASES = [
          "full rows:float32 rows:float32 columns columns",
          lambda s, x, mean, var, *weights: [normalized(s, x, mean, var, *weights), 1 / np.sqrt(var + EPSILON)],
          values="positive"),
-    Case("DeepNorm", f"DeepNorm(a, b, c, d, e, g, f, tmp, T(0.5f), {EPS}, {ROWS})", "full rows rows",
-         "full full columns columns", lambda s, x, gx, *weights: layer_norm(s, x / 2 + gx, *weights, summed=s.k),
-         zero_padded=True),
-    Case("LayerNormGrad", f"LayerNormGrad(a, b, c, d, e, f, g, tmp, {EPS}, {{0, 1, m, k, n}})", "full full",
-         "full full rows rows columns", layer_norm_grad, values="positive", unit=16),
+    Case("DeepNorm", f"DeepNorm(a, b, c, d, e, g, f, tmp, T(0.5f), {EPS}, Named(DeepNormTiling{ROWS}))",
+         "full rows rows", "full full columns columns",
+         lambda s, x, gx, *weights: layer_norm(s, x / 2 + gx, *weights, summed=s.k), zero_padded=True),
+    Case("LayerNormGrad", f"LayerNormGradTiling t{{0, 1, m, k, n}}; LayerNormGrad(a, b, c, d, e, f, g, tmp, {EPS}, t)",
+         "full full", "full full rows rows columns", layer_norm_grad, values="positive", unit=16),
     Case("LayerNormGradBeta", "LayerNormGradBeta(a, b, c, d, tmp, {0, 1, m, k, n})", "columns columns", "full full",
          lambda s, x, dy: [(x * dy).sum(axis=0), dy.sum(axis=0)]),
     Case("WelfordUpdate", "WelfordUpdate(a, b, c, d, e, {1, k, n, 0.25f})", "columns:float32 columns:float32",
          "columns:float32 columns:float32 columns", welford_update),
-    Case("WelfordFinalize", "WelfordFinalize(a, b, c, d, {3, n, 3, n, 0, 0, 1.0f / int(n), 1.0f / int(3 * n)})",
+    Case("WelfordFinalize",
+         "WelfordFinalizePara para{3, n, 3, n, 0, 0, 1.0f / int(n), 1.0f / int(3 * n)};"
+         "WelfordFinalize(a, b, c, d, para)",
          "rows rows", "columns columns", lambda s, *xs: welford_finalize(*xs, np.full(s.n, 3)), ("float32",), unit=8),
-    Case("WelfordFinalize-tail", "WelfordFinalize(a, b, c, d, tmp, {3, n, 3, 5, 2, n - 5, 0, 1.0f / int(2 * n + 5)})",
+    Case("WelfordFinalize-tail", "WelfordFinalizePara para{3, n, 3, 5, 2, n - 5, 0, 1.0f / int(2 * n + 5)};"
+         "WelfordFinalize(a, b, c, d, tmp, para)",
          "rows rows", "columns columns", lambda s, *xs: welford_finalize(*xs, np.where(np.arange(s.n) < 5, 3, 2)),
          ("float32",), unit=8),
 
@@ -349,10 +354,11 @@ CASES = [
     broadcast(1, "{m, 1}", "rows", lambda s, x: [np.repeat(x[:, None], s.k, axis=1)]),
     Case("Arange", "Arange(a, T(-4), T(3), n)", "flat", "", lambda s: [-4 + 3 * np.arange(s.n)],
          (*FLOATS, "int16", "int32")),
-    Case("Pad", "Pad(a, b, {1, 2, 9}, tmp, {m, k - 3, k - 3})", "full", "flat",
+    Case("Pad", "Pad(a, b, Named(PadParams{1, 2, 9}), tmp, Named(PadTiling{m, k - 3, k - 3}))", "full", "flat",
          lambda s, x: [np.pad(x[: s.m * (s.k - 3)].reshape(s.m, -1), ((0, 0), (1, 2)), constant_values=9)],
          (*FLOATS, "int32")),
-    Case("UnPad", "UnPad(a, b, {0, 3}, {m, k})", "flat", "full", lambda s, x: [x[:, :-3].ravel()], (*FLOATS, "int32")),
+    Case("UnPad", "UnPad(a, b, Named(UnPadParams{0, 3}), Named(UnPadTiling{m, k}))", "flat", "full",
+         lambda s, x: [x[:, :-3].ravel()], (*FLOATS, "int32")),
     transposed("NZ2ND_0213", (2, 2, 16, 32), to_nz, lambda x: merged(x).ravel()),
     transposed("NZ2NZ_0213", (1, 16, 16, 16), to_nz, lambda x: to_nz(x.swapaxes(1, 2))),
     transposed("NZ2NZ_012_WITH_N", (1, 2, 32, 32), lambda x: to_nz(merged(x)), to_nz),
@@ -361,13 +367,13 @@ CASES = [
     transposed("NZ2NZ_012_WITHOUT_N", (2, 2, 32, 16), to_nz, lambda x: to_nz(merged(x))),
     transposed("ND2ND_ONLY", (1, 1, 48, 32), np.ravel, lambda x: x.swapaxes(2, 3).ravel()),
     *(trans_data(name, packs) for name in ("NDC1HWC0", "FRACTAL_Z_3D") for packs in (True, False)),
-    Case("Select", "Select(a, b, T(7), c, tmp, {m, k, k})", "full", "full full:uint8",
+    Case("Select", "Select(a, b, T(7), c, tmp, Axes<SelectInfo>(m, k, k))", "full", "full full:uint8",
          lambda s, x, mask: [np.where(mask, 7, x)], unit=32),
-    Case("Select-scalar-first", "Select(a, T(7), b, c, tmp, {m, k, k})", "full", "full full:uint8",
+    Case("Select-scalar-first", "Select(a, T(7), b, c, tmp, Axes<SelectInfo>(m, k, k))", "full", "full full:uint8",
          lambda s, x, mask: [np.where(mask, x, 7)], unit=32),
-    Case("DropOut", "DropOut(a, b, c, tmp, 0.75f, {m, k, k})", "full", "full full:uint8",
+    Case("DropOut", "DropOut(a, b, c, tmp, 0.75f, Axes<DropOutShapeInfo>(m, k, k))", "full", "full full:uint8",
          lambda s, x, mask: [np.where(mask, x / 0.75, 0)], unit=32, nan_spreads=False),
-    Case("DropOut-bits", "DropOut(a, b, c, 0.5f, {m, k, k / 8})", "full", "full flat:uint8",
+    Case("DropOut-bits", "DropOut(a, b, c, 0.5f, Axes<DropOutShapeInfo>(m, k, k / 8))", "full", "full flat:uint8",
          lambda s, x, mask: [np.where(bits_of(mask, x.shape), 2 * x, 0)], nan_spreads=False),
 
     Case("AscendQuant", "AscendQuant(a, b, tmp, 32.0f, 1.0f, n)", "flat:int8", "flat",

@@ -23,8 +23,19 @@ constexpr CumSumConfig kDownColumns{false, false, true};
 constexpr uint32_t kSlotBytes = %d, kSlots = %d;
 struct Options { uint32_t variant, m, n, k; int32_t spoil_slot, spoil_at, probe_slot, probe_at; };
 
-#define VARIANT(i) \\
-  __aicore__ inline void Run##i(TBuf<>* slots, const LocalTensor<uint8_t>& tmp, uint32_t m, uint32_t n, uint32_t k)
+// Some calls take their parameters by a reference that is not const.
+template <typename T>
+__aicore__ inline T& Named(T&& temporary) { return temporary; }
+
+template <typename Info>
+__aicore__ inline Info Axes(uint32_t rows, uint32_t columns, uint32_t maskColumns) {
+  Info info;
+  info.firstAxis = rows, info.srcLastAxis = columns, info.maskLastAxis = maskColumns;
+  return info;
+}
+using SelectInfo = SelectWithBytesMaskShapeInfo;
+
+#define VARIANT(i) void Run##i(TBuf<>* slots, LocalTensor<uint8_t>& tmp, uint32_t m, uint32_t n, uint32_t k)
 %s
 #define RUN(i) case i: Run##i(slots, tmp, options.m, options.n, options.k); break;
 
@@ -45,7 +56,7 @@ __global__ __vector__ void rig(GM_ADDR memory, Options options) {
     const auto block = slots[options.spoil_slot].Get<int16_t>()[options.spoil_at / 32 * 16];
     Adds(block, fresh.Get<int16_t>(), int16_t{0}, lane, 1, {});
   }
-  const LocalTensor<uint8_t> tmp = scratch.Get<uint8_t>();
+  LocalTensor<uint8_t> tmp = scratch.Get<uint8_t>();
   switch (options.variant) { %s }
   PipeBarrier<PIPE_ALL>();
   if (options.spoil_slot >= 0) {
@@ -71,7 +82,8 @@ def rig():
             f"auto {name} = slots[{slot}].Get<{CPP.get(own, own + '_t')}>(); "
             for slot, (name, (_, own)) in enumerate(zip(string.ascii_lowercase, operands_of(case, dtype), strict=False))
         )
-        functions.append(f"VARIANT({number}) {{ using T = {CPP.get(dtype, dtype + '_t')}; {tensors}{case.code}; }}")
+        body = f"using T = {CPP.get(dtype, dtype + '_t')}; {tensors}{case.code};"
+        functions.append(f"__aicore__ inline VARIANT({number}) {{ {body} }}")
     branches = " ".join(f"RUN({number})" for number in range(len(VARIANTS)))
     return build(RIG % (SLOT_BYTES, SLOTS, "\n".join(functions), branches)).rig
 

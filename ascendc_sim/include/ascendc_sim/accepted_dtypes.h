@@ -14,6 +14,9 @@
 // With a list that is the same on every chip, such as one that names another operand's type.
 #define ASC_ACCEPTS_ONLY(call, T, ...) ASC_REQUIRE("dtype call=" #call, T, __VA_ARGS__)
 
+// The body of an overload that CANN has and the simulator lacks.
+#define ASC_OVERLOAD_NOT_SIMULATED(call, T) static_assert(sizeof(T) == 0, "ascendc:not-simulated.overload call=" #call)
+
 // Two steps, so that the list is expanded before it is quoted.
 #define ASC_REQUIRE(what, T, ...) ASC_REQUIRE_LISTED(what, T, __VA_ARGS__)
 #define ASC_REQUIRE_LISTED(what, T, ...) \

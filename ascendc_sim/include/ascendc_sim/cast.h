@@ -5,11 +5,11 @@
 
 namespace AscendC {
 
-enum class RoundMode { CAST_NONE = 0, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
+enum class RoundMode : uint8_t { CAST_NONE = 0, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
 
 enum class SaturationMode : uint8_t { FLOAT, CAST };
 
-constexpr int32_t VDEQ_TENSOR_SIZE = 16;
+constexpr uint8_t VDEQ_TENSOR_SIZE = 16;
 
 struct VdeqInfo {
   VdeqInfo() = default;
@@ -47,8 +47,9 @@ ASC_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMod
 }
 
 template <typename T, typename U, bool isSetMask = true>
-ASC_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, const ascendc_sim::Mask& mask,
-                  int32_t repeatTime, const UnaryRepeatParams& params, ASC_SITE) {
+ASC_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode,
+                  const ascendc_sim::LanesOrConstBits& mask, int32_t repeatTime, const UnaryRepeatParams& params,
+                  ASC_SITE) {
   static_assert(ascendc_sim::kCastExists<U, T>, "ascendc:unsupported.cast-pair");
   ascendc_sim::cast("Cast", dst, ascendc_sim::kDType<T>, src, ascendc_sim::kDType<U>, mode,
                     ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);
@@ -56,17 +57,19 @@ ASC_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMod
 
 template <SaturationMode mode>
 ASC_API void SetSaturationFlag(bool enableSat, ASC_SITE) {
+  ASC_NEW_IN_9_1(ascendc_sim::Constant<mode>, SetSaturationFlag);
   ascendc_sim::saturation_flag(mode, site) = enableSat;
 }
 
 template <SaturationMode mode>
 ASC_API bool GetSaturationFlag(ASC_SITE) {
+  ASC_NEW_IN_9_1(ascendc_sim::Constant<mode>, GetSaturationFlag);
   return ascendc_sim::saturation_flag(mode, site);
 }
 
 struct AscendCUtils {
   ASC_API static void SetOverflow(uint64_t keepsInfinity, ASC_SITE) {
-    SetSaturationFlag<SaturationMode::FLOAT>(keepsInfinity == 0, site);
+    ascendc_sim::saturation_flag(SaturationMode::FLOAT, site) = keepsInfinity == 0;
   }
 };
 
@@ -86,18 +89,21 @@ ASC_API void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& vdeqInfo, A
     ascendc_sim::cast(#name, dst, ascendc_sim::DType::Half, src, ascendc_sim::DType::Int32, RoundMode::CAST_RINT, \
                       __VA_ARGS__, site);                                                                         \
   }
-#define ASC_CAST_DEQUANT(name)                                                                           \
-  template <typename T, typename U, bool isVecDeq = true, bool halfBlock = true>                         \
-  ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count, ASC_SITE) {    \
-    ASC_DEQUANTISE(name, {true, count})                                                                  \
-  }                                                                                                      \
-  template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>  \
-  ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const ascendc_sim::Mask& mask, \
-                    int32_t repeatTime, const UnaryRepeatParams& params, ASC_SITE) {                     \
-    ASC_DEQUANTISE(name, ascendc_sim::lanes(isSetMask, mask, repeatTime, params))                        \
+#define ASC_CAST_DEQUANT(name, releases)                                                                               \
+  template <typename T, typename U, bool isVecDeq = true, bool halfBlock = true>                                       \
+  ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count, ASC_SITE) {                  \
+    releases;                                                                                                          \
+    ASC_DEQUANTISE(name, {true, count})                                                                                \
+  }                                                                                                                    \
+  template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>                \
+  ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src,                                              \
+                    const ascendc_sim::IntLanesOrConstBits& mask, int32_t repeatTime, const UnaryRepeatParams& params, \
+                    ASC_SITE) {                                                                                        \
+    releases;                                                                                                          \
+    ASC_DEQUANTISE(name, ascendc_sim::lanes(isSetMask, mask, repeatTime, params))                                      \
   }
-ASC_CAST_DEQUANT(CastDequant)
-ASC_CAST_DEQUANT(CastDeq)
+ASC_CAST_DEQUANT(CastDequant, ASC_SINCE_9_0(T, CastDequant, CastDeq))
+ASC_CAST_DEQUANT(CastDeq, ASC_EVERY_RELEASE)
 #undef ASC_CAST_DEQUANT
 #undef ASC_DEQUANTISE
 
@@ -110,14 +116,15 @@ ASC_API void AddDeqRelu(const LocalTensor<T>& dst, const LocalTensor<U>& src0, c
 
 template <typename T, typename U, bool isSetMask = true>
 ASC_API void AddDeqRelu(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
-                        const ascendc_sim::Mask& mask, int32_t repeatTime, const BinaryRepeatParams& params, ASC_SITE) {
+                        const ascendc_sim::LanesOrBits& mask, int32_t repeatTime, const BinaryRepeatParams& params,
+                        ASC_SITE) {
   ASC_ACCEPTS_PAIR(AddDeqRelu, T(U));
   ascendc_sim::add_dequantise(dst, src0, src1, ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);
 }
 
 template <bool isSetMask>
 ASC_API void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
-                        const LocalTensor<int32_t>& src1, const ascendc_sim::Mask& mask, int32_t repeatTime,
+                        const LocalTensor<int32_t>& src1, const ascendc_sim::LanesOrBits& mask, int32_t repeatTime,
                         const BinaryRepeatParams& params, ASC_SITE) {
   ascendc_sim::add_dequantise(dst, src0, src1, ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);
 }
@@ -125,7 +132,7 @@ ASC_API void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>
 // Scalars. ScalarCast, ToFloat and ToBfloat16 are the names before CANN 9.
 
 template <typename T, typename U, RoundMode roundMode>
-ASC_API U Cast(T valueIn) {
+ASC_API U ScalarCast(T valueIn) {
   static_assert(std::is_same_v<T, float> &&
                     (std::is_same_v<U, half> ? roundMode == RoundMode::CAST_ODD
                                              : std::is_same_v<U, int32_t> && roundMode >= RoundMode::CAST_RINT &&
@@ -137,11 +144,21 @@ ASC_API U Cast(T valueIn) {
 }
 
 template <typename T, typename U, RoundMode roundMode>
-ASC_API U ScalarCast(T valueIn) {
-  return Cast<T, U, roundMode>(valueIn);
+ASC_API U Cast(T valueIn) {
+  ASC_SINCE_9_0(T, Cast(scalar), ScalarCast);
+  return ScalarCast<T, U, roundMode>(valueIn);
 }
 
-constexpr float Cast(const bfloat16_t& value) { return ascendc_sim::widen_bfloat16(value.bits); }
-constexpr bfloat16_t Cast(const float& value) { return value; }
+template <typename Used = void>
+ASC_API float Cast(const bfloat16_t& value) {
+  ASC_SINCE_9_0(Used, Cast(bfloat16_t), ToFloat);
+  return ascendc_sim::widen_bfloat16(value.bits);
+}
+
+template <typename Used = void>
+ASC_API bfloat16_t Cast(const float& value) {
+  ASC_SINCE_9_0(Used, Cast(float), ToBfloat16);
+  return value;
+}
 
 }  // namespace AscendC

@@ -39,6 +39,12 @@ constexpr int64_t index_of(const Coord& coord, const Shape& shape, const Stride&
 
 namespace AscendC {
 
+template <typename... Sizes>
+using Shape = std::tuple<Sizes...>;
+
+template <typename... Steps>
+using Stride = std::tuple<Steps...>;
+
 template <typename... Coords>
 using Coord = std::tuple<Coords...>;
 
@@ -57,6 +63,7 @@ struct Layout {
   constexpr Layout(const ShapeType& shape = {}, const StrideType& stride = {}) : shape_(shape), stride_(stride) {}
   constexpr const ShapeType& GetShape() const { return shape_; }
   constexpr const StrideType& GetStride() const { return stride_; }
+  constexpr int64_t GetSize() const { return ascendc_sim::elements_of(shape_); }
   constexpr const Layout& layout() const { return *this; }
   template <typename CoordType>
   constexpr auto operator()(const CoordType& coord) const {

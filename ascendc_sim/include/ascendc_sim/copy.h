@@ -48,8 +48,15 @@ struct DataCopyPadExtParams {
 };
 
 // The older form gives the padding value as raw bits.
-struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
-  using DataCopyPadExtParams::DataCopyPadExtParams;
+struct DataCopyPadParams {
+  DataCopyPadParams() = default;
+  ASC_API DataCopyPadParams(bool pad, uint8_t left, uint8_t right, uint64_t value)
+      : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
+
+  bool isPad = false;
+  uint8_t leftPadding = 0;
+  uint8_t rightPadding = 0;
+  uint64_t paddingValue = 0;
 };
 
 }  // namespace AscendC
@@ -146,9 +153,14 @@ ASC_API void SetAtomicType(ASC_SITE) {
   ascendc_sim::set_atomic_type(ascendc_sim::kDType<T>, site);
 }
 
-ASC_API void DisableDmaAtomic(ASC_SITE) {
+ASC_API void SetAtomicNone(ASC_SITE) {
   ascendc_sim::set_atomic(ascendc_sim::Atomic::None, ascendc_sim::DType::Other, site);
 }
-ASC_API void SetAtomicNone(ASC_SITE) { DisableDmaAtomic(site); }
+
+template <typename Used = void>
+ASC_API void DisableDmaAtomic(ASC_SITE) {
+  ASC_SINCE_9_0(Used, DisableDmaAtomic, SetAtomicNone);
+  SetAtomicNone(site);
+}
 
 }  // namespace AscendC

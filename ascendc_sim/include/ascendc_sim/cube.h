@@ -8,8 +8,6 @@ enum QuantMode_t { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF
 
 namespace AscendC {
 
-using ::QuantMode_t;
-
 template <TPosition pos, int32_t depth = 1, auto mask = 0>
 using TSCM = TQueBind<pos, TPosition::TSCM, depth, mask>;
 
@@ -32,9 +30,11 @@ struct MmadParams {
 
 struct FixpipeParamsV220 {
   FixpipeParamsV220() = default;
+  ASC_API FixpipeParamsV220(uint16_t columns, uint16_t rows, uint16_t srcRows, uint32_t dstPitch, bool relu)
+      : nSize(columns), mSize(rows), srcStride(srcRows), dstStride(dstPitch), reluEn(relu) {}
   ASC_API FixpipeParamsV220(uint16_t columns, uint16_t rows, uint16_t srcRows, uint32_t dstPitch, bool relu,
-                            QuantMode_t quant = NoQuant, uint64_t scale = 0, uint16_t matrices = 1,
-                            uint16_t srcMatrixStride = 0, uint16_t dstMatrixStride = 0, uint8_t unit = 0)
+                            QuantMode_t quant, int64_t scale, uint16_t matrices, uint16_t srcMatrixStride,
+                            uint16_t dstMatrixStride, uint8_t unit, bool split = false)
       : nSize(columns),
         mSize(rows),
         srcStride(srcRows),
@@ -45,7 +45,8 @@ struct FixpipeParamsV220 {
         ndNum(matrices),
         srcNdStride(srcMatrixStride),
         dstNdStride(dstMatrixStride),
-        unitFlag(unit) {}
+        unitFlag(unit),
+        isChannelSplit(split) {}
 
   uint16_t nSize = 0, mSize = 0, srcStride = 0;
   uint32_t dstStride = 0;
@@ -77,18 +78,25 @@ struct DataCopyCO12DstParams {
   uint8_t reluPre = 0;
   bool channelSplit = false, nz2ndEn = false;
   uint8_t sid = 0, unitFlag = 0;
+
+  // Other chips read these. Atlas A2 does not.
+  uint8_t clipReluPre = 0, eltWiseOp = 0;
 };
 
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };
 struct FixpipeConfig {
+#if ASC_HAS_CANN(900)
+  // The flags are for other chips.
+  constexpr FixpipeConfig(CO2Layout layout, bool = false, bool = false) : format(layout) {}
+#endif
+
   CO2Layout format;
-  bool isToUB = false;
 };
 inline constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
 inline constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
 
-enum class HF32Mode { DISABLE, ENABLE };
-enum class HF32TransMode { NEAREST_EVEN, NEAREST_ZERO };
+enum class HF32Mode { ENABLE, DISABLE };
+enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
 
 // The type that the cube accumulates products of T in.
 template <typename T>
@@ -164,7 +172,7 @@ ASC_API void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm,
     ascendc_sim::fixpipe(dst, src, ascendc_sim::conversion<T, U>(config.format != CO2Layout::NZ, nullptr), params,     \
                          site);                                                                                        \
   }                                                                                                                    \
-  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                       \
+  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename = uint64_t>                  \
   ASC_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& cbufWorkspace,       \
                        const FixpipeParamsV220& params, ASC_SITE) {                                                    \
     ascendc_sim::fixpipe(dst, src, ascendc_sim::conversion<T, U>(config.format != CO2Layout::NZ, &cbufWorkspace),      \
@@ -192,11 +200,32 @@ ASC_API void SetFixPipeConfig(const LocalTensor<T>&, const LocalTensor<T>& quant
   ascendc_sim::configure_fixpipe(quantPre, isUnitFlag, site);
 }
 
-void SetHF32Mode(HF32Mode mode, ASC_SITE);
-void SetHF32TransMode(HF32TransMode mode, ASC_SITE);
+void SetHF32Mode(bool hf32Mode, ASC_SITE);
+void SetHF32TransMode(bool tiesToZero, ASC_SITE);
+
+template <typename Used = void>
+ASC_API void SetHF32Mode(HF32Mode mode, ASC_SITE) {
+  ASC_SINCE_9_0(Used, SetHF32Mode(HF32Mode), SetHF32Mode(bool));
+  SetHF32Mode(mode == HF32Mode::ENABLE, site);
+}
+
+template <typename Used = void>
+ASC_API void SetHF32TransMode(HF32TransMode mode, ASC_SITE) {
+  ASC_SINCE_9_0(Used, SetHF32TransMode(HF32TransMode), SetHF32TransMode(bool));
+  SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO, site);
+}
 
 // These choose the order in which one Mmad fills its fractals, which changes no result.
-ASC_API void SetMMRowMajor() {}
-ASC_API void SetMMColumnMajor() {}
+ASC_API void SetMMLayoutTransform(bool /*mmLayoutMode*/) {}
+
+template <typename Used = void>
+ASC_API void SetMMRowMajor() {
+  ASC_SINCE_9_0(Used, SetMMRowMajor, SetMMLayoutTransform(true));
+}
+
+template <typename Used = void>
+ASC_API void SetMMColumnMajor() {
+  ASC_SINCE_9_0(Used, SetMMColumnMajor, SetMMLayoutTransform(false));
+}
 
 }  // namespace AscendC

@@ -5,8 +5,7 @@
 
 namespace AscendC {
 
-constexpr int32_t BLOCK_CUBE = 16;
-constexpr int32_t PAD_SIZE = 4;
+constexpr uint8_t PAD_SIZE = 4;
 
 struct Nd2NzParams {
   Nd2NzParams() = default;
@@ -65,6 +64,18 @@ using LoadData2dParams = LoadData2DParams;
 
 // For later chips. Programs that serve several chips name it in code that Atlas A2 never instantiates.
 struct LoadData2DParamsV2 {
+  LoadData2DParamsV2() = default;
+  ASC_API LoadData2DParamsV2(uint32_t mStart, uint32_t kStart, uint16_t rows, uint16_t columns, int32_t srcPitch,
+                             uint16_t dstPitch, bool transpose, uint8_t id)
+      : mStartPosition(mStart),
+        kStartPosition(kStart),
+        mStep(rows),
+        kStep(columns),
+        srcStride(srcPitch),
+        dstStride(dstPitch),
+        ifTranspose(transpose),
+        sid(id) {}
+
   uint32_t mStartPosition = 0, kStartPosition = 0;
   uint16_t mStep = 0, kStep = 0;
   int32_t srcStride = 0;
@@ -95,26 +106,46 @@ struct InitConstValueParams {
   InitConstValueParams() = default;
   ASC_API InitConstValueParams(uint16_t repeats, uint16_t blocks, uint16_t gap, T value)
       : repeatTimes(repeats), blockNum(blocks), dstGap(gap), initValue(value) {}
+  ASC_API InitConstValueParams(uint16_t repeats, T value) : repeatTimes(repeats), initValue(value) {}
 
   uint16_t repeatTimes = 0, blockNum = 0, dstGap = 0;
   T initValue{};
 };
 
 struct LoadDataRepeatParam {
+  LoadDataRepeatParam() = default;
+  ASC_API LoadDataRepeatParam(uint16_t stride, uint8_t repeats, uint8_t mode)
+      : repeatStride(stride), repeatTime(repeats), repeatMode(mode) {}
+
   uint16_t repeatStride = 0;
   uint8_t repeatTime = 1;
   uint8_t repeatMode = 0;
 };
 
 struct IsResetLoad3dConfig {
+  constexpr IsResetLoad3dConfig(bool setsMatrix, bool setsPadding)
+      : isSetFMatrix(setsMatrix), isSetPadding(setsPadding) {}
+
   bool isSetFMatrix = true;
   bool isSetPadding = true;
 };
-inline constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG;
+inline constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG = {true, true};
 
 enum class FmatrixMode : uint8_t { FMATRIX_LEFT, FMATRIX_RIGHT };
 
 struct LoadData3DParamsV2Pro {
+  LoadData3DParamsV2Pro() = default;
+  ASC_API LoadData3DParamsV2Pro(uint16_t channels, bool transpose, bool smallK, bool wideWindow, bool tallWindow,
+                                bool rightMatrix, uint64_t extent, uint64_t filter)
+      : channelSize(channels),
+        enTranspose(transpose),
+        enSmallK(smallK),
+        filterSizeW(wideWindow),
+        filterSizeH(tallWindow),
+        fMatrixCtrl(rightMatrix),
+        extConfig(extent),
+        filterConfig(filter) {}
+
   uint16_t channelSize = 0;
   bool enTranspose = false, enSmallK = false, filterSizeW = false, filterSizeH = false, fMatrixCtrl = false;
   uint64_t extConfig = 0;
@@ -156,6 +187,24 @@ namespace AscendC {
 
 template <typename T>
 struct LoadData3DParamsV2 : ascendc_sim::ImageWindow {
+  LoadData3DParamsV2() = default;
+  ASC_API LoadData3DParamsV2(const uint8_t pads[PAD_SIZE], uint16_t height, uint16_t width, uint16_t channels,
+                             uint16_t kLength, uint16_t mLength, uint16_t kStart, uint16_t mStart, uint8_t stepW,
+                             uint8_t stepH, uint8_t windowW, uint8_t windowH, uint8_t dilationW, uint8_t dilationH,
+                             bool transpose, bool smallK, T value)
+      : LoadData3DParamsV2(pads, height, width, channels, kLength, mLength, kStart, mStart, stepW, stepH, windowW,
+                           windowH, dilationW, dilationH, transpose, smallK, value, false, false, false) {}
+  ASC_API LoadData3DParamsV2(const uint8_t pads[PAD_SIZE], uint16_t height, uint16_t width, uint16_t channels,
+                             uint16_t kLength, uint16_t mLength, uint16_t kStart, uint16_t mStart, uint8_t stepW,
+                             uint8_t stepH, uint8_t windowW, uint8_t windowH, uint8_t dilationW, uint8_t dilationH,
+                             bool transpose, bool smallK, T value, bool wideWindow, bool tallWindow, bool rightMatrix)
+      // clang-format off
+      : ImageWindow{{pads[0], pads[1], pads[2], pads[3]}, height, width, channels, kLength, mLength, kStart, mStart,
+                    stepW, stepH, windowW, windowH, dilationW, dilationH, transpose, smallK, wideWindow, tallWindow,
+                    rightMatrix},
+        padValue(value) {}
+  // clang-format on
+
   T padValue{};
 };
 
@@ -189,8 +238,8 @@ ASC_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, con
   ascendc_sim::copy_from_nz(dst, src, sizeof(T), params, site);
 }
 
-ASC_API void DataCopy(const LocalTensor<float>& dst, const LocalTensor<half>& src, const DataCopyParams& params,
-                      ASC_SITE) {
+template <typename T, typename U, std::enable_if_t<std::is_same_v<T(U), float(half)>, int> = 0>
+ASC_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params, ASC_SITE) {
   ascendc_sim::copy_widening_bias(dst, src, params, site);
 }
 
@@ -212,7 +261,7 @@ ASC_API void LoadData(const Dst&, const Src&, const Params&) {
   static_assert(sizeof(Dst) == 0, "ascendc:unsupported.load-2d-v2");
 }
 
-template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
+template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename = T>
 ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<T>& params,
                       ASC_SITE) {
   ASC_ACCEPTS_FOR(LoadData, image, T);
@@ -243,16 +292,17 @@ ASC_API void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>&
   ascendc_sim::load_sparse(dst, src, idx, params, site);
 }
 
-template <typename T>
-ASC_API void Fill(const LocalTensor<T>& dst, const InitConstValueParams<T>& params, ASC_SITE) {
+template <typename T, typename = T>
+ASC_API void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<T>& params, ASC_SITE) {
   ASC_ACCEPTS(Fill, T);
   ascendc_sim::fill_cube_memory(dst, params.repeatTimes, params.blockNum, params.dstGap, &params.initValue, sizeof(T),
                                 site);
 }
 
-template <typename T>
-ASC_API void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<T>& params, ASC_SITE) {
-  Fill(dst, params, site);
+template <typename T, typename = T>
+ASC_API void Fill(const LocalTensor<T>& dst, const InitConstValueParams<T>& params, ASC_SITE) {
+  ASC_SINCE_9_0(T, Fill(LocalTensor), InitConstValue);
+  InitConstValue(dst, params, site);
 }
 
 }  // namespace AscendC

@@ -6,6 +6,7 @@
 
 #include "ascendc_sim/accepted_dtypes.h"
 #include "ascendc_sim/float16.h"
+#include "ascendc_sim/releases.h"
 
 // X(enumerator, C++ type)
 // clang-format off
@@ -15,16 +16,22 @@
   X(Float, float) X(Double, double)
 // clang-format on
 
+namespace AscendC {
+
 // A signed 4-bit integer. Tensors pack two into a byte, the first in the low bits.
 struct int4b_t {
   uint8_t storage;
 };
 
-namespace AscendC {
-using ::int4b_t;
-}
+}  // namespace AscendC
+
+#if ASC_HAS_CANN(900)
+using AscendC::int4b_t;
+#endif
 
 namespace ascendc_sim {
+
+using AscendC::int4b_t;
 
 enum class DType : uint8_t {
 #define ASC_ENUMERATOR(name, type) name,

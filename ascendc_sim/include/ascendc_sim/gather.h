@@ -11,6 +11,12 @@ struct BrcbRepeatParams {
 
   uint16_t dstBlkStride = DEFAULT_BLK_STRIDE;
   uint16_t dstRepStride = DEFAULT_REPEAT_STRIDE;
+
+  // Reserved.
+  uint32_t blockNumber = DEFAULT_BLK_NUM;
+  uint8_t src0BlkStride = DEFAULT_BLK_STRIDE, src1BlkStride = DEFAULT_BLK_STRIDE;
+  uint8_t src0RepStride = DEFAULT_REPEAT_STRIDE, src1RepStride = DEFAULT_REPEAT_STRIDE;
+  bool repeatStrideMode = false, strideSizeMode = false;
 };
 
 struct GatherRepeatParams {
@@ -19,6 +25,12 @@ struct GatherRepeatParams {
 
   uint16_t dstBlkStride = DEFAULT_BLK_STRIDE;
   uint16_t dstRepStride = DEFAULT_REPEAT_STRIDE;
+
+  // Reserved.
+  uint32_t blockNumber = DEFAULT_BLK_NUM;
+  uint8_t src0BlkStride = DEFAULT_BLK_STRIDE, src1BlkStride = DEFAULT_BLK_STRIDE;
+  uint8_t src0RepStride = DEFAULT_REPEAT_STRIDE, src1RepStride = DEFAULT_REPEAT_STRIDE;
+  bool repeatStrideMode = false, strideSizeMode = false;
 };
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
@@ -40,8 +52,8 @@ struct CopyRepeatParams {
   ASC_API CopyRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat, uint16_t srcRepeat)
       : dstStride(dstBlock), srcStride(srcBlock), dstRepeatSize(dstRepeat), srcRepeatSize(srcRepeat) {}
 
-  uint16_t dstStride = DEFAULT_BLK_STRIDE;
-  uint16_t srcStride = DEFAULT_BLK_STRIDE;
+  uint16_t dstStride = DEFAULT_DATA_COPY_STRIDE;
+  uint16_t srcStride = DEFAULT_DATA_COPY_STRIDE;
   uint16_t dstRepeatSize = DEFAULT_REPEAT_STRIDE;
   uint16_t srcRepeatSize = DEFAULT_REPEAT_STRIDE;
 };
@@ -73,7 +85,7 @@ ASC_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t 
 }
 
 template <typename T, bool isSetMask = true>
-ASC_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const ascendc_sim::Mask& mask,
+ASC_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const ascendc_sim::LanesOrConstBits& mask,
                   int32_t repeatTime, const CopyRepeatParams& params, ASC_SITE) {
   ASC_ACCEPTS(Copy, T);
   ascendc_sim::copy_lanes(dst, src, sizeof(T),
@@ -96,7 +108,7 @@ ASC_API void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint
 }
 
 template <typename T>
-ASC_API void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, const ascendc_sim::Mask& mask,
+ASC_API void CreateVecIndex(LocalTensor<T>& dst, const T& firstValue, const ascendc_sim::LanesOrBits& mask,
                             int32_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride, ASC_SITE) {
   ASC_ACCEPTS(CreateVecIndex, T);
   ascendc_sim::create_indices(dst, ascendc_sim::kDType<T>, &firstValue,
@@ -112,8 +124,8 @@ ASC_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const 
 
 template <typename T>
 ASC_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
-                    uint32_t srcBaseAddr, const ascendc_sim::Mask& mask, int32_t repeatTime, uint16_t dstRepStride,
-                    ASC_SITE) {
+                    uint32_t srcBaseAddr, const ascendc_sim::LanesOrConstBits& mask, int32_t repeatTime,
+                    uint16_t dstRepStride, ASC_SITE) {
   ASC_ACCEPTS(Gather, T);
   ascendc_sim::gather(dst, src, sizeof(T), srcOffset, srcBaseAddr, {true, repeatTime, &mask, {{1, dstRepStride}}},
                       site);

@@ -8,11 +8,6 @@
 
 namespace AscendC {
 
-constexpr int32_t DEFAULT_BLK_NUM = 8;
-constexpr int32_t DEFAULT_BLK_STRIDE = 1;
-constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
-constexpr uint64_t MASK_PLACEHOLDER = 0;
-
 enum class MaskMode : uint8_t { NORMAL = 0, COUNTER };
 
 struct UnaryRepeatParams {
@@ -60,15 +55,31 @@ struct BinaryRepeatParams {
 
 namespace ascendc_sim {
 
-// Either spelling of a mask argument: the first `length` lanes, or two words of bits.
+// Either spelling of a mask: the first `length` lanes, or two words of bits.
 struct Mask {
-  template <typename T, std::enable_if_t<std::is_convertible_v<T, uint64_t>, int> = 0>
-  ASC_API Mask(T lanes) : length(lanes) {}
-  ASC_API Mask(const uint64_t* words) : bits(words) {}
-
   uint64_t length = 0;
   const uint64_t* bits = nullptr;
 };
+
+// Stands for CANN's two overloads of a call, with `Length mask` and with `uint64_t mask[]`, const or not.
+template <typename Length, bool kTakesConstBits>
+struct MaskParameter : Mask {
+  ASC_API MaskParameter(Length lanes) : Mask{static_cast<uint64_t>(lanes)} {}
+  template <typename T, std::enable_if_t<std::is_class_v<T> && std::is_convertible_v<T, Length>, int> = 0>
+  ASC_API MaskParameter(T lanes) : MaskParameter(static_cast<Length>(lanes)) {}
+  ASC_API MaskParameter(uint64_t* words) : Mask{0, words} {}
+  template <typename Word, std::enable_if_t<std::is_same_v<Word, const uint64_t>, int> = 0>
+  ASC_API MaskParameter(Word* words) : Mask{0, words} {
+    static_assert(kOnceUsed<kTakesConstBits, Word>, "ascendc:unsupported.const-mask");
+  }
+};
+using LanesOrBits = MaskParameter<uint64_t, false>;
+using LanesOrConstBits = MaskParameter<uint64_t, true>;
+using IntLanesOrConstBits = MaskParameter<int32_t, true>;
+
+// Some calls can also be given their scalar's type, U, which must be the tensor's.
+template <typename T, typename U>
+using IfScalarOf = std::enable_if_t<std::is_same_v<T, U>, bool>;
 
 // Start to start, in 32-byte blocks.
 struct Stride {

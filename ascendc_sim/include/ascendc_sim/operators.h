@@ -33,8 +33,9 @@ struct SitedTensor {
     return {a, b.tensor, b.where};                                                                            \
   }
 #define ASC_ARITHMETIC(op, name) ASC_TENSOR_OPERATOR(op, Pending##name, name(dst, a, b, dst.GetSize(), site))
-#define ASC_COMPARISON(op, mode) \
-  ASC_TENSOR_OPERATOR(op, Pending##mode, Compare(dst, a, b, CMPMODE::mode, a.GetSize(), site))
+#define ASC_COMPARISON(op, mode)                                                    \
+  ASC_TENSOR_OPERATOR(op, Pending##mode, ASC_ACCEPTS_ONLY(Compare, T, half, float); \
+                      Compare(dst, a, b, CMPMODE::mode, a.GetSize(), site))
 
 namespace AscendC {
 

@@ -1,6 +1,8 @@
 // TPipe, and the queues and buffers that it hands memory to.
 #pragma once
 
+#include <tuple>
+
 #include "ascendc_sim/sync.h"
 #include "ascendc_sim/tensor.h"
 
@@ -24,6 +26,14 @@ struct PoolHandle {
   uint32_t slots = 0;
   uint32_t used_slots = 0;
   uint8_t counted_by_owner = 0;
+};
+
+// CANN lets a TPipe be copied, with all its bookkeeping. Here that is the core's.
+template <typename Used = void>
+struct RefusesCopy {
+  RefusesCopy() = default;
+  ASC_API RefusesCopy(const RefusesCopy&) { static_assert(kOnceUsed<false, Used>, "ascendc:not-simulated.pipe-copy"); }
+  RefusesCopy& operator=(const RefusesCopy&) = default;
 };
 
 // The ends of a queue decide its memory and the pipes that it orders.
@@ -75,10 +85,6 @@ using TBufHandle = uint8_t*;
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind : public ascendc_sim::QueueHandle {
  public:
-  static constexpr TPosition srcPosition = src;
-  static constexpr TPosition dstPosition = dst;
-  static constexpr int32_t queDepth = depth;
-
   template <typename T>
   ASC_API LocalTensor<T> AllocTensor(ASC_SITE) {
     static_assert(depth != 0, "ascendc:unsupported.queue-depth");
@@ -130,6 +136,14 @@ class TQueBind : public ascendc_sim::QueueHandle {
   ASC_API bool HasTensorInQue(ASC_SITE) { return GetTensorCountInQue(site) > 0; }
   ASC_API bool VacantInQue(ASC_SITE) { return GetTensorCountInQue(site) < depth; }
   ASC_API bool HasIdleBuffer(ASC_SITE) { return ascendc_sim::has_idle_buffer(*this, site); }
+
+ protected:
+  friend class TPipe;
+  template <TPosition, uint32_t>
+  friend class TBufPool;
+  static constexpr TPosition srcPosition = src;
+  static constexpr TPosition dstPosition = dst;
+  static constexpr int32_t queDepth = depth;
 };
 
 template <TPosition pos, int32_t depth, auto mask = 0>
@@ -160,6 +174,12 @@ class TBuf : public ascendc_sim::BufferHandle {
     return Get<T>(site);
   }
   template <typename T>
+  ASC_API void EnQue(const LocalTensor<T>&) {}
+  template <typename T>
+  ASC_API LocalTensor<T> DeQue(ASC_SITE) {
+    return Get<T>(site);
+  }
+  template <typename T>
   ASC_API void FreeTensor(LocalTensor<T>&) {}
   ASC_API void InitStartBufHandle(TBufHandle, uint8_t /*num*/, uint32_t /*len*/) { buffer_ = 0; }
   template <typename Pool>
@@ -171,13 +191,18 @@ class TBuf : public ascendc_sim::BufferHandle {
 class TPipe {
  public:
   TPipe(ASC_SITE);
-  TPipe(const TPipe&) = delete;
+
   ~TPipe();
 
   template <typename Queue>
   ASC_API bool InitBuffer(Queue& queue, int32_t copies, uint32_t bytes, ASC_SITE) {
     ascendc_sim::init_queue(queue, {Queue::srcPosition, Queue::dstPosition}, Queue::queDepth, copies, bytes, site);
     return true;
+  }
+  template <typename Queue, typename Address, typename Bytes, typename... More>
+  ASC_API bool InitBuffer(Queue&, const std::tuple<Address, Bytes>&, const More&...) {
+    ASC_OVERLOAD_NOT_SIMULATED(InitBuffer, Queue);
+    return false;
   }
   template <TPosition pos>
   ASC_API bool InitBuffer(TBuf<pos>& buffer, uint32_t bytes, ASC_SITE) {
@@ -216,12 +241,10 @@ class TPipe {
  private:
   TEventID reserve_event(HardEvent event, ascendc_sim::Site site);
   void release_event(HardEvent event, TEventID id, ascendc_sim::Site site);
+
+  ascendc_sim::RefusesCopy<> not_copied_;
 };
 
 }  // namespace AscendC
 
 AscendC::TPipe* GetTPipePtr(ASC_SITE);
-
-namespace AscendC {
-using ::GetTPipePtr;
-}

@@ -19,7 +19,9 @@
 
 namespace AscendC {
 
-template <TPosition pos, uint32_t bufIDSize = 4>
+constexpr uint32_t defaultBufIDSize = 4;
+
+template <TPosition pos, uint32_t bufIDSize = defaultBufIDSize>
 class TBufPool {
   static_assert(bufIDSize <= 16, "ascendc:unsupported.pool-size");
 
@@ -46,7 +48,11 @@ class TBufPool {
     return true;
   }
 
-  EXTERN_IMPL_BUFPOOL(TBufPool, pos, bufIDSize);
+  ASC_API void Reset(ASC_SITE) { ascendc_sim::reset_pool(pool_, site); }
+
+  static constexpr TPosition poolPos = pos;
+  static constexpr int bufSize = bufIDSize;
+  ascendc_sim::PoolHandle pool_;
 };
 
 }  // namespace AscendC

@@ -29,31 +29,33 @@ void set_compare_register(const Local& src, Site site);
 
 namespace AscendC {
 
-#define ASC_COMPARE(name, Source, second, Params)                                                                \
-  template <typename T, typename U>                                                                              \
-  ASC_API void name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const Source& src1, CMPMODE cmpMode,  \
-                    uint32_t count, ASC_SITE) {                                                                  \
-    ASC_ACCEPTS(name, T);                                                                                        \
-    ASC_ACCEPTS_AS(name, dst, U);                                                                                \
-    ascendc_sim::compare(#name, &dst, ascendc_sim::kDType<T>, src0, {ASC_UNPACK second}, cmpMode, {true, count}, \
-                         site);                                                                                  \
-  }                                                                                                              \
-  template <typename T, typename U, bool isSetMask = true>                                                       \
-  ASC_API void name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const Source& src1, CMPMODE cmpMode,  \
-                    const ascendc_sim::Mask& mask, int32_t repeatTime, const Params& params, ASC_SITE) {         \
-    ASC_ACCEPTS(name, T);                                                                                        \
-    ASC_ACCEPTS_AS(name, dst, U);                                                                                \
-    ascendc_sim::compare(#name, &dst, ascendc_sim::kDType<T>, src0, {ASC_UNPACK second}, cmpMode,                \
-                         ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);                         \
+#define ASC_COMPARE(name, Source, second, Params, releases)                                                          \
+  template <typename T, typename U>                                                                                  \
+  ASC_API void name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, Source src1, CMPMODE cmpMode,             \
+                    uint32_t count, ASC_SITE) {                                                                      \
+    releases;                                                                                                        \
+    ASC_ACCEPTS(name, T);                                                                                            \
+    ASC_ACCEPTS_AS(name, dst, U);                                                                                    \
+    ascendc_sim::compare(#name, &dst, ascendc_sim::kDType<T>, src0, {ASC_UNPACK second}, cmpMode, {true, count},     \
+                         site);                                                                                      \
+  }                                                                                                                  \
+  template <typename T, typename U, bool isSetMask = true>                                                           \
+  ASC_API void name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, Source src1, CMPMODE cmpMode,             \
+                    const ascendc_sim::LanesOrConstBits& mask, int32_t repeatTime, const Params& params, ASC_SITE) { \
+    releases;                                                                                                        \
+    ASC_ACCEPTS(name, T);                                                                                            \
+    ASC_ACCEPTS_AS(name, dst, U);                                                                                    \
+    ascendc_sim::compare(#name, &dst, ascendc_sim::kDType<T>, src0, {ASC_UNPACK second}, cmpMode,                    \
+                         ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);                             \
   }
-ASC_COMPARE(Compare, LocalTensor<T>, (&src1, nullptr), BinaryRepeatParams)
-ASC_COMPARE(Compares, T, (nullptr, &src1), UnaryRepeatParams)
-ASC_COMPARE(CompareScalar, T, (nullptr, &src1), UnaryRepeatParams)
+ASC_COMPARE(Compare, const LocalTensor<T>&, (&src1, nullptr), BinaryRepeatParams, ASC_EVERY_RELEASE)
+ASC_COMPARE(Compares, T, (nullptr, &src1), UnaryRepeatParams, ASC_SINCE_9_0(T, Compares, CompareScalar))
+ASC_COMPARE(CompareScalar, T, (nullptr, &src1), UnaryRepeatParams, ASC_EVERY_RELEASE)
 #undef ASC_COMPARE
 
 template <typename T, bool isSetMask = true>
 ASC_API void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
-                     const ascendc_sim::Mask& mask, const BinaryRepeatParams& params, ASC_SITE) {
+                     const ascendc_sim::LanesOrConstBits& mask, const BinaryRepeatParams& params, ASC_SITE) {
   ASC_ACCEPTS_FOR(Compare, into_register, T);
   ascendc_sim::compare("Compare", nullptr, ascendc_sim::kDType<T>, src0, {&src1, nullptr}, cmpMode,
                        ascendc_sim::lanes(isSetMask, mask, 1, params), site);
@@ -72,21 +74,21 @@ ASC_API void SetCmpMask(const LocalTensor<T>& src, ASC_SITE) {
 #define ASC_SELECT(Source, ...)                                                                               \
   template <typename T, typename U>                                                                           \
   ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,   \
-                      const Source& src1, SELMODE selMode, uint32_t count, ASC_SITE) {                        \
+                      Source src1, SELMODE selMode, uint32_t count, ASC_SITE) {                               \
     ASC_ACCEPTS(Select, T);                                                                                   \
     ASC_ACCEPTS_AS(Select, selMask, U);                                                                       \
     ascendc_sim::select(dst, &selMask, sizeof(T), src0, {__VA_ARGS__}, selMode, {true, count}, site);         \
   }                                                                                                           \
   template <typename T, typename U, bool isSetMask = true>                                                    \
   ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,   \
-                      const Source& src1, SELMODE selMode, const ascendc_sim::Mask& mask, int32_t repeatTime, \
+                      Source src1, SELMODE selMode, const ascendc_sim::LanesOrBits& mask, int32_t repeatTime, \
                       const BinaryRepeatParams& params, ASC_SITE) {                                           \
     ASC_ACCEPTS(Select, T);                                                                                   \
     ASC_ACCEPTS_AS(Select, selMask, U);                                                                       \
     ascendc_sim::select(dst, &selMask, sizeof(T), src0, {__VA_ARGS__}, selMode,                               \
                         ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);                       \
   }
-ASC_SELECT(LocalTensor<T>, &src1, nullptr)
+ASC_SELECT(const LocalTensor<T>&, &src1, nullptr)
 ASC_SELECT(T, nullptr, &src1)
 #undef ASC_SELECT
 
@@ -96,7 +98,7 @@ ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, co
   ASC_ACCEPTS(Select, T);
   ASC_ACCEPTS_AS(Select, selMask, U);
   ascendc_sim::select(dst, &selMask, sizeof(T), src0, {}, SELMODE::VSEL_TENSOR_SCALAR_MODE,
-                      ascendc_sim::lanes(false, MASK_PLACEHOLDER, repeatTime, params), site);
+                      ascendc_sim::lanes(false, {MASK_PLACEHOLDER}, repeatTime, params), site);
 }
 
 template <typename T, SELMODE selMode>
@@ -104,7 +106,7 @@ ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const
                     int32_t repeatTime, const BinaryRepeatParams& params, ASC_SITE) {
   ASC_ACCEPTS(Select, T);
   ascendc_sim::select(dst, nullptr, sizeof(T), src0, {&src1, nullptr}, selMode,
-                      ascendc_sim::lanes(false, MASK_PLACEHOLDER, repeatTime, params), site);
+                      ascendc_sim::lanes(false, {MASK_PLACEHOLDER}, repeatTime, params), site);
 }
 
 }  // namespace AscendC

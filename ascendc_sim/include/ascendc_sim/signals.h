@@ -36,9 +36,9 @@ ASC_API void IBWait(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<
   ascendc_sim::signal_block(true, gmWorkspace, ubWorkspace, blockIdx, eventID, site);
 }
 
-#define ASC_TURN(name, step)                                                                                       \
-  ASC_API void name(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace, ASC_SITE) { \
-    ascendc_sim::take_turns(ascendc_sim::Turn::step, gmWorkspace, ubWorkspace, site);                              \
+#define ASC_TURN(name, step)                                                                           \
+  ASC_API void name(GlobalTensor<int32_t>& gmWorkspace, LocalTensor<int32_t>& ubWorkspace, ASC_SITE) { \
+    ascendc_sim::take_turns(ascendc_sim::Turn::step, gmWorkspace, ubWorkspace, site);                  \
   }
 ASC_TURN(InitDetermineComputeWorkspace, Prepare)
 ASC_TURN(WaitPreBlock, Await)
@@ -74,18 +74,26 @@ ASC_API void WriteGmByPassDCache(__gm__ T* address, T value, ASC_SITE) {
   ASC_ACCEPTS(WriteGmByPassDCache, std::remove_const_t<T>);
   ascendc_sim::write_uncached(address, &value, sizeof(T), site);
 }
-enum class MemDsbT { ALL, DDR, UB, SEQ };
+
+enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
 
 // Orders the scalar unit's own accesses, which the simulator never reorders.
 template <MemDsbT>
 ASC_API void DataSyncBarrier() {}
 
 // These let neighbouring kernels of a fused graph overlap. Launches in a stream never do, here or on the device.
+#if ASC_HAS_CANN(901)
 template <pipe_t AIV_PIPE = PIPE_MTE3, pipe_t AIC_PIPE = PIPE_FIX, bool FORCE = false>
 ASC_API void SetNextTaskStart() {}
 
 template <bool FORCE = false>
 ASC_API void WaitPreTaskEnd() {}
+#else
+template <pipe_t AIV_PIPE = PIPE_MTE3, pipe_t AIC_PIPE = PIPE_FIX>
+ASC_API void SetNextTaskStart() {}
+
+ASC_API void WaitPreTaskEnd() {}
+#endif
 
 // Prefetch hints change no result, and the cost model has no cache misses for them to hide.
 template <typename T>

@@ -14,7 +14,7 @@ struct SliceInfo {
   uint32_t startIndex = 0;
   uint32_t endIndex = 31;
   uint32_t stride = 0;
-  uint32_t burstLen = 1;
+  uint32_t burstLen = ONE_BLK_SIZE;
   uint32_t shapeValue = 0;
 };
 

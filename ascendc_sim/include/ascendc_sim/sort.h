@@ -5,7 +5,7 @@
 
 namespace AscendC {
 
-constexpr int32_t MRG_SORT_ELEMENT_LEN = 4;
+constexpr uint8_t MRG_SORT_ELEMENT_LEN = 4;
 
 template <typename T>
 struct MrgSortSrcList {
@@ -83,7 +83,7 @@ ASC_API void Concat(LocalTensor<T>& concat, const LocalTensor<T>& src, const Loc
 
 template <typename T, bool isFullSort>
 ASC_API void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, const LocalTensor<uint32_t>& index,
-                  const LocalTensor<T>& tmp, int32_t repeatTime, ASC_SITE) {
+                  LocalTensor<T>& tmp, int32_t repeatTime, ASC_SITE) {
   ASC_ACCEPTS(Sort, T);
   ascendc_sim::sort_records("Sort", dst, ascendc_sim::kDType<T>, concat, index, isFullSort ? &tmp : nullptr, repeatTime,
                             site);
@@ -97,12 +97,12 @@ ASC_API void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>
 }
 
 template <typename T>
-constexpr uint32_t GetSortLen(uint32_t elemCount) {
+ASC_API uint32_t GetSortLen(uint32_t elemCount) {
   return elemCount * 8 / sizeof(T);
 }
 
 template <typename T>
-constexpr uint32_t GetSortOffset(uint32_t elemOffset) {
+ASC_API uint32_t GetSortOffset(uint32_t elemOffset) {
   return GetSortLen<T>(elemOffset);
 }
 

@@ -11,8 +11,8 @@ enum class HardEvent : uint8_t {
   ASC_EVENTS(S, V),
   ASC_EVENTS(S, MTE2),
   ASC_EVENTS(S, MTE3),
-  ASC_EVENTS(S, FIX),
-  ASC_EVENTS(S, M),
+  ASC_EVENT(FIX, S),
+  ASC_EVENT(M, S),
   ASC_EVENTS(V, MTE1),
   ASC_EVENTS(V, MTE2),
   ASC_EVENTS(V, MTE3),
@@ -25,14 +25,16 @@ enum class HardEvent : uint8_t {
   ASC_EVENTS(MTE1, FIX),
   ASC_EVENTS(MTE2, MTE3),
   ASC_EVENTS(MTE2, FIX),
-  ASC_EVENTS(MTE3, FIX),
+  ASC_EVENT(FIX, MTE3),
   ASC_EVENT(V, V),
   ASC_EVENT(FIX, FIX),
+  MAX,
 };
 #undef ASC_EVENTS
 #undef ASC_EVENT
 
 using TEventID = int8_t;
+constexpr TEventID INVALID_TEVENTID = -1;
 
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
@@ -102,6 +104,11 @@ ASC_API void CrossCoreWaitFlag(uint16_t flagId, ASC_SITE) {
 template <typename T, CacheLine entireType, DcciDst = DcciDst::CACHELINE_OUT>
 ASC_API void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst, ASC_SITE) {
   ascendc_sim::flush_data_cache(dst, entireType == CacheLine::ENTIRE_DATA_CACHE, site);
+}
+
+template <typename T, CacheLine, DcciDst>
+ASC_API void DataCacheCleanAndInvalid(const LocalTensor<T>&) {
+  ASC_OVERLOAD_NOT_SIMULATED(DataCacheCleanAndInvalid, T);
 }
 
 }  // namespace AscendC

@@ -1,10 +1,11 @@
 // Which core is running, and small scalar helpers.
 #pragma once
 
+#include "ascendc_sim/constants.h"
 #include "ascendc_sim/dtype.h"
 #include "ascendc_sim/language.h"
 
-enum KernelMetaType {
+enum KernelMetaType : uint8_t {
   KERNEL_TYPE_AIV_ONLY,
   KERNEL_TYPE_AIC_ONLY,
   KERNEL_TYPE_MIX_AIV_1_0,
@@ -21,10 +22,6 @@ namespace AscendC {
 constexpr int32_t MIX = 0;
 constexpr int32_t AIC = 1;
 constexpr int32_t AIV = 2;
-constexpr int32_t ONE_BLK_SIZE = 32;
-constexpr int32_t DEFAULT_C0_SIZE = 32;
-constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
-constexpr int32_t MAX_REPEAT_TIMES = 255;
 
 int64_t GetBlockIdx(ASC_SITE);
 int64_t GetBlockNum(ASC_SITE);
@@ -38,14 +35,20 @@ void InitSocState(ASC_SITE);
 int64_t GetSystemCycle(ASC_SITE);
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
-constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
+ASC_API int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
-constexpr float ToFloat(const bfloat16_t& value) { return ascendc_sim::widen_bfloat16(value.bits); }
-constexpr bfloat16_t ToBfloat16(const float& value) { return value; }
+ASC_API float ToFloat(const bfloat16_t& value) { return ascendc_sim::widen_bfloat16(value.bits); }
+ASC_API bfloat16_t ToBfloat16(const float& value) { return value; }
 
 }  // namespace AscendC
 
 extern ASC_PER_THREAD int32_t g_coreType;
-#define ASCEND_IS_AIC (g_coreType == ::AscendC::AIC)
-#define ASCEND_IS_AIV (g_coreType == ::AscendC::AIV)
+
+// On the device these begin with `constexpr`, so they can only follow an `if` directly. The semicolon does the same.
+// clang-format off
+#define ASCEND_IS_AIC (; g_coreType == ::AscendC::AIC)
+#define ASCEND_IS_AIV (; g_coreType == ::AscendC::AIV)
+#define ASCEND_IS_NOT_AIC (; g_coreType != ::AscendC::AIC)
+#define ASCEND_IS_NOT_AIV (; g_coreType != ::AscendC::AIV)
+// clang-format on

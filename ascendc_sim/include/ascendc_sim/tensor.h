@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include "ascendc_sim/constants.h"
+#include "ascendc_sim/data_format.h"
 #include "ascendc_sim/dtype.h"
 #include "ascendc_sim/language.h"
 
@@ -32,9 +34,8 @@ enum class TPosition : uint8_t {
 using QuePosition = TPosition;
 
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
-enum class CacheMode : uint8_t { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1, CACHE_MODE_PERSISTENT = 4 };
-enum CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
-enum class DataFormat : uint8_t { ND = 0, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
+enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
 
 constexpr int K_MAX_DIM = 8;
 
@@ -52,7 +53,7 @@ struct ShapeInfo {
   DataFormat dataFormat = DataFormat::ND;
 };
 
-int GetShapeSize(const ShapeInfo& shapeInfo);
+uint64_t GetShapeSize(const ShapeInfo& shapeInfo);
 
 }  // namespace AscendC
 
@@ -75,6 +76,9 @@ struct Global {
   Allocation* allocation_ = nullptr;  // found once, so that an index gone astray still names its argument
   bool bypasses_l2_ = false;
 };
+
+// Marks our own conversions, so that no tensor can be made from one of another type.
+struct Untyped {};
 
 // An index that remembers its line: operators cannot take the hidden site parameter.
 struct SitedIndex {
@@ -109,14 +113,16 @@ class LocalTensor : public ascendc_sim::Local {
   using PrimType = T;
 
   ASC_API constexpr LocalTensor() : Local{0, 0, 0, ascendc_sim::kDType<T>} {}
-  ASC_API explicit LocalTensor(const ascendc_sim::Local& untyped) : Local(untyped) { dtype_ = ascendc_sim::kDType<T>; }
+  ASC_API LocalTensor(ascendc_sim::Untyped, const ascendc_sim::Local& untyped) : Local(untyped) {
+    dtype_ = ascendc_sim::kDType<T>;
+  }
   ASC_API LocalTensor(TPosition position, uint32_t address, uint32_t count, ASC_SITE) : LocalTensor() {
     ascendc_sim::declare_static(*this, position, address, count * sizeof(T) / ascendc_sim::kPerUnit<T>, site);
   }
 
   // The expressions of operators.h, such as a + b.
   template <typename Expression, typename = typename Expression::IsTensorExpression>
-  ASC_API void operator=(const Expression& expression) const {
+  ASC_API void operator=(const Expression& expression) {
     expression.assign_to(*this);
   }
   ASC_API LocalTensor operator[](uint32_t offset) const {
@@ -141,7 +147,7 @@ class LocalTensor : public ascendc_sim::Local {
   }
   template <typename U>
   ASC_API LocalTensor<U> ReinterpretCast() const {
-    return LocalTensor<U>(static_cast<const Local&>(*this));
+    return LocalTensor<U>(ascendc_sim::Untyped(), *this);
   }
   ASC_API uint64_t GetPhyAddr(uint32_t offset = 0, ASC_SITE) const {
     return reinterpret_cast<uint64_t>(
@@ -155,7 +161,7 @@ class LocalTensor : public ascendc_sim::Local {
   ASC_API void SetUserTag(TTagType tag, ASC_SITE) { ascendc_sim::user_tag_of(*this, site) = tag; }
   ASC_API TTagType GetUserTag(ASC_SITE) const { return ascendc_sim::user_tag_of(*this, site); }
   template <typename U>
-  ASC_API void SetAddrWithOffset(const LocalTensor<U>& src, uint32_t offset) {
+  ASC_API void SetAddrWithOffset(LocalTensor<U>& src, uint32_t offset) {
     static_cast<Local&>(*this) = src[offset];
     dtype_ = ascendc_sim::kDType<T>;
   }
@@ -171,7 +177,7 @@ class GlobalTensor : public ascendc_sim::Global {
   using PrimType = T;
 
   GlobalTensor() = default;
-  ASC_API explicit GlobalTensor(const ascendc_sim::Global& untyped) : Global(untyped) {}
+  ASC_API GlobalTensor(ascendc_sim::Untyped, const ascendc_sim::Global& untyped) : Global(untyped) {}
 
   ASC_API void SetGlobalBuffer(__gm__ T* buffer, uint64_t count = 0) {
     ascendc_sim::bind_global(*this, buffer, count * sizeof(T) / ascendc_sim::kPerUnit<T>);
@@ -189,12 +195,13 @@ class GlobalTensor : public ascendc_sim::Global {
     ascendc_sim::read_scalar(*this, index, &value, sizeof(T), site);
     return value;
   }
-  ASC_API void SetValue(uint64_t index, T value, ASC_SITE) const {
+  ASC_API void SetValue(uint64_t index, T value, ASC_SITE) {
     ascendc_sim::write_scalar(*this, index, &value, sizeof(T), site);
   }
   template <typename U>
   ASC_API GlobalTensor<U> ReinterpretCast() const {
-    return GlobalTensor<U>(static_cast<const Global&>(*this));
+    static_assert(sizeof(U) == 0, "ascendc:unsupported.global-reinterpret");
+    return {};
   }
   template <CacheRwMode = CacheRwMode::RW>
   ASC_API void SetL2CacheHint(CacheMode mode) {
@@ -230,6 +237,14 @@ class LocalMemAllocator {
   ASC_API LocalTensor<T> Alloc(uint32_t count, ASC_SITE) {
     return Alloc<kPositions[static_cast<int>(hard)], T>(count, site);
   }
+#if !ASC_HAS_CANN(900)
+  // This release takes a count of any other type for a layout.
+  template <typename T, typename Count>
+  ASC_API LocalTensor<T> Alloc(const Count&) {
+    ASC_SINCE_9_0(T, Alloc<T>(int), Alloc<T>(static_cast<uint32_t>(count)));
+    return {};
+  }
+#endif
   template <typename T, uint32_t count>
   ASC_API LocalTensor<T> Alloc(ASC_SITE) {
     return Alloc<T>(count, site);

@@ -25,7 +25,7 @@ enum class TransposeType : uint8_t {
 
 struct TransposeParamsExt {
   TransposeParamsExt() = default;
-  ASC_API TransposeParamsExt(uint16_t n, uint16_t c, uint16_t h, uint16_t w, TransposeType type)
+  constexpr TransposeParamsExt(uint16_t n, uint16_t c, uint16_t h, uint16_t w, TransposeType type)
       : nSize(n), cSize(c), hSize(h), wSize(w), transposeType(type) {}
 
   uint16_t nSize = 0;
@@ -37,7 +37,7 @@ struct TransposeParamsExt {
 
 struct TransDataTo5HDParams {
   TransDataTo5HDParams() = default;
-  ASC_API TransDataTo5HDParams(bool dstHigh, bool srcHigh, uint8_t repeats, uint16_t dstRepeat, uint16_t srcRepeat)
+  constexpr TransDataTo5HDParams(bool dstHigh, bool srcHigh, uint8_t repeats, uint16_t dstRepeat, uint16_t srcRepeat)
       : dstHighHalf(dstHigh),
         srcHighHalf(srcHigh),
         repeatTimes(repeats),
@@ -95,8 +95,7 @@ ASC_API void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_
 }
 
 template <typename T>
-ASC_API void TransDataTo5HD(const uint64_t dstList[], const uint64_t srcList[], const TransDataTo5HDParams& params,
-                            ASC_SITE) {
+ASC_API void TransDataTo5HD(uint64_t dstList[], uint64_t srcList[], const TransDataTo5HDParams& params, ASC_SITE) {
   ASC_ACCEPTS(TransDataTo5HD, T);
   ascendc_sim::transpose_blocks(dstList, srcList, sizeof(T), params, site);
 }

@@ -15,7 +15,3 @@ GM_ADDR GetUserWorkspace(GM_ADDR workspace, ASC_SITE);
 }  // namespace AscendC
 
 GM_ADDR GetSysWorkSpacePtr(ASC_SITE);
-
-namespace AscendC {
-using ::GetSysWorkSpacePtr;
-}

@@ -1,8 +1,10 @@
 // The tiling structs of the vector library, as the kernel sees them, and the enums that host and kernel share.
-// Programs count the words of these structs, so a documented struct has all its fields. The calls read only the shape.
+// Programs count the words of these structs, so each has all its fields. The calls read only the shape.
 #pragma once
 
 #include <cstdint>
+
+#include "ascendc_sim/data_format.h"
 
 // clang-format off
 #define ASC_SOFTMAX_FIELDS(F) \
@@ -48,13 +50,33 @@
   F(uint32_t, betaTempTensorPos) F(uint32_t, inputDyTmpTensorPos) F(uint32_t, resForGammaTmpTensorPos) \
   F(uint32_t, reserved)
 #define ASC_TOPK_FIELDS(F) \
-  F(uint32_t, tmpLocalSize) F(uint32_t, allDataSize) F(uint32_t, innerDataSize)
+  F(uint32_t, tmpLocalSize) F(uint32_t, allDataSize) F(uint32_t, innerDataSize) F(uint32_t, sortRepeat) \
+  F(int32_t, mrgSortRepeat) F(int32_t, kAlignFourBytes) F(int32_t, kAlignTwoBytes) F(int32_t, maskOffset) \
+  F(int32_t, maskVreducev2FourBytes) F(int32_t, maskVreducev2TwoBytes) F(int32_t, mrgSortSrc1offset) \
+  F(int32_t, mrgSortSrc2offset) F(int32_t, mrgSortSrc3offset) F(int32_t, mrgSortTwoQueueSrc1Offset) \
+  F(int32_t, mrgFourQueueTailPara1) F(int32_t, mrgFourQueueTailPara2) F(int32_t, srcIndexOffset) \
+  F(uint32_t, copyUbToUbBlockCount) F(int32_t, topkMrgSrc1MaskSizeOffset) F(int32_t, topkNSmallSrcIndexOffset) \
+  F(uint32_t, vreduceValMask0) F(uint32_t, vreduceValMask1) F(uint32_t, vreduceIdxMask0) \
+  F(uint32_t, vreduceIdxMask1) F(uint16_t, vreducehalfValMask0) F(uint16_t, vreducehalfValMask1) \
+  F(uint16_t, vreducehalfValMask2) F(uint16_t, vreducehalfValMask3) F(uint16_t, vreducehalfValMask4) \
+  F(uint16_t, vreducehalfValMask5) F(uint16_t, vreducehalfValMask6) F(uint16_t, vreducehalfValMask7)
 #define ASC_PAD_FIELDS(F) \
-  F(uint32_t, srcHeight) F(uint32_t, srcWidth) F(uint32_t, srcOriWidth)
+  F(uint32_t, srcHeight) F(uint32_t, srcWidth) F(uint32_t, srcOriWidth) F(uint32_t, widthWithoutLastBlock) \
+  F(uint32_t, blocksPerRow) F(uint32_t, heightTiling) F(uint32_t, heightFractal) F(uint32_t, heightFractalTail) \
+  F(uint32_t, mainLoopOffset) F(uint32_t, tailBlockOffset) F(uint32_t, tmpBuffer1BlockNum) \
+  F(uint32_t, tmpBuffer1RowNum) F(uint32_t, tmpBuffer2Offset) F(uint32_t, widthTiling) F(uint32_t, widthFractal) \
+  F(uint32_t, widthFractalTail) F(uint32_t, widthFractalTailAlingned) F(uint32_t, brcbTiling) \
+  F(uint32_t, brcbFractal) F(uint32_t, brcbFractalTail) F(uint32_t, maxRepeatTimes) \
+  F(uint32_t, brcbTilingRepeatTimes) F(uint32_t, brcbTilingRepeatTimesTail) F(uint32_t, brcbFractalTailRepeatTimes) \
+  F(uint32_t, brcbFractalTailRepeatTimesTail) F(uint32_t, reserved)
 #define ASC_UNPAD_FIELDS(F) \
-  F(uint32_t, srcHeight) F(uint32_t, srcWidth)
+  F(uint32_t, srcHeight) F(uint32_t, srcWidth) F(uint32_t, tmpBuffer1BlockNum) F(uint32_t, tmpBuffer1RowNum) \
+  F(uint32_t, tmpBuffer2Offset) F(uint32_t, widthTiling) F(uint32_t, widthFractal) F(uint32_t, widthFractalTail)
 #define ASC_TRANSPOSE_FIELDS(F) \
-  F(uint32_t, param0) F(uint32_t, param1) F(uint32_t, param2) F(uint32_t, param3)
+  F(uint32_t, param0) F(uint32_t, param1) F(uint32_t, param2) F(uint32_t, param3) F(uint32_t, param4) \
+  F(uint32_t, param5) F(uint32_t, param6) F(uint32_t, param7) F(uint32_t, param8) F(uint32_t, param9) \
+  F(uint32_t, param10) F(uint32_t, param11) F(uint32_t, param12) F(uint32_t, param13) F(uint32_t, param14) \
+  F(uint32_t, param15) F(uint32_t, param16) F(uint32_t, param17)
 
 #define ASC_LIBRARY_TILINGS(X) \
   X(ConfusionTransposeTiling, ASC_TRANSPOSE_FIELDS) \
@@ -87,19 +109,3 @@ namespace AscendC {
 enum class ReducePattern : uint32_t { AR = 0, RA, R, ARA, ARAR, ARARA, RAR, RARA };
 enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
 }  // namespace AscendC
-
-namespace ascendc_sim::library {
-
-// `split` rows fit the temporary space at a time.
-template <typename Tiling = SoftMaxTiling>
-constexpr Tiling softmax_tiling(uint32_t rows, uint32_t columns, uint32_t element, uint32_t scratch) {
-  const uint32_t block = element == 2 ? 16 : 8;
-  const uint32_t fit = scratch / 4 / (uint64_t{columns} + 8);
-  const uint32_t wanted = fit >= rows ? rows : fit >= 8 ? fit / 8 * 8 : fit;
-  const uint32_t split = wanted == 0 ? 1 : wanted;
-  const uint32_t tail = rows % split;
-  return {rows,  columns, rows * columns, rows,         block, rows * block,   split,       columns, split * columns,
-          split, block,   split * block,  rows / split, tail,  tail * columns, tail * block};
-}
-
-}  // namespace ascendc_sim::library

@@ -129,7 +129,8 @@ Name name_of(RoundMode mode) {
 void refuse_mode(const Instruction& instruction, DType from, DType to, RoundMode mode, uint32_t allowed) {
   std::string names;
   for (int i = 0; allowed >> i != 0; ++i) {
-    if ((allowed >> i & 1) != 0) names += std::string(names.empty() ? "" : ", ") + name_of(RoundMode{i}).text();
+    if ((allowed >> i & 1) != 0)
+      names += std::string(names.empty() ? "" : ", ") + name_of(static_cast<RoundMode>(i)).text();
   }
   Finding("unsupported.cast-mode", instruction)
       .with("from", name_of(from))

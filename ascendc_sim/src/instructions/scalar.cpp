@@ -144,8 +144,8 @@ ShapeInfo::ShapeInfo(uint8_t dims, const uint32_t sizes[], uint8_t originalDims,
   std::copy_n(originalSizes, originalShapeDim, originalShape);
 }
 
-int GetShapeSize(const ShapeInfo& info) {
-  int size = info.shapeDim > 0;
+uint64_t GetShapeSize(const ShapeInfo& info) {
+  uint64_t size = info.shapeDim > 0;
   for (int i = 0; i < info.shapeDim; ++i) size *= info.shape[i];
   return size;
 }

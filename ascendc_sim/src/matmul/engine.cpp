@@ -135,7 +135,7 @@ Engine::Slot& Engine::fetch(const Problem& problem, const Side& side, int64_t k,
   const int64_t bits = bits_of(dtype), c0 = c0_of(dtype);
   if (side.callback != nullptr) {
     const int outer = side.outer / (side.is_a ? tiling.baseM : tiling.baseN), deep = k / tiling.baseK;
-    const AscendC::LocalTensor<int8_t> block(slot.memory);
+    const AscendC::LocalTensor<int8_t> block(Untyped(), slot.memory);
     const auto* origin = reinterpret_cast<const void*>(side.matrix.global.address_);
     side.is_a ? side.callback(block, origin, outer, deep, side.outer_size, depth, problem.callback_info,
                               problem.callback_data)
@@ -246,8 +246,9 @@ void Engine::store(const Problem& problem, const Block& block, const Destination
   const int64_t unit = is_nz ? width : c.format == CubeFormat::ND_ALIGN ? kBlockBytes / element : 1;
   AscendC::FixpipeParamsV220 params(round_up(block.columns, std::min(unit, kFractalRows)), block.rows,
                                     round_up(block.rows, kFractalRows),
-                                    is_nz ? to.pitch * width * element / kBlockBytes : to.pitch, false,
-                                    quant_mode_for(c.dtype, from), problem.scale.value_or(0));
+                                    is_nz ? to.pitch * width * element / kBlockBytes : to.pitch, false);
+  params.quantPre = quant_mode_for(c.dtype, from);
+  params.deqScalar = problem.scale.value_or(0);
   params.isChannelSplit = problem.config().isEnableChannelSplit;
   Local scales;
   const bool per_column = problem.scales.is_set && params.quantPre >= DEQF16;

@@ -291,7 +291,7 @@ void MatmulHandle::iterate_batch(const MatmulOutput& output, const MatmulBatch& 
   if (waits) object->await_replies(object->replies, call, site);
 }
 
-void MatmulHandle::WaitIterateAll(Site site) {
+void MatmulHandle::wait_for_results(Site site) {
   MatmulObject* object = object_of(*this, "WaitIterateAll", site);
   if (object == nullptr) return;
   object->await_replies(object->replies, "WaitIterateAll", site);

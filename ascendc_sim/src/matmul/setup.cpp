@@ -1,4 +1,5 @@
 // Registering Matmul objects, and the calls that tell them what to multiply.
+#include "machine/cross_core_flags.h"
 #include "machine/finding.h"
 #include "machine/machine.h"
 #include "matmul/object.h"
@@ -41,7 +42,10 @@ void make_object(MatmulHandle& handle, Site site) {
   object.role = role_of(*handle.spec_, core, site);
   object.line = handle.id_;
   object.made_at = site;
-  if (object.role != Role::Client || registry.made <= kMostServed) return;
+  if (object.role != Role::Client) return;
+  // The manual gives each served object two of the flags between cores.
+  if (registry.made <= kMostServed)
+    return note_hidden_flags(core, 2 * registry.made - 2, 2 * registry.made - 1, {"REGIST_MATMUL_OBJ", site});
   Finding("bad-parameter.range", site)
       .with("call", "REGIST_MATMUL_OBJ")
       .with("parameter", term("number-of-objects"))

@@ -27,7 +27,7 @@ STATEMENTS = {
     "compile-error.mixed-types": "Adds(f, f, 1, 64);",
     "compile-error.semicolon": "int first = 1 int second = 2;",
     "compile-error.tensor-as-value": "float sum = f[0] + 1;",
-    "not-simulated.library-dtype": "AscendAntiQuant<int4b_t, half, false>(h, LocalTensor<int4b_t>(), half(1), 64);",
+    "not-simulated.library-dtype": "AscendAntiQuant<int4b_t, half, false>(h, LocalTensor<int4b_t>(), h, h, 64);",
     "not-simulated.library-nz": "SoftMax<half, false, false, true>(h, h, h, h, SoftMaxTiling{});",
     "not-simulated.name": "Digamma(f, f, 64);",
     "not-simulated.padded-to-l1": "DataCopyPad(h, h, DataCopyExtParams(), Nd2NzParams());",

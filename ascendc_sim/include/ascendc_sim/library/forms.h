@@ -38,6 +38,9 @@ void pop_stack_buffer(Local& tensor, AscendC::TPosition position, Site site);
 // Most calls come with and without a sharedTmpBuffer. `define` gets that parameter, and a pointer to it or null.
 #define ASC_SHARED_SCRATCH() const LocalTensor<uint8_t>&sharedTmpBuffer,
 #define ASC_BORROWED_SCRATCH()
+// As SCRATCH##_NOT_CONST(), for the calls that take it so.
+#define ASC_SHARED_SCRATCH_NOT_CONST() LocalTensor<uint8_t>&sharedTmpBuffer,
+#define ASC_BORROWED_SCRATCH_NOT_CONST()
 #define ASC_BOTH_SCRATCH_FORMS(define, ...) \
   define(ASC_SHARED_SCRATCH, &sharedTmpBuffer, __VA_ARGS__) define(ASC_BORROWED_SCRATCH, nullptr, __VA_ARGS__)
 

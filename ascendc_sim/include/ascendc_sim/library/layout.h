@@ -7,20 +7,31 @@
 namespace AscendC {
 
 struct PadParams {
+  PadParams() = default;
+  ASC_API PadParams(uint16_t left, uint16_t right, int32_t value) : leftPad(left), rightPad(right), padValue(value) {}
+
   uint16_t leftPad = 0;
   uint16_t rightPad = 0;
   int32_t padValue = 0;
 };
 struct UnPadParams {
+  UnPadParams() = default;
+  ASC_API UnPadParams(uint16_t left, uint16_t right) : leftPad(left), rightPad(right) {}
+
   uint16_t leftPad = 0;
   uint16_t rightPad = 0;
 };
+// These two are no aggregates, so their fields are set one by one.
 struct SelectWithBytesMaskShapeInfo {
+  ASC_API SelectWithBytesMaskShapeInfo() {}
+
   uint32_t firstAxis = 0;
   uint32_t srcLastAxis = 0;
   uint32_t maskLastAxis = 0;
 };
 struct DropOutShapeInfo {
+  ASC_API DropOutShapeInfo() {}
+
   uint32_t firstAxis = 0;
   uint32_t srcLastAxis = 0;
   uint32_t maskLastAxis = 0;
@@ -58,7 +69,7 @@ ASC_API void accept_broadcast() {
 #define ASC_BROADCAST(name)                                                                                    \
   template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>                                 \
   ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[],           \
-                    const uint32_t srcShape[], const LocalTensor<uint8_t>& sharedTmpBuffer, ASC_SITE) {        \
+                    const uint32_t srcShape[], LocalTensor<uint8_t>& sharedTmpBuffer, ASC_SITE) {              \
     accept_broadcast<T, dim, axis>();                                                                          \
     ascendc_sim::library::broadcast(dst, src, dim, axis, dstShape, srcShape, {#name, &sharedTmpBuffer, site}); \
   }                                                                                                            \
@@ -84,7 +95,7 @@ ASC_ARANGE(ArithProgression)
 // The older name is InitGlobalMemory.
 #define ASC_FILL_GLOBAL(name)                                                                \
   template <typename T>                                                                      \
-  ASC_API void name(const GlobalTensor<T>& dst, uint64_t size, T value, ASC_SITE) {          \
+  ASC_API void name(GlobalTensor<T>& dst, uint64_t size, T value, ASC_SITE) {                \
     ASC_ACCEPTS_FOR(name, global, T);                                                        \
     ascendc_sim::library::fill_global(dst, size, &value, sizeof(T), {#name, nullptr, site}); \
   }
@@ -108,20 +119,20 @@ ASC_SELECT_BY_BYTES(SelectWithBytesMask, T scalar, const LocalTensor<T>& src, fa
 
 #define ASC_LAYOUT_CALLS(SCRATCH, scratch, library)                                                                   \
   template <typename T>                                                                                               \
-  ASC_API void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,                     \
-                   SCRATCH() const PadTiling& tiling, ASC_SITE) {                                                     \
+  ASC_API void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, PadParams& params,                           \
+                   SCRATCH() PadTiling& tiling, ASC_SITE) {                                                           \
     ASC_ACCEPTS(Pad, T);                                                                                              \
     library::pad(dst, src, params, tiling, {"Pad", scratch, site});                                                   \
   }                                                                                                                   \
   template <typename T>                                                                                               \
-  ASC_API void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,                 \
-                     SCRATCH() const UnPadTiling& tiling, ASC_SITE) {                                                 \
+  ASC_API void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, UnPadParams& params,                       \
+                     SCRATCH##_NOT_CONST() UnPadTiling& tiling, ASC_SITE) {                                           \
     ASC_ACCEPTS(UnPad, T);                                                                                            \
     library::unpad(dst, src, params, tiling, {"UnPad", scratch, site});                                               \
   }                                                                                                                   \
   template <typename T>                                                                                               \
   ASC_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, SCRATCH() TransposeType transposeType, \
-                         const ConfusionTransposeTiling& tiling, ASC_SITE) {                                          \
+                         ConfusionTransposeTiling& tiling, ASC_SITE) {                                                \
     ASC_ACCEPTS_FOR(Transpose, tiled, T);                                                                             \
     library::transpose(dst, src, transposeType, tiling, {"Transpose", scratch, site});                                \
   }                                                                                                                   \

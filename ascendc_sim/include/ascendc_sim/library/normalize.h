@@ -21,6 +21,9 @@ struct NormalizeConfig {
   bool isOnlyOutput = false;
 };
 inline constexpr NormalizeConfig NLCFG_NORM = {};
+inline constexpr NormalizeConfig NLCFG_NOBETA = {ReducePattern::AR, -1, true, false};
+inline constexpr NormalizeConfig NLCFG_NOGAMMA = {ReducePattern::AR, -1, false, true};
+inline constexpr NormalizeConfig NLCFG_NOOPT = {ReducePattern::AR, -1, true, true};
 
 struct LayerNormPara {
   uint32_t aLength;
@@ -37,9 +40,11 @@ struct LayerNormGradShapeInfo {
 };
 
 struct WelfordUpdateConfig {
+  constexpr WelfordUpdateConfig(bool inPlace) : isInplace(inPlace) {}
+
   bool isInplace = false;
 };
-inline constexpr WelfordUpdateConfig WFUPDATE_DEFAULT_CFG = {};
+inline constexpr WelfordUpdateConfig WFUPDATE_DEFAULT_CFG = {false};
 struct WelfordUpdateParam {
   uint32_t rnLength;
   uint32_t abLength;
@@ -47,10 +52,6 @@ struct WelfordUpdateParam {
   float nRec;
 };
 
-struct WelfordFinalizeConfig {
-  bool isCorrection = false;
-};
-inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG = {};
 struct WelfordFinalizePara {
   uint32_t rnLength;
   uint32_t abLength;
@@ -60,7 +61,6 @@ struct WelfordFinalizePara {
   uint32_t tailCountLength;
   float abRec;
   float rRec;
-  float rRecWithCorrection;
 };
 
 }  // namespace AscendC
@@ -108,7 +108,7 @@ void layer_norm_weight_gradients(Tensor dgamma, Tensor dbeta, Tensor normalized,
 void welford_update(const WelfordOperands& operands, Tensor x, AscendC::WelfordUpdateParam parameters, bool in_place,
                     const Context& context);
 void welford_finalize(const WelfordOperands& operands, Tensor counts, const AscendC::WelfordFinalizePara& parameters,
-                      bool corrected, const Context& context);
+                      const Context& context);
 
 }  // namespace ascendc_sim::library
 
@@ -126,7 +126,7 @@ namespace AscendC {
   template <typename T, bool isReuseSource = false>                                                                    \
   ASC_API void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,        \
                          const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,           \
-                         SCRATCH() T epsilon, const LayerNormTiling& tiling, ASC_SITE) {                               \
+                         SCRATCH() T epsilon, LayerNormTiling& tiling, ASC_SITE) {                                     \
     ASC_ACCEPTS(LayerNorm, T);                                                                                         \
     library::layer_norm({dst, src, gamma, beta, mean, variance, {}, epsilon, true, true}, library::shape_in(tiling),   \
                         {"LayerNorm", scratch, site, isReuseSource});                                                  \
@@ -157,8 +157,7 @@ namespace AscendC {
   template <typename T, bool isReuseSrc = false, bool isBasicBlock = false>                                            \
   ASC_API void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,         \
                         const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,               \
-                        const LocalTensor<T>& gamma, SCRATCH() T alpha, T epsilon, const DeepNormTiling& tiling,       \
-                        ASC_SITE) {                                                                                    \
+                        const LocalTensor<T>& gamma, SCRATCH() T alpha, T epsilon, DeepNormTiling& tiling, ASC_SITE) { \
     ASC_ACCEPTS(DeepNorm, T);                                                                                          \
     library::layer_norm({dst, src, gamma, beta, mean, variance, {}, epsilon, isReuseSrc, true, false, gx, alpha},      \
                         library::shape_in(tiling, isBasicBlock), {"DeepNorm", scratch, site, isReuseSrc});             \
@@ -166,19 +165,11 @@ namespace AscendC {
   template <typename T, bool isReuseSource = false>                                                                    \
   ASC_API void LayerNormGrad(const LocalTensor<T>& pdX, const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,   \
                              const LocalTensor<T>& x, const LocalTensor<T>& variance, const LocalTensor<T>& mean,      \
-                             const LocalTensor<T>& gamma, SCRATCH() T epsilon, const LayerNormGradTiling& tiling,      \
-                             const LayerNormGradShapeInfo& = {}, ASC_SITE) {                                           \
+                             const LocalTensor<T>& gamma, SCRATCH##_NOT_CONST() T epsilon,                             \
+                             LayerNormGradTiling& tiling, const LayerNormGradShapeInfo& = {}, ASC_SITE) {              \
     ASC_ACCEPTS(LayerNormGrad, T);                                                                                     \
     library::layer_norm_gradient({pdX, resForGamma, dy, x, variance, mean, gamma}, epsilon, library::shape_in(tiling), \
                                  {"LayerNormGrad", scratch, site, isReuseSource});                                     \
-  }                                                                                                                    \
-  template <typename T, bool isReuseSource = false>                                                                    \
-  ASC_API void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBeta,                          \
-                                 const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,                          \
-                                 SCRATCH() const LayerNormGradBetaTiling& tiling, ASC_SITE) {                          \
-    ASC_ACCEPTS(LayerNormGradBeta, T);                                                                                 \
-    library::layer_norm_weight_gradients(pdGamma, pdBeta, resForGamma, dy, library::shape_in(tiling),                  \
-                                         {"LayerNormGradBeta", scratch, site, isReuseSource});                         \
   }                                                                                                                    \
   template <typename T, typename U, bool isReuseSource = false,                                                        \
             const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>                                                  \
@@ -190,21 +181,33 @@ namespace AscendC {
     library::welford_update({mean, variance, inputMean, inputVariance}, x, para, config.isInplace,                     \
                             {"WelfordUpdate", scratch, site, isReuseSource});                                          \
   }                                                                                                                    \
-  template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>                  \
+  template <bool isReuseSource = false>                                                                                \
   ASC_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,                     \
                                const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,           \
-                               SCRATCH() const WelfordFinalizePara& para, ASC_SITE) {                                  \
-    library::welford_finalize({mean, variance, inputMean, inputVariance}, {}, para, config.isCorrection,               \
+                               SCRATCH() WelfordFinalizePara& para, ASC_SITE) {                                        \
+    library::welford_finalize({mean, variance, inputMean, inputVariance}, {}, para,                                    \
                               {"WelfordFinalize", scratch, site});                                                     \
   }                                                                                                                    \
-  template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>                  \
+  template <bool isReuseSource = false>                                                                                \
   ASC_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,                     \
                                const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,           \
-                               const LocalTensor<int32_t>& counts, SCRATCH() const WelfordFinalizePara& para,          \
-                               ASC_SITE) {                                                                             \
-    library::welford_finalize({mean, variance, inputMean, inputVariance}, counts, para, config.isCorrection,           \
+                               const LocalTensor<int32_t>& counts, SCRATCH() WelfordFinalizePara& para, ASC_SITE) {    \
+    library::welford_finalize({mean, variance, inputMean, inputVariance}, counts, para,                                \
                               {"WelfordFinalize", scratch, site});                                                     \
   }
 ASC_BOTH_SCRATCH_FORMS(ASC_NORM_CALLS, ascendc_sim::library)
+
+#define ASC_WEIGHT_GRADIENTS(SCRATCH, scratch, Tiling)                                                      \
+  template <typename T, bool isReuseSource = false>                                                         \
+  ASC_API void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBeta,               \
+                                 const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,               \
+                                 SCRATCH() Tiling& tiling, ASC_SITE) {                                      \
+    ASC_ACCEPTS(LayerNormGradBeta, T);                                                                      \
+    ascendc_sim::library::layer_norm_weight_gradients(pdGamma, pdBeta, resForGamma, dy,                     \
+                                                      ascendc_sim::library::shape_in(tiling),               \
+                                                      {"LayerNormGradBeta", scratch, site, isReuseSource}); \
+  }
+ASC_WEIGHT_GRADIENTS(ASC_SHARED_SCRATCH, &sharedTmpBuffer, const LayerNormGradBetaTiling)
+ASC_WEIGHT_GRADIENTS(ASC_BORROWED_SCRATCH, nullptr, LayerNormGradBetaTiling)
 
 }  // namespace AscendC

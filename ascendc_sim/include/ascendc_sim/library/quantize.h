@@ -6,14 +6,17 @@
 namespace AscendC {
 
 struct AscendQuantConfig {
+  constexpr AscendQuantConfig(uint32_t count, uint32_t offsets, uint32_t scales, uint32_t scratch)
+      : calcCount(count), offsetCount(offsets), scaleCount(scales), workLocalSize(scratch) {}
+
   uint32_t calcCount = 0;
   uint32_t offsetCount = 0;
   uint32_t scaleCount = 0;
   uint32_t workLocalSize = 0;
 };
-inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG = {};
+inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG = {0, 0, 0, 0};
 
-enum class DeQuantMode { DEQUANT_WITH_SINGLE_ROW = 0, DEQUANT_WITH_MULTI_ROW };
+enum class DeQuantMode : uint8_t { DEQUANT_WITH_SINGLE_ROW = 0, DEQUANT_WITH_MULTI_ROW };
 struct DequantParams {
   uint32_t m;
   uint32_t n;
@@ -62,20 +65,29 @@ ASC_BOTH_SCRATCH_FORMS(ASC_QUANT,
                         uint32_t calCount),
                        scale, offset, scaleCount, calCount)
 
-#define ASC_DEQUANT(SCRATCH, scratch, Scale, scale)                                                                \
-  template <typename dstT, typename scaleT, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>               \
-  ASC_API void AscendDequant(const LocalTensor<dstT>& dst, const LocalTensor<int32_t>& src, const Scale& deqScale, \
-                             SCRATCH() DequantParams params, ASC_SITE) {                                           \
-    ASC_ACCEPTS(AscendDequant, dstT);                                                                              \
-    if constexpr (std::is_same_v<dstT, half>) {                                                                    \
-      ASC_ACCEPTS_FOR(AscendDequant, packed_scales, scaleT);                                                       \
-    } else {                                                                                                       \
-      ASC_ACCEPTS_FOR(AscendDequant, scales, scaleT);                                                              \
-    }                                                                                                              \
-    ascendc_sim::library::dequantize(dst, src, scale, params, mode, {"AscendDequant", scratch, site});             \
+#define ASC_DEQUANT(SCRATCH, scratch, Scale, scale)                                                         \
+  template <typename dstT, typename scaleT, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>        \
+  ASC_API void AscendDequant(const LocalTensor<dstT>& dst, const LocalTensor<int32_t>& src, Scale deqScale, \
+                             SCRATCH() DequantParams params, ASC_SITE) {                                    \
+    ASC_ACCEPTS(AscendDequant, dstT);                                                                       \
+    if constexpr (std::is_same_v<dstT, half>) {                                                             \
+      ASC_ACCEPTS_FOR(AscendDequant, packed_scales, scaleT);                                                \
+    } else {                                                                                                \
+      ASC_ACCEPTS_FOR(AscendDequant, scales, scaleT);                                                       \
+    }                                                                                                       \
+    ascendc_sim::library::dequantize(dst, src, scale, params, mode, {"AscendDequant", scratch, site});      \
   }
-ASC_BOTH_SCRATCH_FORMS(ASC_DEQUANT, LocalTensor<scaleT>, deqScale)
+ASC_BOTH_SCRATCH_FORMS(ASC_DEQUANT, const LocalTensor<scaleT>&, deqScale)
 ASC_BOTH_SCRATCH_FORMS(ASC_DEQUANT, scaleT, ascendc_sim::library::value_of(deqScale))
+
+// The older forms, with a count or with nothing in place of DequantParams.
+#define ASC_OLD_DEQUANT(...)                                                                       \
+  template <typename dstT, typename scaleT, DeQuantMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>    \
+  ASC_API void AscendDequant(const LocalTensor<dstT>&, const LocalTensor<int32_t>&, __VA_ARGS__) { \
+    ASC_OVERLOAD_NOT_SIMULATED(AscendDequant, dstT);                                               \
+  }
+ASC_OLD_DEQUANT(const LocalTensor<scaleT>&, uint32_t = 0)
+ASC_OLD_DEQUANT(const LocalTensor<scaleT>&, const LocalTensor<uint8_t>&, uint32_t = 0)
 
 #define ASC_ANTIQUANT(SCRATCH, scratch, PARAMETERS, offset, scale)                                           \
   template <typename In, typename Out, bool isTranspose>                                                     \
@@ -88,9 +100,9 @@ ASC_BOTH_SCRATCH_FORMS(ASC_DEQUANT, scaleT, ascendc_sim::library::value_of(deqSc
                                        {"AscendAntiQuant", scratch, site});                                  \
   }
 ASC_BOTH_SCRATCH_FORMS(ASC_ANTIQUANT, (const LocalTensor<Out>& offset, const LocalTensor<Out>& scale), offset, scale)
-ASC_BOTH_SCRATCH_FORMS(ASC_ANTIQUANT, (const LocalTensor<Out>& scale), {}, scale)
+ASC_ANTIQUANT(ASC_SHARED_SCRATCH, &sharedTmpBuffer, (const LocalTensor<Out>& scale), {}, scale)
 ASC_BOTH_SCRATCH_FORMS(ASC_ANTIQUANT, (Out offset, Out scale), ascendc_sim::library::value_of(offset),
                        ascendc_sim::library::value_of(scale))
-ASC_BOTH_SCRATCH_FORMS(ASC_ANTIQUANT, (Out scale), {}, ascendc_sim::library::value_of(scale))
+ASC_ANTIQUANT(ASC_SHARED_SCRATCH, &sharedTmpBuffer, (Out scale), {}, ascendc_sim::library::value_of(scale))
 
 }  // namespace AscendC

@@ -101,8 +101,8 @@ ASC_BOTH_SCRATCH_FORMS(ASC_BY_PATTERN, ReduceAll, Min)
 
 #define ASC_CUMSUM_AND_TOPK(SCRATCH, scratch, library)                                                               \
   template <typename T, const CumSumConfig& config = defaultCumSumConfig>                                            \
-  ASC_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src,           \
-                      SCRATCH() const CumSumInfo& info, ASC_SITE) {                                                  \
+  ASC_API void CumSum(LocalTensor<T>& dst, LocalTensor<T>& lastRow, const LocalTensor<T>& src,                       \
+                      SCRATCH##_NOT_CONST() const CumSumInfo& info, ASC_SITE) {                                      \
     ASC_ACCEPTS(CumSum, T);                                                                                          \
     library::cumulative_sum(dst, config.outputLastRow ? lastRow : library::Tensor(), src, config.isLastAxis, info,   \
                             {"CumSum", scratch, site});                                                              \

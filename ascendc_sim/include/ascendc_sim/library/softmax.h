@@ -25,12 +25,17 @@ struct SoftMaxParams {
 enum class SoftmaxMode { SOFTMAX_NORMAL = 0, SOFTMAX_OUTPUT_WITHOUT_BRC = 1 };
 
 struct SoftmaxConfig {
+  constexpr SoftmaxConfig(bool checksTiling) : isCheckTiling(checksTiling) {}
+  constexpr SoftmaxConfig(bool checksTiling, uint32_t rows, uint32_t columns,
+                          SoftmaxMode output = SoftmaxMode::SOFTMAX_NORMAL)
+      : isCheckTiling(checksTiling), oriSrcM(rows), oriSrcK(columns), mode(output) {}
+
   bool isCheckTiling = true;
   uint32_t oriSrcM = 0;
   uint32_t oriSrcK = 0;
   SoftmaxMode mode = SoftmaxMode::SOFTMAX_NORMAL;
 };
-inline constexpr SoftmaxConfig SOFTMAX_DEFAULT_CFG = {};
+inline constexpr SoftmaxConfig SOFTMAX_DEFAULT_CFG = {true};
 
 }  // namespace AscendC
 
@@ -42,8 +47,19 @@ struct SoftMaxShape {
   uint32_t tiling_rows;
   uint32_t tiling_columns;
   bool is_basic_block = false;
-  AscendC::SoftmaxConfig config = {};
+  AscendC::SoftmaxConfig config = AscendC::SOFTMAX_DEFAULT_CFG;
 };
+
+// `split` rows fit the temporary space at a time.
+constexpr SoftMaxTiling softmax_tiling(uint32_t rows, uint32_t columns, uint32_t element, uint32_t scratch) {
+  const uint32_t block = element == 2 ? 16 : 8;
+  const uint32_t fit = scratch / 4 / (uint64_t{columns} + 8);
+  const uint32_t wanted = fit >= rows ? rows : fit >= 8 ? fit / 8 * 8 : fit;
+  const uint32_t split = wanted == 0 ? 1 : wanted;
+  const uint32_t tail = rows % split;
+  return {rows,  columns, rows * columns, rows,         block, rows * block,   split,       columns, split * columns,
+          split, block,   split * block,  rows / split, tail,  tail * columns, tail * block};
+}
 
 // What becomes of e^(x - max).
 enum class SoftMaxResult : uint8_t { Divided, Logarithm, Undivided };
@@ -67,22 +83,46 @@ bool adjust_softmax(Tensor result, Tensor max, bool packed, uint32_t from, float
 
 namespace AscendC {
 
-// The sums and maxima have the type of the data, or are floats.
-#define ASC_ACCEPTS_SOFTMAX(name)              \
-  ASC_ACCEPTS(name, T);                        \
-  ASC_ACCEPTS_ONLY(name, Statistic, T, float); \
-  ASC_ND_ONLY(name)
+// The sums and maxima have the type of the data. They are floats for half data only if T is given, not deduced.
+#define ASC_WITH_STATISTICS(SCRATCH, scratch, library, Data, Statistic)                                             \
+  template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,         \
+            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                                      \
+  ASC_API void SoftMax(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& sum,                             \
+                       const LocalTensor<Statistic>& max, const LocalTensor<Data>& src,                             \
+                       SCRATCH() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) {       \
+    ASC_ACCEPTS(SoftMax, T);                                                                                        \
+    ASC_ND_ONLY(SoftMax);                                                                                           \
+    library::softmax(library::SoftMaxResult::Divided, {dst, sum, max, src},                                         \
+                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftMax", scratch, site});          \
+  }                                                                                                                 \
+  template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,         \
+            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                                      \
+  ASC_API void SimpleSoftMax(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& inSum,                     \
+                             const LocalTensor<Statistic>& inMax, const LocalTensor<Data>& src,                     \
+                             SCRATCH() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) { \
+    ASC_ACCEPTS(SimpleSoftMax, T);                                                                                  \
+    ASC_ND_ONLY(SimpleSoftMax);                                                                                     \
+    library::simple_softmax({dst, inSum, inMax, src}, {shape, tiling.srcM, tiling.srcK, isBasicBlock, config},      \
+                            {"SimpleSoftMax", scratch, site});                                                      \
+  }                                                                                                                 \
+  template <typename T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,               \
+            bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                         \
+  ASC_API void SoftmaxFlashV2(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& expSum,                   \
+                              const LocalTensor<Statistic>& max, const LocalTensor<Data>& src,                      \
+                              const LocalTensor<Data>& expMax, const LocalTensor<Statistic>& inExpSum,              \
+                              const LocalTensor<Statistic>& inMax, SCRATCH() const SoftMaxTiling& tiling,           \
+                              const SoftMaxShapeInfo& shape = {}, ASC_SITE) {                                       \
+    ASC_ACCEPTS(SoftmaxFlashV2, T);                                                                                 \
+    ASC_ND_ONLY(SoftmaxFlashV2);                                                                                    \
+    library::softmax(library::SoftMaxResult::Undivided,                                                             \
+                     isUpdate ? library::SoftMaxOperands{dst, expSum, max, src, inExpSum, inMax, expMax}            \
+                              : library::SoftMaxOperands{dst, expSum, max, src},                                    \
+                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftmaxFlashV2", scratch, site});   \
+  }
+ASC_BOTH_SCRATCH_FORMS(ASC_WITH_STATISTICS, ascendc_sim::library, T, T)
+ASC_BOTH_SCRATCH_FORMS(ASC_WITH_STATISTICS, ascendc_sim::library, half, float)
 
 #define ASC_SOFTMAX_CALLS(SCRATCH, scratch, library)                                                                   \
-  template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,            \
-            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename Statistic>                                     \
-  ASC_API void SoftMax(const LocalTensor<T>& dst, const LocalTensor<Statistic>& sum,                                   \
-                       const LocalTensor<Statistic>& max, const LocalTensor<T>& src,                                   \
-                       SCRATCH() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) {          \
-    ASC_ACCEPTS_SOFTMAX(SoftMax);                                                                                      \
-    library::softmax(library::SoftMaxResult::Divided, {dst, sum, max, src},                                            \
-                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftMax", scratch, site});             \
-  }                                                                                                                    \
   template <typename T, bool isReuseSource = false, bool isBasicBlock = false,                                         \
             const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                                         \
   ASC_API void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, SCRATCH() const SoftMaxTiling& tiling,    \
@@ -90,28 +130,6 @@ namespace AscendC {
     ASC_ACCEPTS(SoftMax, T);                                                                                           \
     library::softmax(library::SoftMaxResult::Divided, {dst, {}, {}, src},                                              \
                      {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftMax", scratch, site});             \
-  }                                                                                                                    \
-  template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,            \
-            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename Statistic>                                     \
-  ASC_API void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<Statistic>& inSum,                           \
-                             const LocalTensor<Statistic>& inMax, const LocalTensor<T>& src,                           \
-                             SCRATCH() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, ASC_SITE) {    \
-    ASC_ACCEPTS_SOFTMAX(SimpleSoftMax);                                                                                \
-    library::simple_softmax({dst, inSum, inMax, src}, {shape, tiling.srcM, tiling.srcK, isBasicBlock, config},         \
-                            {"SimpleSoftMax", scratch, site});                                                         \
-  }                                                                                                                    \
-  template <typename T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,                  \
-            bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename Statistic>        \
-  ASC_API void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<Statistic>& expSum,                         \
-                              const LocalTensor<Statistic>& max, const LocalTensor<T>& src,                            \
-                              const LocalTensor<T>& expMax, const LocalTensor<Statistic>& inExpSum,                    \
-                              const LocalTensor<Statistic>& inMax, SCRATCH() const SoftMaxTiling& tiling,              \
-                              const SoftMaxShapeInfo& shape = {}, ASC_SITE) {                                          \
-    ASC_ACCEPTS_SOFTMAX(SoftmaxFlashV2);                                                                               \
-    library::softmax(library::SoftMaxResult::Undivided,                                                                \
-                     isUpdate ? library::SoftMaxOperands{dst, expSum, max, src, inExpSum, inMax, expMax}               \
-                              : library::SoftMaxOperands{dst, expSum, max, src},                                       \
-                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftmaxFlashV2", scratch, site});      \
   }                                                                                                                    \
   template <typename T, typename U, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,      \
             bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                            \
@@ -142,6 +160,14 @@ namespace AscendC {
     ASC_ND_ONLY(SoftmaxGradFront);                                                                                     \
     library::softmax_gradient(dst, grad, src, true, {shape, tiling.srcM, tiling.srcK, isBasicBlock},                   \
                               {"SoftmaxGradFront", scratch, site});                                                    \
+  }                                                                                                                    \
+  template <typename T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,                  \
+            bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                            \
+  ASC_API void SoftmaxFlashV2(const LocalTensor<T>&, const LocalTensor<T>& /*reduceMax*/, const LocalTensor<T>&,       \
+                              const LocalTensor<T>&, const LocalTensor<T>&, const LocalTensor<T>&,                     \
+                              const LocalTensor<T>&, const LocalTensor<T>&,                                            \
+                              [[maybe_unused]] SCRATCH() const SoftMaxTiling&, const SoftMaxShapeInfo& = {}) {         \
+    ASC_OVERLOAD_NOT_SIMULATED(SoftmaxFlashV2, T);                                                                     \
   }
 ASC_BOTH_SCRATCH_FORMS(ASC_SOFTMAX_CALLS, ascendc_sim::library)
 

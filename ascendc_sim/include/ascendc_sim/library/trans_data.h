@@ -6,11 +6,6 @@
 
 namespace AscendC {
 
-struct TransDataConfig {
-  DataFormat srcFormat;
-  DataFormat dstFormat;
-};
-
 template <typename From, typename To>
 struct TransDataParams {
   From srcLayout;

@@ -4,10 +4,10 @@
 #include "ascendc_sim/cube.h"
 #include "kernel_tiling/matmul_tiling.h"
 
-enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
+enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND };
 enum class LayoutMode { NONE, BSNGD, SBNGD, BNGS1S2, NORMAL };
 enum class BatchMode { NONE, BATCH_LESS_THAN_L1, BATCH_LARGE_THAN_L1, SINGLE_LARGE_THAN_L1 };
-enum class BatchOutMode { SINGLE_BATCH, MULTI_BATCH, DYNAMIC };
+enum BatchOutMode { SINGLE_BATCH, MULTI_BATCH, DYNAMIC };
 enum class IterateOrder { ORDER_M, ORDER_N, UNDEF };
 enum class ScheduleType { INNER_PRODUCT, OUTER_PRODUCT };
 enum class MatmulConfigMode { CONFIG_NORM, CONFIG_MDL, CONFIG_SPECIALMDL, CONFIG_IBSHARE };
@@ -37,6 +37,7 @@ struct MatmulConfig {
   bool enableDoubleCache = false, isBiasBatch = true, enableStaticPadZeros = false, isPartialOutput = false;
   bool enableMixDualMaster = false, isA2B2Shared = false, isEnableChannelSplit = false, enableKdimReorderLoad = false;
   BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH;
+  bool enableL1BankConflictOptimise = false;
 };
 
 struct MatmulShapeParams {
@@ -76,15 +77,15 @@ struct MatmulBatchParams {
 };
 
 struct MatmulFuncParams {
-  bool intrinsicsLimit, enVecND2NZ, enableDoubleCache, enableL1CacheUB;
+  bool intrinsicsCheck, enVecND2NZ, enableDoubleCache, enableL1CacheUB;
   uint32_t doMTE2Preload;
   IterateOrder iterateOrder;
   ScheduleType scheduleType;
   bool enableReuse = true, enableUBReuse = false, isPartialOutput = false, isA2B2Shared = false;
-  bool isEnableChannelSplit = false, enableKdimReorderLoad = false;
+  bool isEnableChannelSplit = false, enableKdimReorderLoad = false, enableL1BankConflictOptimise = false;
 
   constexpr void apply(MatmulConfig& config) const {
-    config.intrinsicsCheck = intrinsicsLimit;
+    config.intrinsicsCheck = intrinsicsCheck;
     config.enVecND2NZ = enVecND2NZ;
     config.enableDoubleCache = enableDoubleCache;
     config.enableL1CacheUB = enableL1CacheUB;
@@ -97,6 +98,7 @@ struct MatmulFuncParams {
     config.isA2B2Shared = isA2B2Shared;
     config.isEnableChannelSplit = isEnableChannelSplit;
     config.enableKdimReorderLoad = enableKdimReorderLoad;
+    config.enableL1BankConflictOptimise = enableL1BankConflictOptimise;
   }
 };
 
@@ -130,7 +132,7 @@ constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop
                                     bool isVecND2NZ = false, bool isPerTensor = false, bool hasAntiQuantOffset = false,
                                     bool enUnitFlag = false, bool isMsgReuse = true, bool enableUBReuse = true,
                                     bool enableL1CacheUB = false, bool enableMixDualMaster = false,
-                                    bool enableKdimReorderLoad = false) {
+                                    bool enableKdimReorderLoad = false, bool enableL1BankConflictOptimise = false) {
   MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_MDL>(
       MatmulQuantParams{isPerTensor, hasAntiQuantOffset},
       MatmulFuncParams{intrinsicsLimit, isVecND2NZ, false, enableL1CacheUB, doMTE2Preload, IterateOrder::UNDEF,
@@ -139,6 +141,7 @@ constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop
   config.enUnitFlag = enUnitFlag;
   config.enableMixDualMaster = enableMixDualMaster;
   config.enableKdimReorderLoad = enableKdimReorderLoad;
+  config.enableL1BankConflictOptimise = enableL1BankConflictOptimise;
   return config;
 }
 
@@ -213,9 +216,6 @@ constexpr bool choose_buffering(Tiling& tiling, int64_t bits, const CubeMemories
 }  // namespace ascendc_sim
 
 namespace AscendC {
-
-using ::BatchMode, ::CFG_IBSHARE_NORM, ::CFG_MDL, ::CFG_NORM, ::CubeFormat, ::GetMDLConfig, ::GetMMConfig,
-    ::GetNormalConfig, ::IterateOrder, ::LayoutMode, ::MatmulApiStaticTiling, ::MatmulConfig, ::ScheduleType;
 
 template <TPosition POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false,
           LayoutMode LAYOUT = LayoutMode::NONE, bool IBSHARE = false, TPosition SRCPOS = TPosition::GM>

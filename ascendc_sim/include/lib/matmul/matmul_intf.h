@@ -3,6 +3,7 @@
 
 #include "kernel_operator.h"
 #include "lib/matmul/matmul_config.h"
+#include "lib/matmul/matmul_helpers.h"
 
 namespace ascendc_sim {
 
@@ -78,18 +79,16 @@ class MatmulHandle {
   void SetHF32(bool enableHF32 = false, int32_t transMode = 0, ASC_SITE);
   void SetUserDefInfo(uint64_t tilingPtr, ASC_SITE);
   void SetSelfDefineData(uint64_t dataPtr, ASC_SITE);
-  void WaitIterateAll(ASC_SITE);
-  ASC_API void WaitIterateBatch(ASC_SITE) { WaitIterateAll(site); }
   void End(ASC_SITE);
 
-  // Only other chips need scratch space in the Unified Buffer, and the runtime knows who is calling.
+  // Only other chips need scratch space in the Unified Buffer.
   ASC_API void SetLocalWorkspace(const AscendC::LocalTensor<uint8_t>&) {}
-  ASC_API void SetSubBlockIdx(uint8_t) {}
 
   const MatmulSpec* spec_;
   uint32_t id_ = 0;  // 0 until it is registered
 
  protected:
+  void wait_for_results(Site site);
   void set_input(MatmulInput which, const Global& tensor, bool transposed, Site site);
   void set_input(MatmulInput which, const Local& tensor, bool transposed, Site site);
   void set_workspace(const Global& workspace, Site site);
@@ -159,6 +158,10 @@ ASC_POLICY(TrianLowerMatmulPolicy, Lower)
 }  // namespace Detail
 }  // namespace Impl
 
+// CANN has two classes: one that the cube core calls, and one that vector cores send their calls through.
+#define ASC_ON_CUBE_ONLY(call) static_assert(kOnCube, "ascendc:unsupported.matmul-cube-call call=" #call)
+#define ASC_ON_VECTOR_ONLY(call) static_assert(!kOnCube, "ascendc:unsupported.matmul-vector-call call=" #call)
+
 template <bool kOnCube, class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE, const auto& MM_CFG, class MM_CB,
           template <const auto&, typename...> class POLICY>
 class BasicMatmul : public ascendc_sim::MatmulHandle {
@@ -181,10 +184,17 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
                                                     POLICY<MM_CFG>::kTriangle,
                                                     kOnCube};
 
+  uint8_t sub_block_ = 0;
+
  public:
+  using AType = A_TYPE;
+  using BType = B_TYPE;
+  using CType = C_TYPE;
+  using BiasType = BIAS_TYPE;
+
   ASC_API BasicMatmul() : MatmulHandle(kSpec) {}
 
-#define ASC_MATMUL_INPUTS(Tensor)                                                                       \
+#define ASC_MATMUL_INPUTS(Tensor, scale_releases)                                                       \
   ASC_API void SetTensorA(const Tensor<A>& a, bool isTransposeA = false, ASC_SITE) {                    \
     set_input(Input::A, a, isTransposeA, site);                                                         \
   }                                                                                                     \
@@ -198,14 +208,35 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
     set_input(Input::Bias, bias, false, site);                                                          \
   }                                                                                                     \
   ASC_API void SetQuantVector(const Tensor<uint64_t>& scales, ASC_SITE) {                               \
+    scale_releases;                                                                                     \
     set_input(Input::Scales, scales, false, site);                                                      \
   }
-  ASC_MATMUL_INPUTS(GlobalTensor)
-  ASC_MATMUL_INPUTS(LocalTensor)
+  ASC_MATMUL_INPUTS(GlobalTensor, ASC_EVERY_RELEASE)
+  ASC_MATMUL_INPUTS(LocalTensor, ASC_SINCE_9_0(A, SetQuantVector(LocalTensor), SetQuantVector(GlobalTensor)))
 #undef ASC_MATMUL_INPUTS
+  ASC_API void SetTensorA(A /*scalar*/) { ASC_OVERLOAD_NOT_SIMULATED(SetTensorA, A); }
+  ASC_API void SetTensorB(B /*scalar*/) { ASC_OVERLOAD_NOT_SIMULATED(SetTensorB, B); }
+
+  // The runtime knows who is calling.
+  ASC_API void SetSubBlockIdx(uint8_t index) {
+    ASC_ON_CUBE_ONLY(SetSubBlockIdx);
+    sub_block_ = index;
+  }
+  ASC_API uint8_t GetSubBlockIdx() {
+    ASC_ON_CUBE_ONLY(GetSubBlockIdx);
+    return sub_block_;
+  }
+  ASC_API void WaitIterateAll(ASC_SITE) {
+    ASC_ON_VECTOR_ONLY(WaitIterateAll);
+    wait_for_results(site);
+  }
+  ASC_API void WaitIterateBatch(ASC_SITE) {
+    ASC_ON_VECTOR_ONLY(WaitIterateBatch);
+    wait_for_results(site);
+  }
 
   template <typename T>
-  ASC_API void SetWorkspace(const GlobalTensor<T>& workspace, ASC_SITE) {
+  ASC_API void SetWorkspace(GlobalTensor<T>& workspace, ASC_SITE) {
     set_workspace(workspace, site);
   }
   template <typename T>
@@ -229,13 +260,24 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
   ASC_API void GetTensorC(const GlobalTensor<C>& gm, uint8_t enAtomic = 0, bool enSequentialWrite = false, ASC_SITE) {
     take_block({&gm, nullptr, enAtomic, enSequentialWrite}, site);
   }
-  template <bool sync = true>
+  template <bool sync = true, bool doPad = false>
   ASC_API void GetTensorC(const LocalTensor<C>& local, uint8_t enAtomic = 0, bool enSequentialWrite = false, ASC_SITE) {
+    static_assert(!doPad, "ascendc:not-simulated.overload call=GetTensorC");
     take_block({nullptr, &local, enAtomic, enSequentialWrite}, site);
+  }
+  template <bool sync = true, bool doPad = false>
+  ASC_API void GetTensorC(const LocalTensor<C>&, uint8_t, bool, uint32_t /*height*/, uint32_t /*width*/ = 0,
+                          uint32_t /*srcGap*/ = 0, uint32_t /*dstGap*/ = 0) {
+    ASC_OVERLOAD_NOT_SIMULATED(GetTensorC, C);
+  }
+  template <bool sync = true>
+  ASC_API void GetTensorC(const GlobalTensor<C>&, const LocalTensor<C>&, uint8_t = 0, bool = false) {
+    ASC_OVERLOAD_NOT_SIMULATED(GetTensorC, C);
   }
   template <bool sync = true>
   ASC_API GlobalTensor<C> GetTensorC(uint8_t = 0, bool = false, ASC_SITE) {
-    return GlobalTensor<C>(block_in_workspace(site));
+    ASC_ON_VECTOR_ONLY(GetTensorC());
+    return GlobalTensor<C>(ascendc_sim::Untyped(), block_in_workspace(site));
   }
 
   template <bool sync = true>
@@ -256,18 +298,32 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
     iterate_batch({&gm, nullptr, enAtomic, enSequentialWrite}, {1, batchA, batchB, matrixStrideA, matrixStrideB}, sync,
                   site);
   }
+  template <bool sync = true>
+  ASC_API void IterateBatch(const LocalTensor<C>&, uint32_t, uint32_t, bool, uint32_t = 0, uint32_t = 0, uint32_t = 0,
+                            bool = false, uint8_t = 0) {
+    ASC_OVERLOAD_NOT_SIMULATED(IterateBatch, C);
+  }
   template <bool sync = true, bool waitIterateBatch = false>
   ASC_API void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
                              uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
-                             ASC_SITE) {
-    iterate_batch({nullptr, nullptr, 0, enSequentialWrite}, {batchLoop, batchA, batchB, matrixStrideA, matrixStrideB},
-                  sync, site);
+                             bool /*enPartialSum*/ = false, uint8_t enAtomic = 0, ASC_SITE) {
+    ASC_ON_VECTOR_ONLY(IterateNBatch);
+    iterate_batch({nullptr, nullptr, enAtomic, enSequentialWrite},
+                  {batchLoop, batchA, batchB, matrixStrideA, matrixStrideB}, sync, site);
   }
   template <bool sync = true>
   ASC_API GlobalTensor<C> GetBatchTensorC(uint32_t, uint32_t, bool = false, ASC_SITE) {
-    return GlobalTensor<C>(block_in_workspace(site));
+    ASC_ON_VECTOR_ONLY(GetBatchTensorC);
+    return GlobalTensor<C>(ascendc_sim::Untyped(), block_in_workspace(site));
+  }
+  template <bool sync = true>
+  ASC_API void GetBatchTensorC(const LocalTensor<C>&, uint32_t, uint32_t, bool = false) {
+    ASC_OVERLOAD_NOT_SIMULATED(GetBatchTensorC, C);
   }
 };
+
+#undef ASC_ON_VECTOR_ONLY
+#undef ASC_ON_CUBE_ONLY
 
 #define ASC_MATMUL_ALIAS(name, on_cube)                                                                        \
   template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM, \

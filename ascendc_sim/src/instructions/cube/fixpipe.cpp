@@ -218,7 +218,7 @@ namespace AscendC {
 using namespace ascendc_sim;
 
 void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride, Site site) {
-  cube_registers(site).nz_to_nd = FixpipeParamsV220(0, 0, 0, 0, false, NoQuant, 0, ndNum, srcNdStride, dstNdStride);
+  cube_registers(site).nz_to_nd = FixpipeParamsV220(0, 0, 0, 0, false, NoQuant, 0, ndNum, srcNdStride, dstNdStride, 0);
 }
 
 void SetFixpipePreQuantFlag(uint64_t config, Site site) { cube_registers(site).scale = config; }

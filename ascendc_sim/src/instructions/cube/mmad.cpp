@@ -259,10 +259,8 @@ namespace AscendC {
 
 using namespace ascendc_sim;
 
-void SetHF32Mode(HF32Mode mode, Site site) { cube_registers(site).hf32 = mode == HF32Mode::ENABLE; }
+void SetHF32Mode(bool hf32Mode, Site site) { cube_registers(site).hf32 = hf32Mode; }
 
-void SetHF32TransMode(HF32TransMode mode, Site site) {
-  cube_registers(site).hf32_ties_to_zero = mode == HF32TransMode::NEAREST_ZERO;
-}
+void SetHF32TransMode(bool tiesToZero, Site site) { cube_registers(site).hf32_ties_to_zero = tiesToZero; }
 
 }  // namespace AscendC

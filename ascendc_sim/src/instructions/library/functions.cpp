@@ -50,7 +50,7 @@ struct Entry {
   Loop loop;
 };
 
-#define ASC_FUNCTION(form, name, helpers, in_place, steps, cycles, scratch, widens, result)               \
+#define ASC_FUNCTION(form, name, in_place, steps, cycles, result)                                         \
   {in_place,                                                                                              \
    {steps, cycles},                                                                                       \
    [](float* __restrict values, const float* __restrict second, [[maybe_unused]] float c, size_t count) { \

@@ -30,10 +30,10 @@ class DeviceAdapter {
     }
     // A sum belongs to its tile, so then no tile is split between two cores.
     launch.unit = Plan::kNeeds.rows ? Plan::kElements : kHasRows ? Plan::Tile::kColumns : 32;
-    const uint64_t pieces = (launch.elements - 1) / max(Plan::kElements, launch.unit) + 1;
-    const uint64_t cores =
-        min(Block::Architecture::CORE_NUM, platform_ascendc::PlatformAscendCManager::GetInstance()->GetCoreNumAiv());
-    Detail::AtvossKernel<Block, kCount><<<min(pieces, cores), nullptr, stream>>>(launch);
+    const uint64_t pieces = (launch.elements - 1) / Detail::Most(Plan::kElements, launch.unit) + 1;
+    const uint64_t cores = Detail::Least(Block::Architecture::CORE_NUM,
+                                         platform_ascendc::PlatformAscendCManager::GetInstance()->GetCoreNumAiv());
+    Detail::AtvossKernel<Block, kCount><<<Detail::Least(pieces, cores), nullptr, stream>>>(launch);
     return 0;
   }
 

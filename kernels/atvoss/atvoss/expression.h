@@ -11,6 +11,16 @@ namespace Detail {
 
 constexpr uint32_t kMostSlots = 64;  // placeholders, and temporaries: one bit of a mask for each
 
+// The compiler's own min and max are for a running kernel. These serve the host and constant expressions too.
+template <typename T>
+__host_aicore__ constexpr T Least(T a, T b) {
+  return b < a ? b : a;
+}
+template <typename T>
+__host_aicore__ constexpr T Most(T a, T b) {
+  return a < b ? b : a;
+}
+
 // What an expression needs from the kernel that runs it.
 struct Needs {
   uint64_t temporaries = 0;  // bit N - 1 stands for temporary N
@@ -20,12 +30,14 @@ struct Needs {
   bool rows = false;    // whether it treats a tile as a matrix
   uint32_t params = 0;  // the highest placeholder number
 
-  constexpr Needs operator|(const Needs& other) const {
-    return {temporaries | other.temporaries, max(scratch, other.scratch), max(widest, other.widest),
-            min(narrowest, other.narrowest), rows || other.rows,          max(params, other.params)};
+  __host_aicore__ constexpr Needs operator|(const Needs& other) const {
+    return {temporaries | other.temporaries,   Most(scratch, other.scratch), Most(widest, other.widest),
+            Least(narrowest, other.narrowest), rows || other.rows,           Most(params, other.params)};
   }
   // The same, while `held` scratch buffers hold other results.
-  constexpr Needs Beside(uint32_t held) const { return {temporaries, scratch + held, widest, narrowest, rows, params}; }
+  __host_aicore__ constexpr Needs Beside(uint32_t held) const {
+    return {temporaries, scratch + held, widest, narrowest, rows, params};
+  }
 };
 
 template <typename T>
@@ -97,7 +109,7 @@ struct Unary {
   using Element = typename Op::template Result<typename A::Element>;
   static constexpr Kind kKind = Kind::Computed;
   static constexpr uint32_t kOperandAt = Op::kInPlace ? 0 : 1;
-  static constexpr uint32_t kSpareAt = max(1u, kOperandAt + (A::kKind == Kind::Variable ? 0 : 1));
+  static constexpr uint32_t kSpareAt = Most(1u, kOperandAt + (A::kKind == Kind::Variable ? 0 : 1));
   static constexpr Needs kNeeds = kNeedsAsOperand<A>.Beside(A::kKind == Kind::Variable ? 0 : kOperandAt) |
                                   kNeedsOf<Element> | Op::kNeeds.Beside(Op::kNeeds.scratch > 0 ? kSpareAt : 0);
   template <size_t N>

@@ -23,7 +23,7 @@ struct Layout {
   static_assert(Root::kKind == Kind::Statement, "ATVOSS: Compute() must return an assignment, such as (out = in * 2)");
   static constexpr Needs kNeeds = Root::kNeeds;
 
-  static constexpr uint64_t RoundUp(uint64_t a, uint64_t b) { return (a + b - 1) / b * b; }
+  __host_aicore__ static constexpr uint64_t RoundUp(uint64_t a, uint64_t b) { return (a + b - 1) / b * b; }
   // Rows matter only to ReduceSum and Broadcast, which need each to start on a data block.
   static constexpr uint64_t kElements = Tile::kRows * Tile::kColumns;
   static constexpr uint64_t kRows = kNeeds.rows ? Tile::kRows : 1;
@@ -31,9 +31,9 @@ struct Layout {
   static constexpr uint64_t kPitch = RoundUp(kColumns, AscendC::ONE_BLK_SIZE / kNeeds.narrowest);
   // Brcb writes eight data blocks at a time.
   static constexpr uint64_t kScratchBytes =
-      max(kRows * kPitch * kNeeds.widest, kNeeds.rows ? RoundUp(kRows, 8) * AscendC::ONE_BLK_SIZE : 0);
+      Most(kRows * kPitch * kNeeds.widest, kNeeds.rows ? RoundUp(kRows, 8) * AscendC::ONE_BLK_SIZE : 0);
 
-  static constexpr uint32_t CountTemporaries() {
+  __host_aicore__ static constexpr uint32_t CountTemporaries() {
     uint32_t count = 0;
     while (count < kMostSlots && kNeeds.temporaries >> count != 0) ++count;
     return count;
@@ -43,7 +43,7 @@ struct Layout {
 
   // The bytes that placeholders 1 to N take in the input buffer, or in the output buffer.
   template <size_t N>
-  static constexpr uint64_t BytesUpTo(bool output) {
+  __host_aicore__ static constexpr uint64_t BytesUpTo(bool output) {
     if constexpr (N == 0) {
       return 0;
     } else if constexpr (!IsTensor<N>()) {
@@ -58,7 +58,7 @@ struct Layout {
   using Placeholder = typename Root::template Find<N>;
 
   template <size_t N>
-  static constexpr bool IsTensor() {
+  __host_aicore__ static constexpr bool IsTensor() {
     if constexpr (std::is_void_v<Placeholder<N>>) {
       return false;
     } else {

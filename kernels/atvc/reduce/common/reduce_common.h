@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/atvc_opdef.h"
+#include "kernel_operator.h"
 
 namespace ATVC {
 
@@ -27,7 +28,7 @@ struct ReducePolicy {
   int32_t loopInnerARCount = -1;  // 1 if a core adds up several tiles for one output
   int32_t ID = patternID * 1000 + loopARCount * 10 + loopInnerARCount;
 
-  constexpr int32_t getID() const { return patternID * 1000 + loopARCount * 10 + loopInnerARCount; }
+  __host_aicore__ constexpr int32_t getID() const { return patternID * 1000 + loopARCount * 10 + loopInnerARCount; }
   constexpr bool operator==(const ReducePolicy& other) const { return getID() == other.getID(); }
   constexpr bool operator!=(const ReducePolicy& other) const { return !(*this == other); }
 };
@@ -87,14 +88,14 @@ namespace Detail {
 
 constexpr uint32_t kMostTileOutputs = 2048;
 
-constexpr int32_t RankOf(const ReduceTilingData& tiling) {
+__host_aicore__ constexpr int32_t RankOf(const ReduceTilingData& tiling) {
   int32_t rank = 0;
   while (rank < MAX_DIM && tiling.shape[rank] != 0) ++rank;
   return rank;
 }
 
 // Longer patterns run as the longest one with the same last axis.
-constexpr ReducePolicy PolicyOf(const ReduceTilingData& tiling) {
+__host_aicore__ constexpr ReducePolicy PolicyOf(const ReduceTilingData& tiling) {
   const int32_t rank = RankOf(tiling);
   const int32_t pattern = tiling.shape[1] == 1 ? ReducePattern::A::ID
                           : rank == 2          ? ReducePattern::AR::ID

@@ -115,7 +115,8 @@ class _Call:
         if backend is not project.options.backend:
             project = Project(project.folder, replace(project.options, backend=backend), project.cells)
         package, builder = project.package, Builder([project])
-        job = Job(package.backend, self.sources, project.options.timeout, builder)
+        service = builder if backend.operators.builds_on_demand else None
+        job = Job(package.backend, self.sources, project.options.timeout, service)
         outcome, workspace = call_both_phases(job, arrays, [package.library], f"aclnn{self.definition.type}", arguments)
         outcome.record.operator = self._choices(builder, workspace)
         return outcome

@@ -11,6 +11,7 @@ from pathlib import Path
 
 _MOST_COPIED_BYTES = 256 << 20
 _MOST_COPIED_ENTRIES = 2000
+_NOT_STORAGE = (Path("/proc"), Path("/sys"), Path("/dev"))
 
 
 @contextmanager
@@ -35,6 +36,11 @@ def _entries(folder: Path) -> list[Path]:
     return []
 
 
+def _is_worth_entering(folder: Path, root: Path) -> bool:
+    # A hidden folder, such as .git or .venv, would use up the allowance.
+    return not folder.name.startswith(".") and folder.resolve() not in (root, *_NOT_STORAGE)
+
+
 def _copy_nearest(folder: Path, shadow: Path, root: Path) -> None:
     waiting = deque(_entries(folder))
     bytes_left, entries_left = _MOST_COPIED_BYTES, _MOST_COPIED_ENTRIES
@@ -46,8 +52,7 @@ def _copy_nearest(folder: Path, shadow: Path, root: Path) -> None:
             if entries_left >= 0 and stat.S_ISREG(status.st_mode) and status.st_size <= bytes_left:
                 shutil.copy(original, likeness)
                 bytes_left -= status.st_size
-            # A hidden folder, such as .git or .venv, would use up the allowance.
-            elif entries_left >= 0 and stat.S_ISDIR(status.st_mode) and original != root and original.name[0] != ".":
+            elif entries_left >= 0 and stat.S_ISDIR(status.st_mode) and _is_worth_entering(original, root):
                 likeness.mkdir()
                 waiting += _entries(original)
         if not os.path.lexists(likeness):

@@ -29,6 +29,7 @@ def test_python_and_a_program_call_the_installed_package(npu):
     y = operator(folder, line=NPU)(X, min=1).expect(np.maximum(X, 1))
     assert (y.run.backend, y.tiling.data["min"]) == ("npu", 1)
     assert y.run.measured_us > 0 < y.run.estimated_us
+    assert operator(folder, line=f"{NPU} --no-check")(X).tiling is None
     assert cell(CLAMP_CALLER, f"--op {folder} {NPU}").stdout == "2.5 2.5 5 \n"
     assert sorted(path.name for path in folder.iterdir()) == ["op.json", "op_host", "op_kernel"]
 

@@ -10,6 +10,7 @@ from helpers import build
 
 HEAD = """#include "bench.h"
 #include "kernel_operator_list_tensor_intf.h"
+struct OwnPool { EXTERN_IMPL_BUFPOOL(OwnPool, TPosition::VECCALC, 4); };
 __global__ __vector__ void mistake(GM_ADDR x, int which) {
   Bench b;
   const auto bits = b.ones.ReinterpretCast<uint8_t>();
@@ -47,9 +48,10 @@ BODIES = {
         Gather(b.fresh[8], b.ones, words.ReinterpretCast<uint32_t>(), 0, 8);""",
     "not-simulated.pool-order": """
         TQue<TPosition::VECIN, 1> queue;
-        b.pipe.InitBufPool(pool, 128);
+        OwnPool own;
+        b.pipe.InitBufPool(own, 128);
         for (const int index : {0, 2})
-          queue.InitBufHandle(&pool, index, pool.GetBufHandle(index), pool.GetCurAddr() + 32 * index, 32);""",
+          queue.InitBufHandle(&own, index, own.GetBufHandle(index), own.GetCurAddr() + 32 * index, 32);""",
     "print-misuse.escape": r'AscendC::printf("a\tb\n");',
     "print-misuse.modifier": 'AscendC::printf("%.2f", 1.5f);',
     "print-misuse.spare-values": 'AscendC::printf("%d", 1, 2);',

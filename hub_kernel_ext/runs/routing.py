@@ -10,6 +10,7 @@ from hub_kernel_ext.backends import policy_of, reporting
 from hub_kernel_ext.backends.routes import DevicePolicy, is_already_checked, spares_device
 from hub_kernel_ext.base.errors import ArgumentError, UsageError
 from hub_kernel_ext.base.limits import limits
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import Check, CheckState
@@ -55,6 +56,14 @@ def routed(backend: Backend, attempt: Attempt, obstacle: CheckState | None = Non
             outcome = attempt(reporting(backend), False)
             outcome.record.check = Check("device-lacks", detail=str(error))
             return outcome
+        if rehearsal.outcome and (status := rehearsal.outcome.record.exit_status) not in (
+            0,
+            outcome.record.exit_status,
+        ):
+            # It may have stopped before the launches that the device went on to make.
+            rehearsal = _Rehearsal(
+                Check("not-simulated", detail=tr("Its exit status there is {status}.", status=status))
+            )
         if rehearsal.outcome:
             outcome = _joined(outcome, rehearsal.outcome)
     outcome.record.check = rehearsal.check

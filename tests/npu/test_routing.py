@@ -31,6 +31,9 @@ LOGGER = """
 #include "kernel_operator.h"
 __global__ __vector__ void store(__gm__ int32_t* x, int32_t at) { x[at] = 1; }
 int main() {
+#ifndef STAND_IN
+  if (fopen("../give-up", "r") != nullptr) return 3;
+#endif
   int at = -1;
   if (fscanf(fopen("../at", "r"), "%d", &at) != 1) return 9;
   FILE* log = fopen("logs/log", "a");
@@ -155,6 +158,9 @@ def test_a_program_is_rehearsed_without_touching_its_files(launched, workspace, 
     result = command("run", "main.asc", "--report", "report.json")
     assert (result.returncode, json.loads(Path("report.json").read_text())["backend"]) == (1, "sim")
     assert "Not sent to the NPU" in result.stderr
+    Path("../at").write_text("15")
+    Path("../give-up").touch()
+    assert "Not checked on the simulator, which cannot run it. Its exit status there is 3." in repr(cell(LOGGER))
 
 
 def test_a_faulty_operator_is_not_even_packaged(launched, toolkit, workspace):

@@ -1,5 +1,6 @@
 #include "machine/chip.h"
 
+#include <cctype>
 #include <cstdlib>
 #include <iterator>
 #include <map>
@@ -19,6 +20,15 @@ Enum named(const std::string& name, int count) {
     if (name == name_of(static_cast<Enum>(i))) return static_cast<Enum>(i);
   }
   throw std::out_of_range(name);
+}
+
+// A family has several, such as ascend910b and ascend910_93, and a model's name starts with its own.
+std::string operator_name_of(std::string soc, const std::vector<std::string>& names) {
+  for (char& letter : soc) letter = std::tolower(static_cast<unsigned char>(letter));
+  for (const std::string& name : names) {
+    if (soc.rfind(name, 0) == 0) return name;
+  }
+  return names.at(0);
 }
 
 }  // namespace
@@ -54,7 +64,7 @@ Chip::Chip() {
   const Description description(given != nullptr ? given : kDefaultChip);
   soc = description.text("soc");
   name = description.text("name");
-  operator_name = description.list<std::string>("operator_names").at(0);
+  operator_name = operator_name_of(soc, description.list<std::string>("operator_names"));
   cube_cores = description.number("model.cube_cores");
   vector_cores = description.number("model.vector_cores");
   megahertz = description.number("model.megahertz");

@@ -30,6 +30,8 @@ KERNELS = {
         ["static-tensor.start", "static-tensor.end"],
     ),
     "beside_pipe": (VECTOR, "TPipe pipe;" + TILE + FILL, ["static-tensor.beside-pipe"]),
+    "two_allocators": (VECTOR, TILE + "LocalMemAllocator<> again;", ["static-tensor.second-allocator"]),
+    "two_memories": ("__mix__(1, 2)", TILE + "LocalMemAllocator<Hardware::L1> l1;", []),
     "popped": (VECTOR, "TPipe pipe; LocalTensor<float> tile; PopStackBuffer<float, TPosition::LCM>(tile);" + FILL, []),
     "reduces": (VECTOR, START + TILE + FILL + "ReduceSum(other, tile, other[64], 256);" + END, ["static-tensor.call"]),
     "library": (VECTOR, START + TILE + FILL + "Log(other, tile, 256);" + END, ["static-tensor.call"]),

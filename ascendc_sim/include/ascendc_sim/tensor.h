@@ -91,6 +91,7 @@ struct SitedIndex {
 const AscendC::ShapeInfo* keep_shape(const AscendC::ShapeInfo& shape);
 void bind_global(Global& tensor, const __gm__ void* pointer, uint64_t bytes);
 void declare_static(Local& tensor, AscendC::TPosition position, uint32_t address, uint64_t bytes, Site site);
+void note_allocator(AscendC::Hardware memory, Site site);
 AscendC::TPosition position_of(const Local& tensor, Site site);
 int32_t& user_tag_of(const Local& tensor, Site site);
 void* pointer_to(const Local& tensor, int64_t offset, Site site);
@@ -222,6 +223,7 @@ class GlobalTensor : public ascendc_sim::Global {
 template <Hardware hard = Hardware::UB>
 class LocalMemAllocator {
  public:
+  ASC_API LocalMemAllocator(ASC_SITE) { ascendc_sim::note_allocator(hard, site); }
   ASC_API uint32_t GetCurAddr() const { return next_; }
   template <TPosition position, typename T>
   ASC_API LocalTensor<T> Alloc(uint32_t count, ASC_SITE) {

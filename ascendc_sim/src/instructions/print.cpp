@@ -78,7 +78,8 @@ std::string prefix_of(const Core& core) {
   if (!core.launch->machine.settings.prefixes_prints) return "";
   const bool is_vector = core.kind == Core::Kind::Vector;
   const int64_t cores = core.launch->blocks * (is_vector ? core.launch->kernel.vectors_per_block : 1);
-  return (is_vector ? "[AIV Block " : "[AIC Block ") + std::to_string(core.index) + '/' + std::to_string(cores) + "] ";
+  const std::string place = std::to_string(core.index) + '/' + std::to_string(cores);
+  return std::string(is_vector ? "[AIV" : "[AIC") + ' ' + "Block" + ' ' + place + "] ";
 }
 
 // `buffered` is what the text takes in the core's print buffer on the device.

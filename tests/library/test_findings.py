@@ -31,6 +31,10 @@ __aicore__ void Rig::Run(int which, uint32_t n) {
 # Code, a value of n that is right, one that is wrong, and the finding.
 FAULTS = {
     "small scratch": ("tmp.SetSize(n); Tanh(y, x, tmp, 64)", 256, 224, "bad-parameter", "at least 256 bytes"),
+    "tiling for more space": (
+        "tiling.srcM = 8, tiling.srcK = 512, tiling.splitM = n; SoftMax(y, x, tmp, tiling)",
+        3, 4, "bad-parameter", "4 rows at a time",
+    ),
     "in place": ("Sigmoid(x[n], x, 64)", 64, 0, "bad-parameter", "dst and src of Sigmoid overlap"),
     "shifted in place": ("Gelu(x[n], x, 64)", 0, 8, "bad-parameter", "overlap"),
     "scratch over a source": (

@@ -75,7 +75,12 @@ void launch(ge::DataType dtype) {
   assert(!GetRmsNormTilingInfo(bsh, original, least[8] - 32, sizeof(T), host.rms));
   assert(GetRmsNormTilingInfo(bsh, original, least[8], sizeof(T), host.rms));
   GetLayerNormMaxMinTmpSize(both, sizeof(T), false, most, least[9]);
-  GetLayerNormNDTilingInfo(both, most, sizeof(T), false, host.layer);
+  GetLayerNormNDTilingInfo(both, least[9], sizeof(T), false, host.layer);
+  if (PLANS_FOR_MORE) {
+    SoftMaxTilingFunc(padded, sizeof(T), 8192, host.softmax);
+    GetRmsNormTilingInfo(bsh, original, 8192, sizeof(T), host.rms);
+    GetLayerNormNDTilingInfo(both, 8192, sizeof(T), false, host.layer);
+  }
   Plan plan;
   host.SaveToBuffer(&plan, sizeof plan);
   calls<T><<<1, nullptr, nullptr>>>(plan, SHORTFALL);
@@ -95,15 +100,20 @@ int main() {
 
 
 def test_the_least_scratch_is_enough_and_the_tilings_carry_the_shape():
-    run = run_program(PROGRAM, "-DSHORTFALL=0")
+    run = run_program(PROGRAM, "-DSHORTFALL=0 -DPLANS_FOR_MORE=0")
     assert kinds(run) == []
     assert [round(float(word), 3) for word in run.stdout.split()] == [1 / 20, 1, 2] * 2
 
 
 def test_any_less_is_reported_for_every_call():
-    run = run_program(PROGRAM, "-DSHORTFALL=32")
+    run = run_program(PROGRAM, "-DSHORTFALL=32 -DPLANS_FOR_MORE=0")
     assert kinds(run) == ["bad-parameter"] * 10
     assert all("temporary buffer" in finding.message for finding in run.findings)
+
+
+def test_a_tiling_that_was_made_for_more_space_is_reported():
+    run = run_program(PROGRAM, "-DSHORTFALL=0 -DPLANS_FOR_MORE=1")
+    assert [finding.code for finding in run.findings] == ["bad-parameter.library-plan"] * 3
 
 
 # The most and the least, as the helpers of CANN 8.5, 9.0 and 9.1 answer for Atlas A2.

@@ -23,8 +23,6 @@
 
 namespace AscendC {
 
-struct TransDataConfig;
-
 #define ASC_HELPERS(name)                                                  \
   void Get##name##MaxMinTmpSize(ASC_SHAPE, bool isReuseSource, ASC_SIZES); \
   void Get##name##TmpBufferFactorSize(uint32_t typeSize, ASC_FACTORS);

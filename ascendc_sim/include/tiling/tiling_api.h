@@ -1,6 +1,13 @@
 // The host side of the high-level libraries.
 #pragma once
 
+// Programs for CANN use these without including them.
+#include <algorithm>
+#include <iostream>
+#include <map>
+#include <mutex>
+#include <string>
+
 #include "kernel_tiling/kernel_tiling.h"
 #include "securec.h"
 #include "tiling/library_tiling_api.h"

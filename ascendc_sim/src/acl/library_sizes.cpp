@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "acl/library_shapes.h"
-#include "ascendc_sim/library/trans_data.h"
 
 namespace AscendC {
 namespace {

@@ -21,21 +21,27 @@ Tiling norm_tiling(const ge::Shape& shape, int64_t original_columns) {
 }
 
 template <typename Tiling>
-Tiling layer_norm_tiling(const ge::Shape& shape, int64_t original_columns) {
+Tiling layer_norm_tiling(const ge::Shape& shape, int64_t original_columns, uint32_t scratch, uint32_t element,
+                         bool reuses_source) {
   Tiling tiling = norm_tiling<Tiling>(shape, original_columns);
   tiling.meanVarSize = tiling.bLength * tiling.sLength;
   tiling.inputXSize = tiling.meanVarSize * tiling.hLength;
   tiling.lastDimValueBack = 1.0f / original_columns;
+  const Matrix matrix = norm_matrix_of(shape, element);
+  const int64_t spare = std::max<int64_t>(scratch - scratch_for_layer_norm(matrix, reuses_source).least, 0);
+  const int64_t fit = 1 + spare / std::max<int64_t>(layer_norm_row_bytes(matrix, reuses_source), 1);
+  tiling.bsCurLength = std::min(fit, matrix.rows);
+  tiling.bshCurLength = tiling.bsCurLength * tiling.hLength;
   return tiling;
 }
 
 // Whole groups of eight rows where there is room, and a basic block's rounds are all alike.
 uint32_t rows_at_once(Matrix matrix, int64_t row_bytes, uint32_t scratch) {
-  int64_t fit = scratch / std::max<int64_t>(row_bytes, 1);
-  if (fit >= matrix.rows || fit < 8) return std::max<int64_t>(std::min(fit, matrix.rows), 1);
-  fit -= fit % 8;
-  while (matrix.rows % 8 == 0 && matrix.columns % 64 == 0 && matrix.rows % fit != 0) fit -= 8;
-  return fit;
+  int64_t fit = std::max<int64_t>(std::min(scratch / std::max<int64_t>(row_bytes, 1), matrix.rows), 1);
+  if (fit < matrix.rows && fit >= 8) fit -= fit % 8;
+  if (fit < 8 || matrix.rows % 8 != 0 || matrix.columns % 64 != 0) return fit;
+  while (matrix.rows % fit != 0) fit -= 8;
+  return fit > 8 ? fit / rounds_of_basic_block({fit, matrix.columns, matrix.element}) : fit;
 }
 
 template <typename Tiling = SoftMaxTiling>
@@ -109,8 +115,9 @@ bool GetRmsNormTilingInfo(const Shape& shape, const Shape& original, uint32_t sc
   return true;
 }
 
-void GetLayerNormNDTilingInfo(const Shape& shape, uint32_t, uint32_t, bool, ASC_EITHER(LayerNormTiling) tiling) {
-  tiling.assign(layer_norm_tiling<LayerNormTiling>(shape, last_axis_of(shape)));
+void GetLayerNormNDTilingInfo(const Shape& shape, uint32_t scratch, uint32_t element, bool reuses_source,
+                              ASC_EITHER(LayerNormTiling) tiling) {
+  tiling.assign(layer_norm_tiling<LayerNormTiling>(shape, last_axis_of(shape), scratch, element, reuses_source));
 }
 
 void GetLayerNormNDTillingInfo(const Shape& shape, uint32_t scratch, uint32_t element, bool reuses_source,
@@ -139,7 +146,7 @@ bool GetDeepNormTilingInfo(const Shape& shape, const Shape& original, uint32_t s
   const Matrix matrix = matrix_of(shape, element);
   if (scratch < scratch_for_layer_norm(matrix, reuses_source).least) return false;
   if (is_basic_block && !fits_basic_block(matrix)) return false;
-  tiling.assign(layer_norm_tiling<DeepNormTiling>(shape, last_axis_of(original)));
+  tiling.assign(layer_norm_tiling<DeepNormTiling>(shape, last_axis_of(original), scratch, element, reuses_source));
   return true;
 }
 

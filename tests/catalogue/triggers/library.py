@@ -9,6 +9,7 @@ FAULT_NAMES = {
     "bad-parameter.library-basic-block": "no basic block",
     "bad-parameter.library-multiple": "unpadded rows",
     "bad-parameter.library-overlap": "in place",
+    "bad-parameter.library-plan": "tiling for more space",
     "bad-parameter.library-scratch": "small scratch",
 }
 TEMPLATES = {

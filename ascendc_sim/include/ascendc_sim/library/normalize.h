@@ -72,11 +72,13 @@ struct NormShape {
   int64_t columns;
   int64_t padded_columns;
   bool is_basic_block = false;
+  int64_t rows_at_once = 0;  // as the tiling plans
 };
 
 template <typename Tiling>
-ASC_API NormShape shape_in(const Tiling& tiling, bool is_basic_block = false) {
-  return {int64_t{tiling.bLength} * tiling.sLength, tiling.originalHLength, tiling.hLength, is_basic_block};
+ASC_API NormShape shape_in(const Tiling& tiling, bool is_basic_block = false, uint32_t rows_at_once = 0) {
+  return {int64_t{tiling.bLength} * tiling.sLength, tiling.originalHLength, tiling.hLength, is_basic_block,
+          rows_at_once};
 }
 
 // The calls that compute (x - mean) / sqrt(variance + epsilon) * gamma + beta differ in what they take and give.
@@ -120,15 +122,16 @@ namespace AscendC {
   ASC_API void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,              \
                        SCRATCH() T epsilon, const RmsNormTiling& tiling, ASC_SITE) {                                   \
     ASC_ACCEPTS(RmsNorm, T);                                                                                           \
-    library::rms_norm(dst, src, gamma, epsilon, tiling.reciprocalOfHLength, library::shape_in(tiling, isBasicBlock),   \
-                      {"RmsNorm", scratch, site});                                                                     \
+    library::rms_norm(dst, src, gamma, epsilon, tiling.reciprocalOfHLength,                                            \
+                      library::shape_in(tiling, isBasicBlock, tiling.mainBsLength), {"RmsNorm", scratch, site});       \
   }                                                                                                                    \
   template <typename T, bool isReuseSource = false>                                                                    \
   ASC_API void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,        \
                          const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,           \
                          SCRATCH() T epsilon, LayerNormTiling& tiling, ASC_SITE) {                                     \
     ASC_ACCEPTS(LayerNorm, T);                                                                                         \
-    library::layer_norm({dst, src, gamma, beta, mean, variance, {}, epsilon, true, true}, library::shape_in(tiling),   \
+    library::layer_norm({dst, src, gamma, beta, mean, variance, {}, epsilon, true, true},                              \
+                        library::shape_in(tiling, false, tiling.bsCurLength),                                          \
                         {"LayerNorm", scratch, site, isReuseSource});                                                  \
   }                                                                                                                    \
   template <typename U, typename T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>            \
@@ -160,7 +163,8 @@ namespace AscendC {
                         const LocalTensor<T>& gamma, SCRATCH() T alpha, T epsilon, DeepNormTiling& tiling, ASC_SITE) { \
     ASC_ACCEPTS(DeepNorm, T);                                                                                          \
     library::layer_norm({dst, src, gamma, beta, mean, variance, {}, epsilon, isReuseSrc, true, false, gx, alpha},      \
-                        library::shape_in(tiling, isBasicBlock), {"DeepNorm", scratch, site, isReuseSrc});             \
+                        library::shape_in(tiling, isBasicBlock, tiling.bsCurLength),                                   \
+                        {"DeepNorm", scratch, site, isReuseSrc});                                                      \
   }                                                                                                                    \
   template <typename T, bool isReuseSource = false>                                                                    \
   ASC_API void LayerNormGrad(const LocalTensor<T>& pdX, const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,   \

@@ -45,10 +45,14 @@ bool can_reuse_source(Function function, int64_t element);
 ScratchSize scratch_for_softmax(Matrix statistics);
 ScratchSize scratch_for_softmax_gradient(Matrix source, bool front);
 ScratchSize scratch_for_flash(Matrix source, int64_t statistic, bool is_basic_block, bool packs_statistics);
+// A basic block is halved until it is small, however much space there is.
+int64_t rounds_of_basic_block(Matrix block);
 ScratchSize scratch_for_shifted_softmax(Matrix source);
 
+int64_t rms_norm_row_bytes(Matrix source);
 ScratchSize scratch_for_rms_norm(Matrix source);
-// Also DeepNorm's.
+// These two are also DeepNorm's.
+int64_t layer_norm_row_bytes(Matrix source, bool reuses_source);
 ScratchSize scratch_for_layer_norm(Matrix source, bool reuses_source);
 ScratchSize scratch_for_normalize(Matrix source, int64_t weight);
 ScratchSize scratch_for_layer_norm_with_rstd(Matrix source);

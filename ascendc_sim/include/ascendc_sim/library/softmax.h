@@ -48,6 +48,7 @@ struct SoftMaxShape {
   uint32_t tiling_columns;
   bool is_basic_block = false;
   AscendC::SoftmaxConfig config = AscendC::SOFTMAX_DEFAULT_CFG;
+  uint32_t rows_at_once = 0;  // as the tiling plans
 };
 
 // `split` rows fit the temporary space at a time.
@@ -93,7 +94,8 @@ namespace AscendC {
     ASC_ACCEPTS(SoftMax, T);                                                                                        \
     ASC_ND_ONLY(SoftMax);                                                                                           \
     library::softmax(library::SoftMaxResult::Divided, {dst, sum, max, src},                                         \
-                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftMax", scratch, site});          \
+                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config, tiling.splitM},                        \
+                     {"SoftMax", scratch, site});                                                                   \
   }                                                                                                                 \
   template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,         \
             const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                                      \
@@ -129,7 +131,8 @@ ASC_BOTH_SCRATCH_FORMS(ASC_WITH_STATISTICS, ascendc_sim::library, half, float)
                        const SoftMaxShapeInfo& shape = {}, ASC_SITE) {                                                 \
     ASC_ACCEPTS(SoftMax, T);                                                                                           \
     library::softmax(library::SoftMaxResult::Divided, {dst, {}, {}, src},                                              \
-                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config}, {"SoftMax", scratch, site});             \
+                     {shape, tiling.srcM, tiling.srcK, isBasicBlock, config, tiling.splitM},                           \
+                     {"SoftMax", scratch, site});                                                                      \
   }                                                                                                                    \
   template <typename T, typename U, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,      \
             bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                            \
@@ -179,7 +182,8 @@ ASC_API void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, co
   ASC_ACCEPTS(LogSoftMax, T);
   ASC_ND_ONLY(LogSoftMax);
   ascendc_sim::library::softmax(ascendc_sim::library::SoftMaxResult::Logarithm, {dst, sum, max, src},
-                                {shape, tiling.srcM, tiling.srcK}, {"LogSoftMax", &sharedTmpBuffer, site});
+                                {shape, tiling.srcM, tiling.srcK, false, SOFTMAX_DEFAULT_CFG, tiling.splitM},
+                                {"LogSoftMax", &sharedTmpBuffer, site});
 }
 
 template <typename T1, typename T2, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>

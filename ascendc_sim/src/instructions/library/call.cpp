@@ -158,7 +158,7 @@ void Call::may_reuse(const Operand& source) {
   reused_ = &access;
 }
 
-void Call::needs_scratch(ScratchSize size) {
+void Call::needs_scratch(ScratchSize size, Plan plan) {
   size = {std::min(size.least, size.most), std::max(size.least, size.most)};
   if (size.least == 0) return;
   const Local* given = context_.scratch;
@@ -173,6 +173,12 @@ void Call::needs_scratch(ScratchSize size) {
         .with("least", size.least)
         .with("most", size.most);
     return;
+  }
+  if (available < plan.rows * plan.row_bytes) {
+    Finding("bad-parameter.library-plan", instruction)
+        .with("rows", plan.rows)
+        .with("bytes", plan.rows * plan.row_bytes)
+        .with("has", available);
   }
   rounds_ = (size.most + available - 1) / available;
   if (given == nullptr) return;

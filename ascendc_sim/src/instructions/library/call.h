@@ -77,7 +77,12 @@ class Call {
   Operand input(Name role, const Tensor& tensor, Grid grid);
   // With isReuseSource, this input holds arbitrary data afterwards.
   void may_reuse(const Operand& source);
-  void needs_scratch(ScratchSize size);
+  // The rows that a tiling has the call take at once, and the space for each.
+  struct Plan {
+    int64_t rows;
+    int64_t row_bytes;
+  };
+  void needs_scratch(ScratchSize size, Plan plan = {0, 0});
   void may_share(const Operand& output, Operands inputs);
 
   // Each element comes from the same place in the inputs. A single row on either side stands for all.

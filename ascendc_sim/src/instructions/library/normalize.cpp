@@ -39,7 +39,7 @@ void rms_norm(Tensor result, Tensor source, Tensor scale, float epsilon, float r
   const Operand src = call.input("src", source, grid);
   const Operand gamma = call.input("gamma", scale, {1, grid.columns});
   call.may_share(dst, {src});
-  call.needs_scratch(scratch_for_rms_norm(src.matrix()));
+  call.needs_scratch(scratch_for_rms_norm(src.matrix()), {shape.rows_at_once, rms_norm_row_bytes(src.matrix())});
   call.by_element({dst}, {src, gamma});
   call.by_row({dst}, {src}, shape.columns);
   if (!call.issue(src, {9, 4, 10})) return;
@@ -69,7 +69,8 @@ void layer_norm(const LayerNormForm& form, NormShape shape, const Context& conte
   const Operand beta = call.input("beta", form.beta, per_column);
   if (form.in_place) call.may_share(dst, {src});
   call.may_reuse(src);
-  call.needs_scratch(scratch_for(form, src.matrix(), context.reuses_source));
+  call.needs_scratch(scratch_for(form, src.matrix(), context.reuses_source),
+                     {shape.rows_at_once, layer_norm_row_bytes(src.matrix(), context.reuses_source)});
   const int64_t summed = form.sums_padding ? grid.columns : shape.columns;
   call.by_element({dst}, {src, residual, gamma, beta});
   if (form.is_given_statistics) {

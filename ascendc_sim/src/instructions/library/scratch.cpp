@@ -103,6 +103,8 @@ ScratchSize scratch_for_softmax_gradient(Matrix source, bool front) {
   return by_rows(copies * source.columns * kFloat + kRepeatBytes + blocks * kBlockBytes, source.rows);
 }
 
+int64_t rounds_of_basic_block(Matrix block) { return power_of_two_up_to(count_of(block) / 8192); }
+
 ScratchSize scratch_for_flash(Matrix source, int64_t statistic, bool is_basic_block, bool packs_statistics) {
   const int64_t widened = is_narrow(source) ? source.columns * kFloat : 0;
   const int64_t row = widened + kRepeatBytes + (is_narrow(source) ? 2 : 1) * widened_block(statistic);
@@ -111,24 +113,27 @@ ScratchSize scratch_for_flash(Matrix source, int64_t statistic, bool is_basic_bl
     return {(packs_statistics ? packed_rows : 1) * row, source.rows * row};
   const int64_t block_row =
       widened + kRepeatBytes + widened_block(statistic) + (source.columns == 1024 ? kRepeatBytes : 0);
-  const int64_t rounds = power_of_two_up_to(count_of(source) / 8192);
   return {(packs_statistics ? packed_rows : 8) * block_row,
-          source.rows % 8 == 0 ? source.rows / rounds * block_row : source.rows * row};
+          source.rows % 8 == 0 ? source.rows / rounds_of_basic_block(source) * block_row : source.rows * row};
 }
 
 ScratchSize scratch_for_shifted_softmax(Matrix source) {
   return by_rows(2 * source.columns * kFloat + kRepeatBytes + 5 * kBlockBytes, source.rows);
 }
 
+int64_t rms_norm_row_bytes(Matrix source) { return (is_narrow(source) ? 2 : 1) * source.columns * kFloat; }
+
 ScratchSize scratch_for_rms_norm(Matrix source) {
-  const int64_t row = (is_narrow(source) ? 2 : 1) * source.columns * kFloat;
+  const int64_t row = rms_norm_row_bytes(source);
   return {row + kBlockBytes, source.rows * row + round_up(source.rows, is_narrow(source) ? 16 : 8) * kFloat};
 }
 
+int64_t layer_norm_row_bytes(Matrix source, bool reuses_source) {
+  return (reuses_source && !is_narrow(source) ? 2 : 3) * in_blocks(source.columns * kFloat);
+}
+
 ScratchSize scratch_for_layer_norm(Matrix source, bool reuses_source) {
-  const int64_t copies = reuses_source && !is_narrow(source) ? 2 : 3;
-  return plus({copies * in_blocks(source.columns * kFloat), copies * in_blocks(count_of(source) * kFloat)},
-              2 * in_blocks(source.rows * kFloat));
+  return plus(by_rows(layer_norm_row_bytes(source, reuses_source), source.rows), 2 * in_blocks(source.rows * kFloat));
 }
 
 ScratchSize scratch_for_normalize(Matrix source, int64_t weight) {

@@ -70,9 +70,15 @@ void softmax(SoftMaxResult result, const SoftMaxOperands& operands, const SoftMa
   if (result != SoftMaxResult::Logarithm) call.may_share(dst, {src});
   call.may_share(sums, {earlier_sums});
   call.may_share(maxima, {earlier_maxima});
-  call.needs_scratch(result == SoftMaxResult::Undivided ? scratch_for_flash(src.matrix(), statistic_size(sums),
-                                                                            from.is_basic_block, shape.packs_statistics)
-                                                        : scratch_for(src, sums));
+  if (result == SoftMaxResult::Undivided) {
+    call.needs_scratch(
+        scratch_for_flash(src.matrix(), statistic_size(sums), from.is_basic_block, shape.packs_statistics));
+  } else {
+    // A call plans afresh if its tiling was made for another shape.
+    const bool follows_tiling = from.tiling_rows == src.grid.rows && from.tiling_columns == src.grid.columns;
+    const ScratchSize size = scratch_for(src, sums);
+    call.needs_scratch(size, {follows_tiling ? from.rows_at_once : 0, size.least});
+  }
   // The padding is computed like the rest, but takes no part in the maximum or the sum.
   call.by_element({dst}, {src});
   call.by_row({dst, sums, maxima, rescale}, {src}, shape.columns);

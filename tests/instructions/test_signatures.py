@@ -43,6 +43,7 @@ PAIRS = [
     ("GeGLU(f, f, f)", "ReGlu(f, f, f)"),
     ("WholeReduceMax(f, f, 64, 1, 1, 1, 8, ReduceOrder())", "WholeReduceSum(f, f, 64, 1, 1, 1, 8, ReduceOrder())"),
     ("buffer.DeQue<T>()", "TQue<TPosition::VECIN, sizeof(T)>::queDepth"),
+    ("std::declval<TPipe>().InitBuffer(buffer, sizeof(T))", "std::declval<TPipe>().InitBuffer(buffer, 1, sizeof(T))"),
     # Constructors
     ("LocalTensor<T>(cf)", "LocalTensor<half>(cf)"),
     ("GlobalTensor<T>(cg)", "GlobalTensor<half>(cg)"),

@@ -16,6 +16,9 @@ struct BufferHandle {
   uint32_t buffer_ = 0;
 };
 
+template <typename T>
+using IfQueue = std::enable_if_t<std::is_base_of_v<QueueHandle, T>, bool>;
+
 // What a TBufPool has been given, and how much of that it has handed out.
 struct PoolHandle {
   AscendC::Hardware memory = AscendC::Hardware::GM;  // until InitBufPool
@@ -55,6 +58,13 @@ constexpr Route route_of(AscendC::TPosition position) {
   }
 }
 
+// The ends that EnQue and DeQue can be given for one tensor.
+constexpr bool is_vector_leg(AscendC::TPosition from, AscendC::TPosition to) {
+  using P = AscendC::TPosition;
+  const auto suits = [](P end) { return end == P::GM || end == P::VECIN || end == P::VECOUT || end == P::VECCALC; };
+  return suits(from) && suits(to) && (from != P::GM || to != P::GM);
+}
+
 void init_queue(QueueHandle& queue, Route route, int32_t depth, int32_t copies, uint32_t bytes, Site site,
                 PoolHandle* pool = nullptr);
 void init_buffer(BufferHandle& buffer, AscendC::TPosition position, uint32_t bytes, Site site,
@@ -82,6 +92,8 @@ namespace AscendC {
 
 using TBufHandle = uint8_t*;
 
+#define ASC_NEEDS_DEPTH(...) static_assert(depth != 0, "ascendc:unsupported.needs-depth call=" #__VA_ARGS__)
+
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind : public ascendc_sim::QueueHandle {
  public:
@@ -103,6 +115,8 @@ class TQueBind : public ascendc_sim::QueueHandle {
   }
   template <TPosition from, TPosition to, typename T>
   ASC_API bool EnQue(const LocalTensor<T>& tensor, ASC_SITE) {
+    ASC_NEEDS_DEPTH(EnQue<from, to>);
+    static_assert(ascendc_sim::is_vector_leg(from, to), "ascendc:unsupported.queue-ends");
     const ascendc_sim::Route leg{from, to};
     return ascendc_sim::enqueue(*this, tensor, &leg, site);
   }
@@ -115,6 +129,7 @@ class TQueBind : public ascendc_sim::QueueHandle {
   }
   template <TPosition from, TPosition to, typename T>
   ASC_API LocalTensor<T> DeQue(ASC_SITE) {
+    static_assert(ascendc_sim::is_vector_leg(from, to), "ascendc:unsupported.queue-ends");
     return DeQue<T>(site);
   }
   template <typename T>
@@ -131,11 +146,26 @@ class TQueBind : public ascendc_sim::QueueHandle {
   ASC_API void InitBufHandle(Pool* pool, uint32_t index, TBufHandle, uint32_t address, uint32_t bytes, ASC_SITE) {
     ascendc_sim::place_buffer(*this, {src, dst}, depth, index, pool->pool_, address, bytes, site);
   }
-  ASC_API void FreeAllEvent(ASC_SITE) { ascendc_sim::free_all_events(*this, site); }
-  ASC_API int32_t GetTensorCountInQue(ASC_SITE) { return ascendc_sim::queued_tensors(*this, site); }
-  ASC_API bool HasTensorInQue(ASC_SITE) { return GetTensorCountInQue(site) > 0; }
-  ASC_API bool VacantInQue(ASC_SITE) { return GetTensorCountInQue(site) < depth; }
-  ASC_API bool HasIdleBuffer(ASC_SITE) { return ascendc_sim::has_idle_buffer(*this, site); }
+  ASC_API void FreeAllEvent(ASC_SITE) {
+    ASC_NEEDS_DEPTH(FreeAllEvent);
+    ascendc_sim::free_all_events(*this, site);
+  }
+  ASC_API int32_t GetTensorCountInQue(ASC_SITE) {
+    ASC_NEEDS_DEPTH(GetTensorCountInQue);
+    return ascendc_sim::queued_tensors(*this, site);
+  }
+  ASC_API bool HasTensorInQue(ASC_SITE) {
+    ASC_NEEDS_DEPTH(HasTensorInQue);
+    return ascendc_sim::queued_tensors(*this, site) > 0;
+  }
+  ASC_API bool VacantInQue(ASC_SITE) {
+    ASC_NEEDS_DEPTH(VacantInQue);
+    return ascendc_sim::queued_tensors(*this, site) < depth;
+  }
+  ASC_API bool HasIdleBuffer(ASC_SITE) {
+    ASC_NEEDS_DEPTH(HasIdleBuffer);
+    return ascendc_sim::has_idle_buffer(*this, site);
+  }
 
  protected:
   friend class TPipe;
@@ -145,6 +175,8 @@ class TQueBind : public ascendc_sim::QueueHandle {
   static constexpr TPosition dstPosition = dst;
   static constexpr int32_t queDepth = depth;
 };
+
+#undef ASC_NEEDS_DEPTH
 
 template <TPosition pos, int32_t depth, auto mask = 0>
 class TQue : public TQueBind<ascendc_sim::route_of(pos).from, ascendc_sim::route_of(pos).to, depth, mask> {};
@@ -194,7 +226,7 @@ class TPipe {
 
   ~TPipe();
 
-  template <typename Queue>
+  template <typename Queue, ascendc_sim::IfQueue<Queue> = true>
   ASC_API bool InitBuffer(Queue& queue, int32_t copies, uint32_t bytes, ASC_SITE) {
     ascendc_sim::init_queue(queue, {Queue::srcPosition, Queue::dstPosition}, Queue::queDepth, copies, bytes, site);
     return true;

@@ -24,9 +24,11 @@ constexpr uint32_t defaultBufIDSize = 4;
 template <TPosition pos, uint32_t bufIDSize = defaultBufIDSize>
 class TBufPool {
   static_assert(bufIDSize <= 16, "ascendc:unsupported.pool-size");
+  static_assert(ascendc_sim::physical_memory(pos) == Hardware::UB || ascendc_sim::physical_memory(pos) == Hardware::L1,
+                "ascendc:unsupported.pool-position");
 
  public:
-  template <typename Queue>
+  template <typename Queue, ascendc_sim::IfQueue<Queue> = true>
   ASC_API bool InitBuffer(Queue& queue, int32_t copies, uint32_t bytes, ASC_SITE) {
     ascendc_sim::init_queue(queue, {Queue::srcPosition, Queue::dstPosition}, Queue::queDepth, copies, bytes, site,
                             &pool_);

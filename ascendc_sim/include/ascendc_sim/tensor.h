@@ -77,6 +77,27 @@ struct Global {
   bool bypasses_l2_ = false;
 };
 
+// For the assertions that CANN makes as it compiles. The runtime asks the chip's description.
+constexpr AscendC::Hardware physical_memory(AscendC::TPosition position) {
+  using P = AscendC::TPosition;
+  using H = AscendC::Hardware;
+  switch (position) {
+    case P::GM:
+    case P::CO2: return H::GM;
+    case P::A1:
+    case P::B1:
+    case P::C1:
+    case P::SPM:
+    case P::TSCM: return H::L1;
+    case P::A2: return H::L0A;
+    case P::B2: return H::L0B;
+    case P::CO1: return H::L0C;
+    case P::C2: return H::BIAS;
+    case P::C2PIPE2GM: return H::FIXBUF;
+    default: return H::UB;
+  }
+}
+
 // Marks our own conversions, so that no tensor can be made from one of another type.
 struct Untyped {};
 
@@ -227,6 +248,8 @@ class LocalMemAllocator {
   ASC_API uint32_t GetCurAddr() const { return next_; }
   template <TPosition position, typename T>
   ASC_API LocalTensor<T> Alloc(uint32_t count, ASC_SITE) {
+    static_assert(ascendc_sim::physical_memory(position) == hard && hard != Hardware::GM,
+                  "ascendc:unsupported.allocator-position");
     const LocalTensor<T> tensor(position, next_, count, site);
     next_ += (tensor.GetLength() + kAlignment - 1) / kAlignment * kAlignment;
     return tensor;

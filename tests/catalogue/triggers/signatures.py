@@ -14,10 +14,14 @@ __global__ __vector__ void refused() {
 STATEMENTS = {
     "not-simulated.overload": "Matmul<Matrix, Matrix, Matrix> product; product.SetTensorA(1.0f);",
     "not-simulated.pipe-copy": "TPipe pipe; TPipe copy = pipe;",
+    "unsupported.allocator-position": "LocalMemAllocator<Hardware::UB>().Alloc<TPosition::A1, half>(256);",
     "unsupported.const-mask": "Abs(f, f, MASK_PLACEHOLDER_LIST, 1, {});",
     "unsupported.global-reinterpret": "GlobalTensor<float>().ReinterpretCast<half>();",
     "unsupported.matmul-cube-call": "Matmul<Matrix, Matrix, Matrix> product; product.SetSubBlockIdx(0);",
     "unsupported.matmul-vector-call": "MatmulImpl<Matrix, Matrix, Matrix> product; product.WaitIterateAll();",
+    "unsupported.needs-depth": "TQue<TPosition::VECIN, 0> queue; queue.HasTensorInQue();",
+    "unsupported.pool-position": "TBufPool<TPosition::A2> pool;",
+    "unsupported.queue-ends": "TQue<TPosition::A1, 1> queue; queue.EnQue<TPosition::GM, TPosition::A1>(f);",
 }
 TOO_NEW = {
     "unsupported.newer-release": "SetSaturationFlag<SaturationMode::CAST>(true);",

@@ -6,7 +6,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --dist loadscope --durations 15
 CXX_FILES = $(shell git ls-files '*.h' '*.cpp' ':!lessons' ':!notebooks' ':!tests/released')
 QUICK_TESTS := words notebook runtime runs views timing instructions cube checker/test_cases.py \
-	simulator/test_cpp_globals.py simulator/test_cpp_layers.py simulator/test_cpp_words.py
+	front_end/test_spellings.py simulator/test_cpp_globals.py simulator/test_cpp_layers.py simulator/test_cpp_words.py
 SANITIZED_TESTS := instructions cube library checker timing operators runtime views templates catalogue \
 	simulator/test_sanitizers.py
 
@@ -45,9 +45,8 @@ quick: lint setup
 	$(PYTEST) $(addprefix tests/,$(QUICK_TESTS))
 
 # The tests that exercise the simulator's library, with it under ASan and UBSan. After `make test`, cells are cached.
-# test_fuzz.py is about reading sources, and launches nothing.
 sanitize: setup
-	$(PYTEST) $(addprefix tests/,$(SANITIZED_TESTS)) --ignore tests/checker/test_fuzz.py
+	$(PYTEST) $(addprefix tests/,$(SANITIZED_TESTS))
 
 lint: .venv/installed
 	$(BIN)/ruff check

@@ -39,7 +39,7 @@ def check_vendor_libraries(sources: Sources, soc: str) -> None:
                     **facts,
                 )
             )
-    names_950 = any({"Atvoss", "DAV_3510"} <= set(file.outline.names) for file in sources.learner_files)
+    names_950 = any({"Atvoss", "DAV_3510"} <= set(file.tokens.names) for file in sources.learner_files)
     if names_950 and _vendor_folder("atvoss") and family_of(soc).architecture != "dav-3510":
         raise UsageError(
             tr(

@@ -24,7 +24,7 @@ _COMPLETE = "complete"
 _REPAIRED = "repaired"
 # The folder may be shared with files that are not ours.
 _OUR_LOCK = re.compile(r"[a-z-]+-[0-9a-f]{24}\.lock")
-_MOST_ENTRIES = 2000
+_MOST_ENTRIES = 5000
 _LARGE_BYTES = 4 << 20
 # Another process may be between finding an entry and opening it.
 _GRACE_SECONDS = 5

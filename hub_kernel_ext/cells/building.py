@@ -1,7 +1,7 @@
 """What a source becomes once it is built. The magic and the grader both come through here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.runs.kernel import Kernel, load_kernels
 from hub_kernel_ext.toolchain.additions import Target
-from hub_kernel_ext.toolchain.build import Build, Options, target_of
+from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.glue import Instances
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
@@ -23,6 +23,7 @@ class Built:
     kernels: dict[str, Kernel] = field(default_factory=dict)
     operators: dict[str, Callable[..., Any]] = field(default_factory=dict)
     extension: "Extension | None" = None
+    functions: set[str] = field(default_factory=set)  # all that a kernel cell defines, but for members
 
 
 def linked(build: Build) -> Build:
@@ -60,8 +61,10 @@ def build_cell(sources: Sources, options: Options, instances: Instances | None =
     """Raises CompileError."""
     if sources.mentions("TORCH_LIBRARY", "TORCH_LIBRARY_FRAGMENT", "TORCH_LIBRARY_IMPL"):
         return _build_extension(sources, options)
-    build = linked(Build(sources, target_of(sources), options, instances=instances or {}))
-    if build.target is Target.PROGRAM:
+    build = linked(Build(sources, Target.KERNELS, options, instances=instances or {}))
+    if build.reading.has_main:
+        build = replace(build, target=Target.PROGRAM)
         build.product()
         return Built(program=build)
-    return Built(kernels=load_kernels(build))
+    defined = (each for each in build.reading.device.functions if not sources.files[each.spot.file].is_library)
+    return Built(kernels=load_kernels(build), functions={each.name for each in defined if not each.is_member})

@@ -27,15 +27,14 @@ class CellNames:
         self._operators_of_exercises: dict[str, object] = {}
 
     def build_failed(self, files: Sequence[SourceFile], cell_id: str | None, expression: str | None) -> None:
-        """Broken source has no outline to trust, so anything that looks like a declaration counts."""
+        """Broken source cannot be read for sure, so anything that looks like a declaration counts."""
         names = {name for file in files for name in _declared_names(file)}
         self._retire([*self._kernels_named(names), *self._earlier(cell_id, expression)], _BUILD_FAILED)
 
-    def bind(self, built: Built, files: Sequence[SourceFile], cell_id: str | None, expression: str | None) -> None:
+    def bind(self, built: Built, cell_id: str | None, expression: str | None) -> None:
         dropped = self._earlier(cell_id, expression)
         if not (built.program or built.extension):
-            functions = (function for file in files for function in file.outline.functions)
-            plain = {function.name.text for function in functions if function.body and not function.is_member}
+            plain = built.functions
             asked_for = _words(expression)
             dropped += self._kernels_named(plain & asked_for if built.kernels else plain | asked_for)
         self._retire([each for each in dropped if each.name not in built.kernels], _NO_LONGER_DEFINED)
@@ -98,7 +97,7 @@ def _words(expression: str | None) -> set[str]:
 
 
 def _declared_names(file: SourceFile) -> Iterable[str]:
-    code = file.outline.code
+    code = file.tokens.code
     for (before, token), after in zip(pairwise(code), [*code[2:], None], strict=False):
         follows_a_type = before.kind == "name" and before.text not in _BEFORE_A_CALL
         if before.text == "void" or (follows_a_type and after and after.text == "("):

@@ -14,7 +14,7 @@ from hub_kernel_ext.classroom.written_files import Files, Writing, files_at, wri
 from hub_kernel_ext.course.exercise import find_exercise, notebook_of
 from hub_kernel_ext.course.notebooks import read_notebook
 from hub_kernel_ext.operators.project import HOST, KERNEL
-from hub_kernel_ext.toolchain.outline import outline_of
+from hub_kernel_ext.toolchain.tokens import tokens_of
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Plan:
     def _reads_own_work(self, starter: Answer) -> bool:
         """An untouched cell can pass, if the learner has done the work in a file that it reads."""
         exercise = find_exercise(starter.exercise)
-        included = {PurePosixPath(each.name).name for each in outline_of(starter.body).includes if each.name}
+        included = {PurePosixPath(each.name).name for each in tokens_of(starter.body).includes if each.name}
         lesson = notebook_of(exercise.lesson)
         given = writings_of(read_notebook(lesson), self.path.parent) if lesson else []
         return any(

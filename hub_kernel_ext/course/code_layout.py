@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hub_kernel_ext.toolchain.outline import outline_of
-from hub_kernel_ext.toolchain.tokens import match_brackets
+from hub_kernel_ext.toolchain.tokens import match_brackets, tokens_of
 
 _NOT_TYPES = {"return", "else", "new", "delete", "case", "goto", "using", "namespace", "struct", "class", "typename"}
 _HEADS = {"if", "for", "while", "switch", "constexpr"}
@@ -22,19 +21,44 @@ class CodeLayout:
     """Tokens are known by their index in `code`."""
 
     def __init__(self, source: str) -> None:
-        outline = outline_of(source)
-        self.code, self._closers = outline.code, match_brackets(outline.code)
+        tokens = tokens_of(source)
+        self.code, self._closers = tokens.code, match_brackets(tokens.code)
         self._openers = {close: at for at, close in self._closers.items()}
         self._angles = {at: close for at in range(len(self.code)) if (close := self._end_of_template_arguments(at))}
         self._angle_openers = {close: at for at, close in self._angles.items()}
         in_angles = {at for first, last in self._angles.items() for at in range(first, last + 1)}
-        self._in_bodies = {token for function in outline.functions for token in function.body}
-        live = self._in_bodies.union(*outline.variables)
-        macros = {each[2].text for each in outline.directives if len(each) > 2 and each[1].text == "define"}
+        bodies, variables = self._bodies_and_variables()
+        self._in_bodies = {self.code[at] for each in bodies for at in each}
+        live = self._in_bodies | {self.code[at] for each in variables for at in each}
+        macros = {each[2].text for each in tokens.directives if len(each) > 2 and each[1].text == "define"}
         calls = [at for at, token in enumerate(self.code) if token.text in macros and at + 1 in self._closers]
         opaque = in_angles.union(*(range(at, self._closers[at + 1] + 1) for at in calls))
         self.expressions = [at for at, token in enumerate(self.code) if token in live and at not in opaque]
         self._variables = [each for at in range(len(self.code)) if at not in in_angles for each in self._declared(at)]
+
+    def _bodies_and_variables(self) -> tuple[list[range], list[range]]:
+        """Solutions are written plainly: a function's head has a parenthesis, and a variable's none before its `=`."""
+        bodies, variables, scopes = [], [], [""]
+        at = start = 0
+        while at < len(self.code):
+            text, last = self.text(at), self._closers.get(at, at)
+            head = [self.text(each) for each in range(start, at)] if text in ("{", ";") else []
+            is_call = "(" in (head[: head.index("=")] if "=" in head and head[0] != "template" else head)
+            kind = next((word for word in head if word in ("namespace", "struct", "class", '"C"', "enum")), "")
+            if text == "{" and is_call and self.text(last + 1) not in (",", "{"):
+                bodies.append(range(at, last + 1))
+            elif text == "{" and kind and kind != "enum":
+                scopes.append(kind)
+                last = at
+            elif text == ";" and not (is_call or kind or scopes[-1] in ("struct", "class")):
+                variables.append(range(start, at))
+            elif text == "}":
+                scopes = scopes[:-1] or [""]
+            elif text != ";":
+                at = last + 1
+                continue
+            at = start = last + 1
+        return bodies, variables
 
     def text(self, at: int) -> str:
         return self.code[at].text if 0 <= at < len(self.code) else ""

@@ -64,8 +64,8 @@ def _written_names(sources: Sources, defines: Sequence[str]) -> set[str]:
     names: set[str] = set()
     macros = [[token.text for token in tokenize(define)[0]] for define in defines]
     for file in sources.learner_files:
-        names.update(token.text for token in file.outline.code)
-        for directive in file.outline.directives:
+        names.update(token.text for token in file.tokens.code)
+        for directive in file.tokens.directives:
             words = [token.text for token in directive[1:]]
             if words[:1] == ["define"]:
                 macros.append(words[1:])

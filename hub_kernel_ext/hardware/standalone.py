@@ -1,5 +1,6 @@
 """Turns one launch into the files of a CANN project that needs nothing of ours."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,10 +19,9 @@ from hub_kernel_ext.runtime.outcome import Recipe
 from hub_kernel_ext.runtime.signature import CType
 from hub_kernel_ext.toolchain.glue import parameter_names
 from hub_kernel_ext.toolchain.sources import Sources
-from hub_kernel_ext.toolchain.tokens import joined, split_list, tokenize
 
 MAIN = "main.asc"
-_DEVICE_WORDS = ("const", "__gm__", "__kfc_workspace__", "__restrict__")
+_QUALIFIERS = r"\Aconst |\b(?:const|__restrict)\Z"
 
 
 def export_project(run: RunRecord, recipe: Recipe | None, folder: Path) -> Path:
@@ -50,12 +50,11 @@ def project_files(run: RunRecord, recipe: Recipe | None) -> dict[str, bytes]:
         wide = np.float64 if is_floating(dtype_named(check.dtype)) else check.dtype
         files[f"data/{check.name}.expected.bin"] = np.broadcast_to(expected, check.shape).astype(wide).tobytes()
     values = {
-        "kernel": kernel.name + (f"<{kernel.instance}>" if kernel.function.template else ""),
-        "namespaces": kernel.function.namespaces,
+        "kernel": kernel.name + (f"<{kernel.instance}>" if kernel.declared.template else ""),
+        "namespaces": kernel.declared.namespaces,
         "defines": [define.replace("=", " ", 1) if "=" in define else f"{define} 1" for define in options.defines],
-        "aliases": list(_template_aliases(kernel)),
         "statements": list(_statements(kernel, arguments)),
-        "names": parameter_names(kernel.function),
+        "names": parameter_names(kernel.parameters),
         "blocks": recipe.call.blocks,
         "checks": checks,
         "outputs": {each.name: region.operands[0].name for region in arguments.regions() for each in region.operands},
@@ -84,16 +83,6 @@ def _source_files(sources: Sources) -> dict[str, bytes]:
     return files
 
 
-def _template_aliases(kernel: Entry) -> Iterator[str]:
-    """Lets the kernel's parameters be declared on the host as they are written."""
-    given = split_list(tokenize(kernel.instance or "")[0])
-    for at, parameter in enumerate(kernel.function.template or ()):
-        value = joined(given[at] if at < len(given) else parameter.default)
-        if parameter.name and value:
-            is_type = parameter.tokens[0].text in ("typename", "class")
-            yield f"{'using' if is_type else '[[maybe_unused]] constexpr auto'} {parameter.name.text} = {value};"
-
-
 def _statements(kernel: Entry, arguments: Arguments) -> Iterator[str]:
     pointers: dict[str, str] = {}
     for region in arguments.regions():
@@ -103,10 +92,9 @@ def _statements(kernel: Entry, arguments: Arguments) -> Iterator[str]:
                 tr("`{name}` partly overlaps another array, which an exported project cannot repeat.", name=first.name)
             )
         pointers |= dict.fromkeys((operand.name for operand in region.operands), _load(first))
-    declared = zip(parameter_names(kernel.function), kernel.function.parameters, strict=True)
+    declared = zip(parameter_names(kernel.parameters), kernel.parameters, strict=True)
     for (name, parameter), ctype, packed in zip(declared, kernel.types, arguments.values, strict=True):
-        spelling = [token for token in parameter.tokens if token.text not in _DEVICE_WORDS and token != parameter.name]
-        yield f"{joined(spelling)} {name}{{}};"
+        yield f"{re.sub(_QUALIFIERS, '', parameter.host_type).strip()} {name}{{}};"
         yield from _assignments(name, ctype, bytes(packed), pointers)
 
 
@@ -115,7 +103,9 @@ def _load(operand: Operand) -> str:
 
 
 def _assignments(path: str, ctype: CType, packed: bytes, pointers: dict[str, str]) -> Iterator[str]:
-    if ctype.dtype is not None:
+    if ctype.bits:
+        yield f"{path} = static_cast<decltype({path})>({ctype.bits_in(packed)});"
+    elif ctype.dtype is not None:
         number = np.frombuffer(packed, ctype.dtype, 1)[0].item()
         spellings = {"inf": "INFINITY", "-inf": "-INFINITY", "nan": "NAN", "True": "true", "False": "false"}
         suffix = "ull" if ctype.dtype == np.uint64 else ""

@@ -139,7 +139,7 @@ class AscendcMagics(Magics):
         except BaseException:
             self._names.build_failed(files, cell_id, given.run)
             raise
-        self._names.bind(built, files, cell_id, given.run)
+        self._names.bind(built, cell_id, given.run)
         if built.program:
             return self._then_run(given, finish(run_program(Program(built.program))))
         if not given.run:
@@ -162,7 +162,7 @@ class AscendcMagics(Magics):
         passes.save_pass(verdict, main.text.lstrip("\n"), flags)
         if verdict.built is None:
             return verdict
-        self._names.bind(verdict.built, [main], cell_id, given.run)
+        self._names.bind(verdict.built, cell_id, given.run)
         self._names.offer_operators(verdict.built.operators)
         return self._then_run(given, verdict, verdict.built)
 

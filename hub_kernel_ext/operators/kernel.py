@@ -1,9 +1,10 @@
 """Builds a project's kernel for the simulator: one library for each combination of dtypes and each tiling key."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ascendc_front_end.model import Kernel
 from hub_kernel_ext.backends.chips import family_of
 from hub_kernel_ext.operators import keys
 from hub_kernel_ext.operators.host import Host
@@ -16,8 +17,7 @@ from hub_kernel_ext.toolchain.additions import Additions, Target
 from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.dtypes import DTYPES, FORMATS, kernel_type
 from hub_kernel_ext.toolchain.operator_definition import Definition
-from hub_kernel_ext.toolchain.outline import Function
-from hub_kernel_ext.toolchain.sources import SourceFile, Sources
+from hub_kernel_ext.toolchain.sources import Sources
 
 _CMAKE_OPTIONS = re.compile(r"^\s*(?:add_ops_compile_options|npu_op_kernel_options)\s*\(([^)]*)\)", re.MULTILINE)
 _STRUCT_EXPORT = "struct "
@@ -38,14 +38,20 @@ class KernelSource:
 
     def build(self, combination: int, key: int) -> Build:
         """Raises NoSuchKernel or CompileError."""
-        blocks = family_of(self.options.backend.soc).design.blocks
-        cores = ", ".join(map(str, blocks.get(keys.kernel_type_for(self.definition, self.sources, key) or "", (0, 0))))
-        generated = Additions(
-            prologue=self._macros(combination, key) + self._tiling_structs(), epilogue=self._entry(key, cores)
+        stated, name = keys.kernel_type_for(self.definition, self.sources, key), self.definition.kernel_name
+        arguments = ", ".join(keys.template_arguments(self.definition, key).values())
+        generated = Additions(prologue=self._macros(combination, key) + self._tiling_structs(), is_device_only=True)
+        build = Build(self.sources, Target.KERNELS, self.options, generated, {name: [arguments]})
+        kernel = next(
+            (each for each in build.reading.device.kernels if each.name == name and each.template != []), None
         )
-        build = Build(self.sources, Target.KERNELS, self.options, generated)
+        # Broken source cannot be read for sure, so its own errors come first.
+        if all(each.instance for each in build.reading.messages):
+            self._check(kernel)
+        if kernel is not None:
+            stated = stated or kernel.cores_by_key.get(key) or kernel.cores
+            build = replace(build, additions=replace(generated, epilogue=self._entry(kernel, arguments, stated)))
         build.product()
-        self._check_kernel()
         return build
 
     def layout(self, build: Build, key: int, struct_name: str, size: int) -> CType | None:
@@ -60,42 +66,25 @@ class KernelSource:
         named = layouts.get(struct_name.rpartition("::")[2])
         return next((each for each in (named, *layouts.values()) if each and each.size == size), None)
 
-    @property
-    def _kernel(self) -> tuple[SourceFile, Function] | None:
-        kernels = ((file, kernel) for file in self.sources.files for kernel in file.outline.kernels)
-        return next((found for found in kernels if found[1].name.text == self.definition.kernel_name), None)
-
-    @property
-    def _parameter_names(self) -> list[str]:
-        return [*(tensor.name for tensor in self.definition.tensors), "workspace", "tiling"]
-
-    def _check_kernel(self) -> None:
-        """After the compiler has had its say, because broken source has no outline to trust."""
-        definition, names = self.definition, self._parameter_names
-        if self._kernel is None:
+    def _check(self, kernel: Kernel | None) -> None:
+        definition = self.definition
+        names = [*(tensor.name for tensor in definition.tensors), "workspace", "tiling"]
+        if kernel is None:
             place = self.host.build.sources.place(definition.file, definition.line)
             finding = make_finding(
                 "compile-error.kernel-missing", place, file=self.sources.main.name, name=definition.kernel_name
             )
             raise CompileError([finding])
-        file, kernel = self._kernel
-        place = self.sources.place(file.name, kernel.name.line)
+        place = self.sources.place_at(kernel.spot)
         if (has := len(kernel.parameters)) != len(names):
             finding = make_finding(
                 "compile-error.kernel-signature", place, has=has, passes=len(names), names=", ".join(names)
             )
             raise CompileError([finding])
-        if not self._is_callable:
-            has, declared = len(kernel.template or ()), len(definition.template_parameters)
-            raise CompileError([make_finding("compile-error.kernel-template", place, has=has, declared=declared)])
-
-    @property
-    def _is_callable(self) -> bool:
-        kernel = self._kernel and self._kernel[1]
-        if not kernel or len(kernel.parameters) != len(self._parameter_names):
-            return False
-        template = kernel.template or []
-        return sum(not each.default for each in template) <= len(self.definition.template_parameters) <= len(template)
+        template, declared = kernel.template or [], len(definition.template_parameters)
+        if not sum(not each.has_default for each in template) <= declared <= len(template):
+            finding = make_finding("compile-error.kernel-template", place, has=len(template), declared=declared)
+            raise CompileError([finding])
 
     def _macros(self, combination: int, key: int) -> str:
         macros: dict[str, object] = {"TILING_KEY_VAR": f"{key}UL"}
@@ -127,7 +116,7 @@ class KernelSource:
         uses = (
             (file, token)
             for file in self.sources.files
-            for token in file.outline.code
+            for token in file.tokens.code
             if token.text == "GET_TILING_DATA"
         )
         if use := next(uses, None):
@@ -141,16 +130,13 @@ class KernelSource:
         structs = kernel_structs(self.host.tiling_classes.values(), self.host.build.sources)
         return f'#include "kernel_tiling/kernel_tiling.h"\n{structs}'
 
-    def _entry(self, key: int, cores: str) -> str:
-        if self._kernel is None or not self._is_callable:
-            return ""
-        kernel = self._kernel[1]
-        callee = kernel.name.text
-        if kernel.template:
-            callee += f"<{', '.join(keys.template_arguments(self.definition, key).values())}>"
+    def _entry(self, kernel: Kernel, template_arguments: str, stated_cores: str) -> str:
+        callee = kernel.name + (f"<{template_arguments}>" if kernel.template else "")
+        cubes, vectors = family_of(self.options.backend.soc).design.blocks.get(stated_cores, (0, 0))
+        cores = f"{cubes}, {vectors}, {str(not stated_cores.startswith('KERNEL_TYPE_MIX')).lower()}"
         arguments = ", ".join(f"AscAddress{{addresses[{number}]}}" for number in range(len(kernel.parameters)))
         # The compiler describes the registered structs. One in a template's scope cannot be named from here.
-        own_names = {each.name.text for each in kernel.template or () if each.name}
+        own_names = {each.name for each in kernel.template or ()}
         registered = self._registered_structs("REGISTER_TILING_DEFAULT", "REGISTER_TILING_FOR_TILINGKEY")
         structs = [name for name in dict.fromkeys(registered) if own_names.isdisjoint(re.findall(r"\w+", name))]
         exports = " ".join(
@@ -159,7 +145,7 @@ class KernelSource:
             for number, name in enumerate(structs)
         )
         return (
-            f"#line {kernel.name.line}\n"
+            f"{self.sources.files[kernel.spot.file].line_directive(kernel.spot.line)}"
             "struct AscAddress { uint8_t* at; template <typename T> operator T*() const { return (T*)at; } }; "
             'extern "C" void ascendc_sim_operator_entry(uint32_t blocks, void* stream, ::ascendc_sim::Site site, '
             f"uint8_t* const* addresses) {{ ::ascendc_sim::LaunchRequest(blocks, 0, stream, site).on_cores({cores}), "

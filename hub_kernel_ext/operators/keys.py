@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 
 from hub_kernel_ext.records.finding import Phrase, phrase
 from hub_kernel_ext.toolchain.dtypes import kernel_type
 from hub_kernel_ext.toolchain.operator_definition import Definition, TemplateParameter
 from hub_kernel_ext.toolchain.sources import Sources
-from hub_kernel_ext.toolchain.tokens import Token, joined, match_brackets, split_list, tokenize
+from hub_kernel_ext.toolchain.tokens import joined, match_brackets, split_list
 
 # In the order of KernelMetaType.
 _KERNEL_TYPES = ("AIV_ONLY", "AIC_ONLY", "MIX_AIV_1_0", "MIX_AIC_1_0", "MIX_AIC_1_1", "MIX_AIC_1_2")
@@ -20,17 +19,11 @@ class NoSuchKernel(Exception):
         self.why = why
 
 
-@lru_cache(maxsize=16)
-def _directives(text: str) -> list[list[Token]]:
-    """With the conditions of each #if, which an outline leaves out."""
-    return tokenize(text)[1]
-
-
 def macro_calls(sources: Sources, *names: str) -> Iterator[list[str]]:
     """The arguments of each use of these macros."""
     for file in sources.files:
         if any(name in file.text for name in names):
-            for tokens in (file.outline.code, *_directives(file.text)):
+            for tokens in (file.tokens.code, *file.tokens.directives):
                 partners = match_brackets(tokens)
                 for at, token in enumerate(tokens):
                     if token.text in names and at + 1 in partners:
@@ -92,7 +85,7 @@ def _selection(definition: Definition, key: int) -> list[TemplateParameter]:
 
 
 def kernel_type_for(definition: Definition, sources: Sources, key: int) -> str | None:
-    """The KERNEL_TYPE that this key asks for, if any. Raises NoSuchKernel."""
+    """The KERNEL_TYPE that this key's template arguments ask for, if any. Raises NoSuchKernel."""
     if definition.template_parameters:
         values = template_values(definition, key)
         for each in _selection(definition, key):
@@ -102,12 +95,7 @@ def kernel_type_for(definition: Definition, sources: Sources, key: int) -> str |
         return None
     if (keys := branch_keys(sources)) and key not in keys:
         raise NoSuchKernel(phrase("key-has-no-branch", keys=", ".join(map(str, keys))))
-    stated = [
-        call[-1] for call in macro_calls(sources, "KERNEL_TASK_TYPE") if call and _number(call[0], sources) == key
-    ]
-    return next(
-        iter(stated + [name for call in macro_calls(sources, "KERNEL_TASK_TYPE_DEFAULT") for name in call]), None
-    )
+    return None
 
 
 def likely_key(definition: Definition, sources: Sources, combination: int) -> int:

@@ -80,7 +80,7 @@ class Project:
         if not (self.cells or (self.folder / HOST).exists() or (self.folder / KERNEL).exists()):
             # A flat project, whose sides differ only in having kernels.
             files = sorted(path.name for path in self.folder.glob("[!.]*.cpp"))
-            kernels = [name for name in files if self._read(name).outline.kernels]
+            kernels = [name for name in files if "__global__" in self._read(name).tokens.names]
             return kernels if side == KERNEL or not kernels else [name for name in files if name not in kernels]
         on_disk = (path.relative_to(self.folder) for path in (self.folder / side).rglob("*") if path.is_file())
         names = [path.as_posix() for path in on_disk if not any(part.startswith(".") for part in path.parts)]
@@ -98,9 +98,7 @@ class Project:
     def _file_defining(self, kernel: str) -> str | None:
         """A project's CMakeLists.txt may give the kernel's file any name."""
         files = (name for name in self._names(KERNEL) if name.endswith(".cpp"))
-        return next(
-            (name for name in files if any(each.name.text == kernel for each in self._read(name).outline.kernels)), None
-        )
+        return next((name for name in files if {kernel, "__global__"} <= self._read(name).tokens.names), None)
 
     def _kernel_of(self, definition: Definition) -> KernelSource:
         wanted = f"{definition.kernel_file}.cpp"

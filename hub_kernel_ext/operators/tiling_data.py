@@ -1,6 +1,7 @@
 """The layout of tiling data: as a struct for the kernel, and as values for the learner."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ import numpy as np
 from hub_kernel_ext.records.finding import Finding, Place, make_finding, phrase
 from hub_kernel_ext.runtime.signature import CType
 from hub_kernel_ext.toolchain.dtypes import BY_NUMPY
-from hub_kernel_ext.toolchain.outline import outline_of
 from hub_kernel_ext.toolchain.sources import Sources
 from hub_kernel_ext.toolchain.tokens import match_brackets
 
+_ENDS_A_FIELD = {";", ",", "=", "[", "{"}
 # A class made with BEGIN_TILING_DATA_DEF, as the host library describes it.
 TilingClass = dict[str, Any]
 
@@ -52,6 +53,8 @@ def layout_of(described: TilingClass, name: str = "", offset: int = 0) -> CType:
 
 def decoded(layout: CType, data: bytes) -> Any:
     """A struct as a dict, an array as a list."""
+    if layout.bits:
+        return layout.bits_in(data)
     if layout.dtype is not None:
         value = np.frombuffer(data, layout.dtype, 1)[0]
         # The shortest decimal that gives the same float: 0.1, not 0.10000000149.
@@ -65,15 +68,16 @@ def decoded(layout: CType, data: bytes) -> Any:
 
 def _field_orders(name: str, sources: Sources) -> Iterator[tuple[list[str], Place | None]]:
     for file in sources.learner_files:
-        code = file.outline.code if name in file.outline.names else []
+        code = file.tokens.code if name in file.tokens.names else []
         for at in range(1, len(code) - 1):
             is_definition = (
                 code[at].text == name and code[at - 1].text in ("struct", "class") and code[at + 1].text == "{"
             )
             if is_definition and (end := match_brackets(code).get(at + 1)):
-                fields = outline_of(file.text[code[at - 1].start : code[end].end] + ";").fields
-                order = dict.fromkeys(token.text for token in code[at:end] if token.text in fields)
-                yield list(order), sources.place(file.name, code[at].line)
+                # The host's copy is plain C++, which the front end does not read.
+                pairs = pairwise(code[at + 2 : end])
+                order = [token.text for token, after in pairs if token.kind == "name" and after.text in _ENDS_A_FIELD]
+                yield order, sources.place(file.name, code[at].line)
 
 
 def reordered_fields(name: str, host: Sources, kernel: Sources) -> list[Finding]:

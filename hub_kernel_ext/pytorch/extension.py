@@ -195,7 +195,7 @@ def _name_the_task_queue(run: RunRecord) -> None:
 def _refuse_npu_as_a_key(sources: Sources) -> None:
     """Guides show this, and the compiler's message for it does not name the right key."""
     for file in sources.learner_files:
-        code = file.outline.code
+        code = file.tokens.code
         for macro, key in zip(code, code[4:], strict=False):
             if (macro.text, key.text) == ("TORCH_LIBRARY_IMPL", "NPU"):
                 raise CompileError([make_finding("compile-error.torch-npu-key", sources.place(file.name, key.line))])

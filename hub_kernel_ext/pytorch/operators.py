@@ -77,7 +77,7 @@ def _has_schema(name: str) -> bool:
 
 
 def _is_named_in(extension: Extension, sources: Sources) -> bool:
-    """Broken source has no outline to trust, so any string that starts with an operator's name counts."""
+    """Broken source cannot be read for sure, so any string that starts with an operator's name counts."""
     text = "\n".join(file.text for file in sources.learner_files)
     parts = (name.split("::") for name in extension.names)
     return any(

@@ -13,7 +13,7 @@ from hub_kernel_ext.base.binding import Parameters, Refusals
 from hub_kernel_ext.base.errors import ArgumentError, UsageError
 from hub_kernel_ext.base.words import commas, tr, tr_later, trn
 from hub_kernel_ext.records.failures import KernelError
-from hub_kernel_ext.records.finding import Phrase, phrase
+from hub_kernel_ext.records.finding import Phrase, make_finding, phrase
 from hub_kernel_ext.records.run import Launch
 from hub_kernel_ext.runs.finishing import finish
 from hub_kernel_ext.runs.launcher import Launcher
@@ -26,7 +26,6 @@ from hub_kernel_ext.runtime.recording import recording
 from hub_kernel_ext.runtime.signature import CType, read_exports
 from hub_kernel_ext.toolchain.build import Build
 from hub_kernel_ext.toolchain.glue import exported_kernels, parameter_names
-from hub_kernel_ext.toolchain.tokens import joined
 
 _MOST_BLOCKS = 2**32 - 1
 _TEMPLATE_ARGUMENT = re.compile(r"[\w:<>,.+\-*/() ]+")
@@ -51,7 +50,7 @@ class Kernel:
         self._why_retired = ""
 
     def __repr__(self) -> str:
-        return f"<kernel {self.name}({', '.join(joined(each.tokens) for each in self._entry.function.parameters)})>"
+        return f"<kernel {self.name}({', '.join(each.declaration for each in self._entry.parameters)})>"
 
     def __call__(self, *arguments: Any, **named: Any) -> Run:
         raise UsageError(tr("Say how many blocks to launch, as in {name}[8](...).", name=self.name))
@@ -84,7 +83,7 @@ class Kernel:
 
     @property
     def _is_template(self) -> bool:
-        return bool(self._entry.function.template) and self._entry.instance is None
+        return bool(self._entry.declared.template) and self._entry.instance is None
 
     def _template_argument(self, argument: Any) -> str:
         if isinstance(argument, np.dtype | type):
@@ -134,10 +133,13 @@ class Kernel:
             arguments.add(name, ctype, value)
         run, live = self._launcher.launch(blocks, arguments)
         run.launches, run.outdated = run.launches or [Launch(self.name, blocks)], self._why_outdated()
+        if self.name in entry.build.reading.hidden_from_the_host:
+            place = entry.build.sources.place_at(entry.declared.spot)
+            run.findings.append(make_finding("build-hazard.device-only-kernel", place, name=self.name))
         return finish(Outcome(run, live))
 
     def _parameters(self) -> Parameters:
-        names = parameter_names(self._entry.function)
+        names = parameter_names(self._entry.parameters)
         usage = trn(
             "{kernel} takes {count} argument ({names})",
             "{kernel} takes {count} arguments ({names})",
@@ -166,15 +168,12 @@ def load_kernels(build: Build) -> dict[str, Kernel]:
     """Builds a kernel cell. Its kernels by name, in the order of the source."""
     exports = exports_of(build)
     kernels: dict[str, Kernel] = {}
-    for number, function in enumerate(exported_kernels(build.sources)):
-        if str(number) in exports:
-            if function.name.text in kernels:
-                raise UsageError(
-                    tr("Two kernels are named {name}. Python needs a name for each.", name=function.name.text)
-                )
-            kernel = kernels[function.name.text] = Kernel(Entry(build, function, str(number), exports[str(number)]))
-            for at, text in enumerate(build.instances.get(kernel.name, ()) if function.template else ()):
-                export = f"{number}.{at}"
-                kernel._instances[text] = Kernel(Entry(build, function, export, exports[export], text))
-                kernel._instances[text]._template = kernel
+    for number, declared in enumerate(exported_kernels(build.sources, build.reading)):
+        if declared.name in kernels:
+            raise UsageError(tr("Two kernels are named {name}. Python needs a name for each.", name=declared.name))
+        kernel = kernels[declared.name] = Kernel(Entry(build, declared, str(number), exports.get(str(number), [])))
+        for at, text in enumerate(declared.instances):
+            export = f"{number}.{at}"
+            kernel._instances[text] = Kernel(Entry(build, declared, export, exports[export], text))
+            kernel._instances[text]._template = kernel
     return kernels

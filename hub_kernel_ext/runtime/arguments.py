@@ -97,7 +97,9 @@ class Arguments:
         return ArgumentError(f"{self.kernel}: {problem}")
 
     def _put(self, name: str, ctype: CType, value: Any, into: bytearray, at: int) -> None:
-        if ctype.dtype is not None:
+        if ctype.dtype is not None and ctype.bits:
+            self._put_bits(name, ctype, int(self.number(name, ctype.dtype, value)), into, at)
+        elif ctype.dtype is not None:
             into[at : at + ctype.size] = self.number(name, ctype.dtype, value).tobytes()
         elif ctype.element is None:
             self._put_struct(name, ctype, value, into, at)
@@ -111,6 +113,15 @@ class Arguments:
                 raise self.refusal(tr("`{name}` takes a list of at most {length} values.", name=name, length=length))
             for index, item in enumerate(value):
                 self._put(f"{name}[{index}]", ctype.element, item, into, at + index * ctype.element.size)
+
+    def _put_bits(self, name: str, ctype: CType, value: int, into: bytearray, at: int) -> None:
+        assert ctype.bits is not None
+        mask = (1 << len(ctype.bits)) - 1 << ctype.bits.start
+        held = int.from_bytes(into[at : at + ctype.size], "little") & ~mask | value << ctype.bits.start & mask
+        into[at : at + ctype.size] = held.to_bytes(ctype.size, "little")
+        if ctype.bits_in(into[at:]) != value:
+            facts = {"name": name, "width": len(ctype.bits), "value": value}
+            raise self.refusal(tr("`{name}` is a bit-field of width {width}; {value} is out of range.", **facts))
 
     def _put_struct(self, name: str, ctype: CType, value: Any, into: bytearray, at: int) -> None:
         names = [each.name for each in ctype.fields]

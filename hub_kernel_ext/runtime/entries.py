@@ -5,24 +5,28 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ascendc_front_end.model import Kernel, Parameter
 from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.signature import CType
 from hub_kernel_ext.runtime.worker import Worker
 from hub_kernel_ext.toolchain.build import Build
-from hub_kernel_ext.toolchain.outline import Function
 
 
 @dataclass(frozen=True)
 class Entry:
     build: Build
-    function: Function
+    declared: Kernel
     export: str
     types: list[CType]
     instance: str | None = None  # a template's arguments
 
     @property
     def name(self) -> str:
-        return self.function.name.text
+        return self.declared.name
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return self.declared.parameters if self.instance is None else self.declared.instances[self.instance]
 
 
 @dataclass(frozen=True)

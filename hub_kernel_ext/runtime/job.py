@@ -40,5 +40,9 @@ class Job(NamedTuple):
     def new_record(self) -> RunRecord:
         backend = self.backend
         return RunRecord(
-            backend=backend.name, soc=backend.soc, abilities=backend.abilities, sources=self.sources.texts()
+            backend=backend.name,
+            soc=backend.soc,
+            abilities=backend.abilities,
+            sources=self.sources.texts(),
+            findings=self.sources.warnings(),
         )

@@ -45,6 +45,8 @@ def _plain(dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 
 def _leaves_of_type(ctype: CType, at: int) -> Iterator[_Leaf]:
+    if ctype.bits:
+        return
     if ctype.dtype is not None:
         yield at, _plain(ctype.dtype)
     elif ctype.kind == "pointer":

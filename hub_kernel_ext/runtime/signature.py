@@ -19,6 +19,13 @@ class CType:
     element: "CType | None" = None
     is_const: bool = False
     fields: list["CType"] = field(default_factory=list)
+    bits: range | None = None  # of a bit-field, from its offset
+
+    def bits_in(self, data: bytes | bytearray) -> int:
+        assert self.bits is not None and self.dtype is not None
+        width = len(self.bits)
+        value = int.from_bytes(data[: self.size], "little") >> self.bits.start & (1 << width) - 1
+        return value - (value >> width - 1 << width) if self.dtype.kind == "i" else value
 
 
 def read_exports(notes: list[Any]) -> dict[str, list[CType]]:
@@ -39,9 +46,18 @@ def _read_type(note: list[Any], stream: Iterator[list[Any]]) -> CType:
     if what in ("pointer", "const pointer", "array"):
         element = _read_type(next(stream), stream)
         return CType(what.removeprefix("const "), name, offset, size, None, element, what.startswith("const"))
+    if what == "bits":
+        bits, dtype = range(offset % 8, offset % 8 + size), _read_type(next(stream), stream).dtype
+        return CType("number", name, offset // 8, -(-bits.stop // 8), dtype, bits=bits)
     if what == "struct":
         fields = []
         while (inner := next(stream))[0] != "end":
             fields.append(_read_type(inner, stream))
-        return CType(what, name, offset, size, fields=sorted(fields, key=lambda each: each.offset))
+        return CType(
+            what,
+            name,
+            offset,
+            size,
+            fields=sorted(fields, key=lambda each: (each.offset, each.bits[0] if each.bits else 0)),
+        )
     return CType("number", name, offset, size, dtype_named(what if what == "bool" else f"{what}{8 * size}"))

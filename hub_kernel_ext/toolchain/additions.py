@@ -27,8 +27,9 @@ class Service(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class Additions:
-    prologue: str = ""  # before the main file, whose lines keep their numbers
-    epilogue: str = ""
+    prologue: str = ""  # before the main file
+    epilogue: str = ""  # after it. The front end does not read this.
+    is_device_only: bool = False  # no host code is built from the source
     flags: Sequence[str] = ()  # part of the key as text, so a path must change with its content
     first_flags: Sequence[str] = ()  # the same, for what must come before the back end's own flags
     service: Service | None = None

@@ -1,26 +1,61 @@
 """What a back end is: a way to compile, and an ACL library to run on. Other code never asks which one it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hub_kernel_ext.records.finding import Finding, Phrase
+from ascendc_front_end.model import Reading
+from hub_kernel_ext.records.finding import Phrase
 from hub_kernel_ext.records.run import Abilities
 from hub_kernel_ext.toolchain.additions import Additions, Language, Target
 from hub_kernel_ext.toolchain.operator_definition import Definition
-from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources
+from hub_kernel_ext.toolchain.sources import SourceFile, Sources, to_bytes
+
+MAIN = "main.asc"
+
+
+class Question(NamedTuple):
+    """For the front end."""
+
+    sources: Sources
+    flags: Sequence[str]  # the compiler's, of which it takes those that concern the source
+    prologue: str
+    instances: Mapping[str, Sequence[str]]  # template arguments, by the kernel's name
+    is_device_only: bool
 
 
 class Compilation(NamedTuple):
-    """Compiles and links the staged file `main`."""
-
     sources: Sources
     target: Target
     language: Language
-    flags: Sequence[str]  # they come after `main`, so they may name libraries
-    main: str
+    first_flags: Sequence[str]  # they come before the back end's own
+    flags: Sequence[str]  # they come after the source, so they may name libraries
     output: str
+
+
+class Surroundings(NamedTuple):
+    """What is compiled before and after the learner's source."""
+
+    before: str = ""
+    after: str = ""
+    files: Mapping[str, bytes] = {}  # that those include
+
+    def staged(self, sources: Sources, folder: str = "") -> dict[str, bytes]:
+        """With MAIN, which includes the source."""
+        text = f'{self.before}#include "{sources.staged_name(0)}"\n{self.after}'
+        return {folder + name: content for name, content in {MAIN: to_bytes(text), **self.files}.items()}
+
+
+class Step(NamedTuple):
+    """Files to write in the build's folder, and the command to run there."""
+
+    files: Mapping[str, bytes]
+    command: Sequence[str]
+
+
+# Whether the step succeeded, and what it printed.
+Runner = Callable[[Step], tuple[bool, str]]
 
 
 class Package(NamedTuple):
@@ -79,34 +114,24 @@ class Backend(ABC):
     def library_folders(self) -> Sequence[Path]:
         """Include folders whose files are staged like the learner's, but are never named in a finding."""
 
-    def edits(self, file: SourceFile, sources: Sources) -> Iterable[Edit]:
-        """What this compiler needs changed in a file of Ascend C."""
-        return ()
-
-    def optional_edits(self, sources: Sources) -> Mapping[str, Sequence[Edit]]:
-        """By file name: changes that add checks. They are left out if the source does not compile with them."""
-        return {}
+    @abstractmethod
+    def read(self, question: Question) -> Reading:
+        """Raises CompileError only where the front end itself gives up."""
 
     def spell_launch(self, kernel: str, configuration: str, arguments: str) -> str:
         return f"{kernel}<<<{configuration}>>>({arguments})"
 
-    @abstractmethod
-    def command(self, compilation: Compilation) -> list[str]: ...
+    def as_if_at(self, file: SourceFile, line: int) -> str:
+        """What makes the compiler take the next line for this one of the learner's, if it is safe to."""
+        return ""
 
+    @abstractmethod
     def planned_command(self, compilation: Compilation) -> list[str]:
-        """The same, for a cache key: the files that it names need not be ready."""
-        return self.command(compilation)
-
-    def faults_before_compiling(self, sources: Sources) -> list[Finding]:
-        return []
+        """For a cache's key: the files that it names need not be ready."""
 
     @abstractmethod
-    def faults_of_failure(self, output: str, sources: Sources) -> list[Finding]:
-        """Why the compiler failed: at least one finding."""
-
-    @abstractmethod
-    def faults_after_compiling(self, output: str, sources: Sources) -> list[Finding]:
-        """What the compiler let through, and a device does not allow."""
+    def compile(self, compilation: Compilation, around: Surroundings, read: Callable[[], Reading], run: Runner) -> None:
+        """Makes the output. Raises CompileError."""
 
     @abstractmethod
     def acl_library(self) -> Path: ...

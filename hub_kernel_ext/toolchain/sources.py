@@ -1,7 +1,9 @@
 """The files of one build: found through their includes, and staged for the compiler with their line numbers."""
 
 import os
+import re
 import stat
+import uuid
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,14 +11,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from ascendc_front_end.model import Spot
+from hub_kernel_ext.base.cache import digest
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.paths import working_folder
 from hub_kernel_ext.base.words import tr
-from hub_kernel_ext.records.finding import CELL, Place
-from hub_kernel_ext.toolchain.outline import Outline, outline_of
+from hub_kernel_ext.records.finding import CELL, Finding, Place, make_finding
+from hub_kernel_ext.toolchain.tokens import Tokens, tokens_of
 
+SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH")
 _MOST_QUOTED_CHARACTERS = 240
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_GBK_GUARD = "\udcff"  # a byte that GBK does not have
+_GBK_ENDING = re.compile(r"(?<=[^\x00-\x7f])\\(?=[ \t]*$)", re.MULTILINE)
 
 
 class Edit(NamedTuple):
@@ -25,7 +35,7 @@ class Edit(NamedTuple):
     text: str
 
 
-def _to_bytes(text: str) -> bytes:
+def to_bytes(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
@@ -42,9 +52,11 @@ def read_source(path: Path) -> str:
             raise UsageError(tr("{path} is not a file.", path=path))
         _check_size(status.st_size, str(path))
         # Comments in other encodings pass through to the compiler as the bytes they were.
-        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+        text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
     except OSError as error:
         raise UsageError(tr("Cannot read {path}: {why}.", path=path, why=error.strerror)) from error
+    # In GBK a character's second byte can be that of a backslash, which would join the next line to its comment.
+    return _GBK_ENDING.sub(r"\g<0>" + _GBK_GUARD, text) if _UNDECODED.search(text) else text
 
 
 def shown_name(path: Path) -> str:
@@ -94,24 +106,35 @@ class SourceFile:
         return cls(tr("the program"), "".join(f'#include "{path}"\n' for path in distinct), working_folder())
 
     @cached_property
-    def outline(self) -> Outline:
-        return outline_of(self.text)
+    def tokens(self) -> Tokens:
+        return tokens_of(self.text)
 
     @cached_property
     def shown_text(self) -> str:
-        return _to_bytes(self.text).decode(errors="replace")
+        return to_bytes(self.text).decode(errors="replace")
 
     @cached_property
     def lines(self) -> list[str]:
         return self.shown_text.split("\n")
 
-    def staged(self, edits: Iterable[Edit]) -> bytes:
-        self.applied = sorted([*self.edits, *edits], key=lambda edit: edit[:2])
-        pieces, position = [f"#line 1 {string_literal(_to_bytes(self.name))}\n"], 0
+    def line_directive(self, line: int) -> str:
+        return f"#line {line} {string_literal(to_bytes(self.name))}\n"
+
+    def with_includes(self, edits: Iterable[Edit]) -> list[Edit]:
+        """In order. Of edits that overlap, as only broken source makes them, the first is kept."""
+        kept: list[Edit] = []
+        for edit in sorted([*self.edits, *edits], key=lambda edit: edit[:2]):
+            if not kept or kept[-1].end <= edit.start:
+                kept.append(edit)
+        return kept
+
+    def staged(self, edits: Iterable[Edit] = (), *, under_own_name: bool = True) -> bytes:
+        self.applied = self.with_includes(edits)
+        pieces, position = [self.line_directive(1) if under_own_name else ""], 0
         for edit in self.applied:
             pieces += [self.text[position : edit.start], edit.text]
             position = edit.end
-        return _to_bytes("".join([*pieces, self.text[position:], "\n"]))
+        return to_bytes("".join([*pieces, self.text[position:], "\n"]))
 
     def column_of(self, line: int, staged_byte: int) -> int:
         """Turns the compiler's column, in bytes of the staged line, into one of the learner's line."""
@@ -120,7 +143,7 @@ class SourceFile:
         growth = {edit.start - start: len(edit.text) - (edit.end - edit.start) for edit in self.applied}
         seen = 0
         for column, character in enumerate(text + " "):
-            seen += len(_to_bytes(character)) + growth.get(column, 0)
+            seen += len(to_bytes(character)) + growth.get(column, 0)
             if seen >= staged_byte:
                 return column + 1
         return 0
@@ -157,6 +180,11 @@ class Sources:
         """The learner's files by name, with those that were adopted."""
         return {name: file.shown_text for name, file in self._by_name.items() if not file.is_library}
 
+    def warnings(self) -> list[Finding]:
+        ends = ((file, file.text.find("\\" + _GBK_GUARD)) for file in self._by_name.values())
+        places = (self.place(file.name, file.text.count("\n", 0, at) + 1) for file, at in ends if at >= 0)
+        return [make_finding("build-hazard.gbk-backslash", place) for place in places]
+
     def edited_file(self) -> str | None:
         """An included file of the learner's that has changed since it was read."""
         for path, index in self._indices.items():
@@ -165,11 +193,24 @@ class Sources:
                     return self.files[index].name
         return None
 
+    @cached_property
+    def searched_folders(self) -> list[str]:
+        """Where the environment tells a compiler to look for includes."""
+        return [folder for name in SEARCH_VARIABLES for folder in os.environ.get(name, "").split(os.pathsep) if folder]
+
+    @cached_property
+    def identity(self) -> str:
+        """For a cache's key. What is not staged may change unseen, so then it is never the same."""
+        outside = (Path(folder, name) for folder in self.searched_folders for name in self.outside_includes if name)
+        has_unknown_inputs = None in self.outside_includes or any(map(os.path.isfile, outside))
+        files = [(file.name, file.text, file.is_library, file.edits) for file in self.files]
+        return digest(files, self.searched_folders, has_unknown_inputs and uuid.uuid4())
+
     def includes_from(self, *prefixes: str) -> bool:
         return any(name and name.startswith(prefixes) for name in self.outside_includes)
 
     def mentions(self, *names: str) -> bool:
-        return any(name in file.outline.names for file in self.files for name in names)
+        return any(name in file.tokens.names for file in self.files for name in names)
 
     def file(self, name: str) -> SourceFile | None:
         file = self._by_name.get(name)
@@ -192,6 +233,14 @@ class Sources:
         column = file.column_of(line, staged_byte) if 0 < staged_byte < _MOST_QUOTED_CHARACTERS else 0
         return Place(name, line, file.lines[line - 1][:_MOST_QUOTED_CHARACTERS], column)
 
+    def place_at(self, spot: Spot | None) -> Place | None:
+        place = spot and self.place(self.files[spot.file].name, spot.line)
+        return (
+            replace(place, column=spot.column)
+            if spot and place and spot.column <= len(place.text) + 1
+            else place or None
+        )
+
     def _follow_includes(self, file: SourceFile) -> None:
         # A library's own headers come first for it: another folder may have files of the same names.
         home = [
@@ -199,7 +248,7 @@ class Sources:
             for root, library in self._search
             if library and file.is_library and file.folder.is_relative_to(root)
         ]
-        for include in file.outline.includes:
+        for include in file.tokens.includes:
             folders = [*([(file.folder, file.is_library)] if include.quoted else []), *home, *self._search]
             paths = ((folder / include.name, library) for folder, library in folders if include.name)
             found = next((candidate for candidate in paths if os.path.isfile(candidate[0])), None)

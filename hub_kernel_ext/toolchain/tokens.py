@@ -2,6 +2,9 @@
 
 import itertools
 import re
+from bisect import bisect
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 _TOKEN = re.compile(
@@ -14,6 +17,7 @@ _TOKEN = re.compile(
       | (?P<symbol><<<|::|->|\.\.\.|[-+*/%&|^!=]=|&&|\|\||\+\+|--|.)""",
     re.VERBOSE | re.DOTALL,
 )
+_INCLUDED = re.compile(r'"([^"\n]+)"|<([^>\n]+)>')
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -44,6 +48,59 @@ def tokenize(text: str) -> tuple[list[Token], list[list[Token]]]:
             line_is_empty = False
         line += piece.count("\n")
     return code, directives
+
+
+class Include(NamedTuple):
+    name: str | None  # None where a macro gives it
+    quoted: bool
+    start: int
+    end: int
+
+
+@dataclass
+class Tokens:
+    """Of one file, without what is under `#if 0`. What they mean is for the front end to say."""
+
+    code: list[Token]
+    directives: list[list[Token]]
+    includes: list[Include]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(token.text for tokens in (self.code, *self.directives) for token in tokens)
+
+
+@lru_cache(maxsize=64)
+def tokens_of(text: str) -> Tokens:
+    code, directives = _without_if_0(*tokenize(text))
+    includes = []
+    for directive in directives:
+        if len(directive) > 2 and directive[1].text == "include":
+            found = _INCLUDED.match(text, directive[2].start)
+            name, end = (found[1] or found[2], found.end()) if found else (None, directive[-1].end)
+            includes.append(Include(name, bool(found and found[1]), directive[2].start, end))
+        for word, operand in zip(directive, directive[2:], strict=False):
+            if word.text == "__has_include" and (found := _INCLUDED.match(text, operand.start)):
+                includes.append(Include(found[1] or found[2], bool(found[1]), *found.span()))
+    return Tokens(code, directives, includes)
+
+
+def _without_if_0(code: list[Token], directives: list[list[Token]]) -> tuple[list[Token], list[list[Token]]]:
+    live_code: list[Token] = []
+    live_directives: list[list[Token]] = []
+    dead_depth = position = 0
+    for directive in directives:
+        end = bisect(code, directive[0].start, position, key=lambda token: token.start)
+        live_code += [] if dead_depth else code[position:end]
+        position, words = end, [token.text for token in directive[1:]]
+        if not dead_depth:
+            dead_depth = int(words == ["if", "0"])
+        elif words[:1] in (["if"], ["ifdef"], ["ifndef"]):
+            dead_depth += 1
+        elif words[:1] == ["endif"] or (dead_depth == 1 and words[:1] in (["else"], ["elif"])):
+            dead_depth -= 1
+        live_directives += [] if dead_depth else [directive]
+    return live_code + ([] if dead_depth else code[position:]), live_directives
 
 
 def match_brackets(tokens: list[Token]) -> dict[int, int]:

@@ -30,21 +30,23 @@ def run_tool(
     seconds = patience * limits().build_seconds
     ending = child.wait(seconds, jobs * limits().host_bytes)
     output = child.take_output()
-    if ending is Ending.TIME:
-        raise CompileError([make_finding("timeout.build", seconds=seconds)])
-    if ending is Ending.MEMORY:
-        raise UsageError(
-            tr(
-                "The compiler used over {most:,} bytes of memory (ASCENDC_HUB_HOST_BYTES).",
-                most=limits().host_bytes,
-            )
-        )
+    refuse_past_limits(ending, seconds)
     if child.status != 0 and ending is Ending.EXITED:
         for number in DISK_FULL:
             if os.strerror(number) in output:
                 raise OSError(number, os.strerror(number))
         if (child.status or 0) < 0 or any(words in output for words in _KILLED):
-            raise UsageError(
-                tr("The compiler was killed before it finished, perhaps for lack of memory. Run it again.")
-            )
+            raise killed()
     return child.status == 0, output
+
+
+def killed() -> UsageError:
+    return UsageError(tr("The compiler was killed before it finished, perhaps for lack of memory. Run it again."))
+
+
+def refuse_past_limits(ending: Ending, seconds: float) -> None:
+    if ending is Ending.TIME:
+        raise CompileError([make_finding("timeout.build", seconds=seconds)])
+    if ending is Ending.MEMORY:
+        most = limits().host_bytes
+        raise UsageError(tr("The compiler used over {most:,} bytes of memory (ASCENDC_HUB_HOST_BYTES).", most=most))

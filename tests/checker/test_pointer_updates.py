@@ -16,7 +16,7 @@ UPDATES = [
     "bump(y[0]);",
     "pair->first += 1;",
     "pair->first = pair->first + 1;",
-    "Pair copy = *pair; ++copy.first; *pair = copy;",
+    "Pair copy{pair->first, pair->second}; ++copy.first; pair->first = copy.first;",
     "const int32_t a = pair->first, b = pair->second; pair->second = b; pair->first = a + 1;",
     "GlobalTensor<int32_t> tensor; tensor.SetGlobalBuffer(y); tensor(0) += 1;",
     "++*y; PipeBarrier<PIPE_ALL>();",

@@ -167,7 +167,7 @@ def test_a_release_with_a_new_rule_builds_again(cache, tmp_path):
     with open(tmp_path / "hub_kernel_ext/backends/simulated/device_rules.py", "a") as rules:
         rules.write("\n# A new rule.\n")
     assert command(*RUN[3:]).stdout == "1"
-    assert len(products(cache)) == 2
+    assert len(products(cache)) == 1
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def trial_builds(cache):
     return len(products(cache))
 
 
-def test_each_chip_has_its_own_build(cache):
+def test_the_models_of_a_family_share_a_build(cache):
     for soc in ("Ascend910B1", "Ascend910B4", "ascend910b4"):
         assert cell(PROGRAM, f"-DEXTRA=0 --soc {soc}").stdout == "1"
     assert len(products(cache)) == 2

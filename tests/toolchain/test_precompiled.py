@@ -1,8 +1,8 @@
 import pytest
 
 from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.toolchain.additions import Additions
-from hub_kernel_ext.toolchain.build import Build, Options, target_of
+from hub_kernel_ext.toolchain.additions import Additions, Target
+from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 
 
@@ -11,4 +11,4 @@ def test_the_compiler_accepts_the_precompiled_header(body):
     # An unusable one is skipped without a word, and only makes every build several times slower.
     options = Options(choose_backend("sim"))
     sources = options.sources_of(SourceFile.of_cell(f'#include "kernel_operator.h"\n{body}'))
-    assert Build(sources, target_of(sources), options, Additions(flags=["-Werror=invalid-pch"])).product().exists()
+    assert Build(sources, Target.LIBRARY, options, Additions(flags=["-Werror=invalid-pch"])).product().exists()

@@ -152,7 +152,7 @@ ASC_API U Cast(T valueIn) {
 template <typename Used = void>
 ASC_API float Cast(const bfloat16_t& value) {
   ASC_SINCE_9_0(Used, Cast(bfloat16_t), ToFloat);
-  return ascendc_sim::widen_bfloat16(value.bits);
+  return ascendc_sim::widen(value);
 }
 
 template <typename Used = void>

@@ -28,7 +28,7 @@ struct Printed {
   template <typename T>
   ASC_API Printed(T value) {
     if constexpr (std::is_same_v<T, bfloat16_t>) {
-      real = widen_bfloat16(value.bits);
+      real = widen(value);
     } else if constexpr (kIsOneOf<T, half, float, double>) {
       real = value;
     } else {

@@ -38,9 +38,11 @@ using IfNumber = std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, 
 
 }  // namespace ascendc_sim
 
-// Legal on the host and refused in kernels: the build turns these warnings into findings for kernel lines.
-#define ASC_HOST_ONLY(code) [[deprecated("ascendc:" code)]]
-
+#ifdef ASC_FRONT_END
+// As in the device compiler. A struct could not be read from global memory or written there.
+using half = _Float16;
+using bfloat16_t = __bf16;
+#else
 struct half {
   uint16_t bits;
 
@@ -57,9 +59,7 @@ struct bfloat16_t {
   bfloat16_t() = default;
   template <typename T, ascendc_sim::IfNumber<T> = 0>
   constexpr bfloat16_t(T value) : bits(ascendc_sim::round_to_16_bits<7>(static_cast<double>(value))) {}
-  ASC_HOST_ONLY("unsupported.bfloat16-scalar") constexpr operator float() const {
-    return ascendc_sim::widen_bfloat16(bits);
-  }
+  constexpr operator float() const { return ascendc_sim::widen_bfloat16(bits); }
 };
 
 namespace ascendc_sim {
@@ -75,12 +75,10 @@ using IfHalfArithmetic =
 
 #define ASC_HALF_OPERATOR(op)                                           \
   template <typename A, typename B>                                     \
-  ASC_HOST_ONLY("unsupported.half-arithmetic")                          \
   constexpr ascendc_sim::IfHalfArithmetic<A, B> operator op(A a, B b) { \
     return static_cast<float>(a) op static_cast<float>(b);              \
   }                                                                     \
   template <typename B>                                                 \
-  ASC_HOST_ONLY("unsupported.half-arithmetic")                          \
   constexpr half& operator op## = (half & a, B b) {                     \
     return a = static_cast<float>(a) op static_cast<float>(b);          \
   }
@@ -89,3 +87,10 @@ ASC_HALF_OPERATOR(-)
 ASC_HALF_OPERATOR(*)
 ASC_HALF_OPERATOR(/)
 #undef ASC_HALF_OPERATOR
+#endif
+
+namespace ascendc_sim {
+
+constexpr float widen(bfloat16_t value) { return widen_bfloat16(__builtin_bit_cast(uint16_t, value)); }
+
+}  // namespace ascendc_sim

@@ -3,29 +3,32 @@
 
 #include <cstdint>
 
+#include "ascendc_sim/built_ins.h"
 #include "ascendc_sim/chip_macros.h"
 #include "ascendc_sim/float16.h"
 #include "ascendc_sim/launch.h"
 #include "ascendc_sim/variables.h"
 
-#define __global__
-#define __aicore__
-#define __host__
-#define __host_aicore__
-#define __vector__
-#define __cube__
-#define __mix__(cubes, vectors)
+#define ASC_QUOTED(...) #__VA_ARGS__
+
+#define __global__ ASC_MARK("__global__")
+#define __aicore__ ASC_MARK("__aicore__")
+#define __host__ ASC_MARK("__host__")
+#define __host_aicore__ __host__ __aicore__
+#define __vector__ ASC_MARK("cores:__vector__")
+#define __cube__ ASC_MARK("cores:__cube__")
+#define __mix__(cubes, vectors) ASC_MARK("cores:" ASC_QUOTED(cubes, vectors))
 #define __schedmode__(mode)
 #define __forceinline__ inline
 #define __kfc_workspace__
-#define __gm__
-#define __ubuf__
-#define __cbuf__
-#define __ca__
-#define __cb__
-#define __cc__
+#define __gm__ ASC_SPACE(21)
+#define __ubuf__ ASC_SPACE(22)
+#define __cbuf__ ASC_SPACE(23)
+#define __ca__ ASC_SPACE(24)
+#define __cb__ ASC_SPACE(25)
+#define __cc__ ASC_SPACE(26)
 
-#define GM_ADDR uint8_t*
+#define GM_ADDR __gm__ uint8_t*
 
 enum pipe_t : uint8_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };

@@ -29,7 +29,8 @@ class LaunchRequest {
   }
 
   // An operator's tiling key may choose other cores than its kernel's text does.
-  LaunchRequest& on_cores(int cubes, int vectors) {
+  LaunchRequest& on_cores(int cubes, int vectors, bool one_kind_only) {
+    is_one_kind_only = one_kind_only;
     cubes_per_block = cubes;
     vectors_per_block = vectors;
     return *this;
@@ -40,6 +41,7 @@ class LaunchRequest {
   Site site;
   int cubes_per_block = 0;
   int vectors_per_block = 0;
+  bool is_one_kind_only = false;
   bool uses_acl = true;
   bool taken = false;
   LaunchRequest* outer;
@@ -54,6 +56,25 @@ struct KernelInfo {
   bool is_vector_only = false;
   bool is_cube_only = false;
 };
+
+// For a body that a macro gives to several kernels.
+ASC_API KernelInfo kernel_named(const char* name, std::initializer_list<KernelInfo> kernels) {
+  for (const KernelInfo& kernel : kernels) {
+    if (__builtin_strcmp(kernel.name, name) == 0) return kernel;
+  }
+  return *kernels.begin();
+}
+
+// A kernel's body runs as a lambda, whose own name would be `operator()`.
+template <typename Name>
+constexpr const Name& function_name(std::nullptr_t, const Name& own) {
+  return own;
+}
+
+template <size_t length, typename Name>
+constexpr const auto& function_name(const char (&kernel)[length], const Name&) {
+  return kernel;
+}
 
 struct KernelArgument {
   template <typename T>
@@ -82,3 +103,6 @@ ASC_API void enter_kernel(const KernelInfo& kernel, std::initializer_list<Kernel
 }
 
 }  // namespace ascendc_sim
+
+// A kernel hides this with its own name.
+constexpr std::nullptr_t asc_kernel_name = nullptr;

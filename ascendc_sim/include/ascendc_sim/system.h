@@ -14,8 +14,13 @@ enum KernelMetaType : uint8_t {
   KERNEL_TYPE_MIX_AIC_1_2,
 };
 
-// The launch rewriter reads the type from the kernel's text, before any core starts.
-#define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(KernelMetaType{type})
+// The front end finds these calls, so a kernel's cores are known before any starts.
+namespace ascendc_sim {
+constexpr void default_kernel_type(KernelMetaType) {}
+constexpr void kernel_type_of_key(uint64_t, KernelMetaType) {}
+}  // namespace ascendc_sim
+
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascendc_sim::default_kernel_type(type)
 
 namespace AscendC {
 
@@ -38,7 +43,7 @@ constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 ASC_API int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
-ASC_API float ToFloat(const bfloat16_t& value) { return ascendc_sim::widen_bfloat16(value.bits); }
+ASC_API float ToFloat(const bfloat16_t& value) { return ascendc_sim::widen(value); }
 ASC_API bfloat16_t ToBfloat16(const float& value) { return value; }
 
 }  // namespace AscendC

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "ascendc_sim/site.h"
+#include "ascendc_sim/language.h"
 
 namespace ascendc_sim {
 
@@ -15,7 +15,7 @@ void set_tiling_key(uint64_t key);
 void read_tiling_data(void* into, size_t bytes, const void* tiling, size_t offset, const char* name, Site site);
 
 template <typename T>
-ASC_API T read_tiling(const void* tiling, const char* name, size_t offset = 0, ASC_SITE) {
+ASC_API T read_tiling(const __gm__ void* tiling, const char* name, size_t offset = 0, ASC_SITE) {
   T data;
   read_tiling_data(&data, std::is_empty_v<T> ? 0 : sizeof(T), tiling, offset, name, site);
   return data;
@@ -38,7 +38,6 @@ ASC_API TilingMember<T> copy_tiling_member(const Source& source) {
 }  // namespace ascendc_sim
 
 #define __tiling_data_ptr__
-#define ASC_QUOTED(...) #__VA_ARGS__
 #define ASC_DEFAULT_TILING AscDefaultTiling
 
 // On the device these tell the framework how large the tiling buffer must be. Here it always has room.
@@ -68,5 +67,4 @@ ASC_API TilingMember<T> copy_tiling_member(const Source& source) {
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 #define ICPU_SET_TILING_KEY(key) ::ascendc_sim::set_tiling_key(key)
-// The build reads the type from the kernel's text.
-#define KERNEL_TASK_TYPE(key, type) static_cast<void>(KernelMetaType{type})
+#define KERNEL_TASK_TYPE(key, type) ::ascendc_sim::kernel_type_of_key(key, type)

@@ -88,7 +88,8 @@ void run_kernel(const KernelInfo& kernel, std::initializer_list<KernelArgument> 
   if (request->cubes_per_block + request->vectors_per_block > 0) {
     launch.kernel.cubes_per_block = request->cubes_per_block;
     launch.kernel.vectors_per_block = request->vectors_per_block;
-    launch.kernel.is_vector_only = launch.kernel.is_cube_only = false;
+    launch.kernel.is_vector_only = request->is_one_kind_only && request->cubes_per_block == 0;
+    launch.kernel.is_cube_only = request->is_one_kind_only && request->vectors_per_block == 0;
   }
   name_arguments(launch, arguments);
   machine.run(launch);

@@ -1,28 +1,27 @@
-"""Compiles for the simulator, and applies the device compiler's rules that a host compiler lacks."""
+"""Has the front end judge a source, and then compiles it for the simulator."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from hub_kernel_ext.backends import diagnostics, template_libraries
+from ascendc_front_end.model import Reading
+from hub_kernel_ext.backends import template_libraries
 from hub_kernel_ext.backends.chips import simulated_chip
-from hub_kernel_ext.backends.simulated import device_rules, rewrite, variables
+from hub_kernel_ext.backends.diagnostics import Explainer
+from hub_kernel_ext.backends.simulated import compiling, launches, preludes
 from hub_kernel_ext.backends.simulated.operators import SimulatedOperators
-from hub_kernel_ext.backends.simulated.toolkit import Toolkit, toolkit_for
+from hub_kernel_ext.backends.simulated.reader import Reader
+from hub_kernel_ext.backends.simulated.toolkit import toolkit_for
 from hub_kernel_ext.backends.simulated.torch import SimulatedTorch
 from hub_kernel_ext.base.cache import digest, digest_of_code
 from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.words import tr
-from hub_kernel_ext.records.finding import Finding
+from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.run import Abilities
-from hub_kernel_ext.toolchain.additions import Language, Target
-from hub_kernel_ext.toolchain.backend import Backend, Compilation
+from hub_kernel_ext.toolchain.additions import Language
+from hub_kernel_ext.toolchain.backend import Backend, Compilation, Question, Runner, Surroundings
 from hub_kernel_ext.toolchain.operator_definition import OPERATOR_HOST_STANDARD
-from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources
-
-_LANGUAGE, _KERNEL, _PROGRAM = "ascendc_sim/language.h", "kernel_operator.h", "ascendc_sim/program_prelude.h"
-_OPERATOR_HOST = "ascendc_sim/operator_host_prelude.h"
-_SLOW_HEADERS = {"algorithm", "cmath", "fstream", "iomanip", "iostream", "iterator", "random", "string", "vector"}
+from hub_kernel_ext.toolchain.sources import SourceFile
 
 
 class SimulatedBackend(Backend):
@@ -34,58 +33,45 @@ class SimulatedBackend(Backend):
         self.tools, self.release = toolkit_for(chip, release), release
         self.soc, self.family, self.architecture = chip.name, chip.family, chip.family.architecture
         self.toolkit = tr("the built-in simulator, compiled by {compiler}", compiler=self.tools.simulator.compiler)
-        self.fingerprint = digest(self.tools.fingerprint, digest_of_code(Path(__file__).parents[1]))
+        self._reader = Reader(self.tools, self.family.design.software.macros)
+        self.fingerprint = digest(self._reader.fingerprint, digest_of_code(Path(__file__).parents[1]))
         self.operators, self.torch = SimulatedOperators(self, self.tools), SimulatedTorch(self, self.tools)
 
     def library_folders(self) -> Sequence[Path]:
         return template_libraries.own_folders()
 
-    def edits(self, file: SourceFile, sources: Sources) -> Iterable[Edit]:
-        return rewrite.simulator_edits(file.text, self.family, rewrite.deduced_type(sources))
-
-    def optional_edits(self, sources: Sources) -> Mapping[str, Sequence[Edit]]:
-        types = variables.Types.of(sources)
-        return {file.name: variables.watching_edits(file.text, types) for file in sources.learner_files}
+    def read(self, question: Question) -> Reading:
+        return self._reader.read(question)
 
     def spell_launch(self, kernel: str, configuration: str, arguments: str) -> str:
-        return rewrite.launch_expression(kernel, configuration, arguments)
+        return launches.launch_expression(kernel, configuration, arguments)
 
-    def command(self, compilation: Compilation) -> list[str]:
-        return self._command(compilation, self.tools)
+    def as_if_at(self, file: SourceFile, line: int) -> str:
+        return file.line_directive(line)
 
     def planned_command(self, compilation: Compilation) -> list[str]:
-        return self._command(compilation, self.tools.unbuilt)
+        return compiling.command(compilation, self.tools.unbuilt)
 
-    def _command(self, compilation: Compilation, tools: Toolkit) -> list[str]:
-        simulator, target = tools.simulator, compilation.target
-        linking = tools.link_flags()
-        if simulator.is_clang:
-            plain_messages = ["-fno-caret-diagnostics"]
-        else:
-            # A unique symbol would keep the value it had in the first version of a cell that the worker loaded.
-            plain_messages = ["-fno-diagnostics-show-caret", "-fdiagnostics-column-unit=byte", "-fno-gnu-unique"]
-        return [
-            simulator.compiler,
-            *simulator.cell_flags,
-            *plain_messages,
-            f"-Wframe-larger-than={self.family.design.software.stack_bytes}",
-            *("-include", _prelude(compilation, tools)),
-            *("-x", "c++", compilation.main, "-x", "none", *compilation.flags),
-            f"-I{tools.include()}",
-            *(["-pie"] if target is Target.PROGRAM else ["-shared", "-Wl,-Bsymbolic"]),
-            *(["-Wl,-z,defs"] if target is Target.KERNELS else []),
-            # Not -pthread: it defines a macro, and g++ then silently ignores the precompiled header.
-            *("-o", compilation.output, *linking, "-lpthread"),
-        ]
-
-    def faults_before_compiling(self, sources: Sources) -> list[Finding]:
-        return device_rules.signature_findings(sources)
-
-    def faults_of_failure(self, output: str, sources: Sources) -> list[Finding]:
-        return diagnostics.errors_in(output, sources, self.family, has_gaps=True)
-
-    def faults_after_compiling(self, output: str, sources: Sources) -> list[Finding]:
-        return diagnostics.device_errors_in(output, sources, self.family) or device_rules.body_findings(sources)
+    def compile(self, compilation: Compilation, around: Surroundings, read: Callable[[], Reading], run: Runner) -> None:
+        explainer = Explainer(compilation.sources, self.family, has_gaps=True)
+        if compilation.language is Language.OPERATOR_HOST:
+            succeeded, output = run(compiling.plain_step(compilation, around, self.tools))
+            if not succeeded:
+                raise CompileError(explainer.of_failure(output))
+            return
+        if findings := explainer.of_reading(reading := read()):
+            raise CompileError(findings)
+        steps = compiling.Steps(compilation, around, reading, self.tools)
+        for step in steps.for_device():
+            succeeded, output = run(step)
+            if succeeded:
+                break
+        if succeeded and (findings := explainer.of_warnings(output, reading)):
+            raise CompileError(findings)
+        if succeeded and (host_step := steps.for_host()):
+            succeeded, output = run(host_step)
+        if not succeeded:
+            raise CompileError(explainer.of_failure(output, reading))
 
     def acl_library(self) -> Path:
         return self.tools.library()
@@ -98,21 +84,9 @@ class SimulatedBackend(Backend):
 
     def prepare(self, *languages: Language) -> None:
         self.tools.library()
-        for language in languages or [Language.ASCENDC]:
-            if language is Language.OPERATOR_HOST:
-                self.tools.own_header(_OPERATOR_HOST, f"-std={OPERATOR_HOST_STANDARD}")
-            else:
-                self.tools.own_header(_KERNEL)
-                self.tools.own_header(_PROGRAM)
-
-
-def _prelude(compilation: Compilation, tools: Toolkit) -> str:
-    """The largest precompiled header that hides no missing `#include "kernel_operator.h"`."""
-    if compilation.language is Language.OPERATOR_HOST:
-        standard = (flag for flag in compilation.flags if flag.startswith("-std="))
-        return str(tools.own_header(_OPERATOR_HOST, *standard))
-    sources, flags = compilation.sources, compilation.flags
-    configures_headers = sources.mentions("ASCENDC_DUMP") or any("ASCENDC_DUMP" in flag for flag in flags)
-    if configures_headers or _KERNEL not in sources.outside_includes:
-        return _LANGUAGE
-    return str(tools.own_header(_PROGRAM if sources.outside_includes & _SLOW_HEADERS else _KERNEL))
+        if Language.OPERATOR_HOST in languages:
+            self.tools.own_header(preludes.OPERATOR_HOST, f"-std={OPERATOR_HOST_STANDARD}")
+        if Language.ASCENDC in languages or not languages:
+            for header in (preludes.KERNEL, preludes.PROGRAM):
+                self.tools.own_header(header)
+                self._reader.prepare([header])

@@ -1,128 +1,129 @@
-"""Turns Ascend C into C++ for the simulator. Every edit stays on its line."""
+"""Turns Ascend C into C++ for the simulator, where the front end found each part. Every edit stays on its line."""
 
-from bisect import bisect
+from bisect import bisect_left
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from itertools import groupby
 
+from ascendc_front_end.model import Function, Kernel, Pass, Reading, Span
 from ascendc_sim.chips import Family
-from hub_kernel_ext.toolchain.outline import Function, outline_of
+from hub_kernel_ext.backends.simulated import spellings, variables
+from hub_kernel_ext.backends.simulated.cores import cores_of
+from hub_kernel_ext.backends.simulated.launches import blank
 from hub_kernel_ext.toolchain.sources import Edit, Sources
-from hub_kernel_ext.toolchain.tokens import Token, joined, match_brackets
+from hub_kernel_ext.toolchain.tokens import Token, match_brackets
 
 _DEVICE_NAMES = {"printf": "AscendC::printf", "assert": "ascendc_assert"}
-_BEFORE_A_CALL = {"return", "else", "do"}
-_VECTOR_ONLY, _CUBE_ONLY = {"__vector__", "KERNEL_TYPE_AIV_ONLY"}, {"__cube__", "KERNEL_TYPE_AIC_ONLY"}
-# Bounds the search around each `<<<`, so that broken source costs linear time.
-_LONGEST_LAUNCH = 200
+_OWN_NAMES = {"__func__", "__FUNCTION__"}
 
 
-def launch_expression(kernel: str, configuration: str, arguments: str) -> str:
-    return f"(::ascendc_sim::LaunchRequest({configuration}), {kernel}({arguments}))"
+@dataclass
+class Rewriter:
+    sources: Sources
+    reading: Reading
+    family: Family
+    has_cube_only_macro: bool
 
+    @property
+    def prologue(self) -> str:
+        # Any template of the name lets C++17 parse the call. The arguments then find the real one.
+        templates = (
+            f"template <typename> void {name}(struct AscUnrelated*);\n" for name in self.reading.found_by_arguments
+        )
+        return "".join([*templates, *(f"using ascendc_sim::built_ins::{name};\n" for name in self.reading.built_ins)])
 
-def deduced_type(sources: Sources) -> str:
-    """For a kernel that states no type, whose cores the device compiler chooses by the instructions that it uses."""
-    if not sources.mentions("REGIST_MATMUL_OBJ", "MatmulImpl", "Mmad", "Fixpipe"):
-        return "__vector__"
-    is_served = sources.mentions("REGIST_MATMUL_OBJ") and not sources.mentions("ASCENDC_CUBE_ONLY")
-    is_mixed = is_served or sources.mentions("VECIN", "VECOUT", "VECCALC", "CrossCoreWaitFlag")
-    return "KERNEL_TYPE_MIX_AIC_1_2" if is_mixed else "__cube__"
+    def device_edits(self, index: int) -> Iterator[Edit]:
+        """With these, the file holds both sides."""
+        yield from self._common_edits(index, self.reading.device)
+        if not self.sources.files[index].tokens.names.isdisjoint(_OWN_NAMES):
+            yield from self._name_edits(index)
+        for kernels in self._kernels(index, self.reading.device):
+            yield from self._launch_edits(index, kernels)
 
+    def host_edits(self, index: int, host: Pass) -> Iterator[Edit]:
+        """Leaves the kernels to the library that the device's pass made."""
+        emptied: list[Edit] = []
+        for function in host.functions:
+            if _is_only_for_kernels(function) and function.body and function.body.file == index:
+                emptied += map(blank, self._live_tokens(function.body, host)[1:-1])
+        for first, *_ in self._kernels(index, host):
+            tokens = self._spelled_body(index, first, host)
+            emptied += [Edit(tokens[0].start, tokens[0].end, ";"), *map(blank, tokens[1:])]
+        starts = {edit.start for edit in emptied}
+        yield from emptied
+        yield from (edit for edit in self._common_edits(index, host) if edit.start not in starts)
 
-@lru_cache(maxsize=64)
-def simulator_edits(text: str, family: Family, default_type: str) -> tuple[Edit, ...]:
-    outline = outline_of(text)
-    edits: list[Edit] = []
-    for tokens in (outline.code, *outline.directives):
-        edits += _launches(tokens)
-    for function in outline.functions:
-        edits += _library_calls(function)
-        if function.is_kernel:
-            edits += _kernel(function, family, default_type)
-    # Only broken source makes edits overlap, and the compiler will refuse it either way.
-    kept: list[Edit] = []
-    for edit in sorted(edits, key=lambda edit: edit[:2]):
-        if not kept or kept[-1].end <= edit.start:
-            kept.append(edit)
-    return tuple(kept)
+    def watching_edits(self, index: int) -> Iterator[Edit]:
+        found = self.reading.device
+        types = variables.Types.of(found)
+        for function in found.functions if not self.sources.files[index].is_library else ():
+            if function.side != "host" and not function.is_constexpr and function.body and function.body.file == index:
+                yield from variables.watching_edits(self._live_tokens(function.body, found), types)
 
-
-def _blank(token: Token) -> Edit:
-    return Edit(token.start, token.end, " " * len(token.text))
-
-
-def _launches(tokens: list[Token]) -> Iterator[Edit]:
-    starts = [at for at, token in enumerate(tokens) if token.text == "<<<" and at and tokens[at - 1].text != "operator"]
-    partners = match_brackets(tokens) if starts else {}
-    closes = sorted(at - 3 for at in partners if [token.text for token in tokens[at - 3 : at + 1]] == [*">>>("])
-    for at in starts:
-        close = closes[following] if (following := bisect(closes, at)) < len(closes) else None
-        if close is None or close - at > _LONGEST_LAUNCH or (callee := _start_of_callee(tokens, at)) is None:
-            continue
-        configuration = joined(tokens[at + 1 : close])
-        yield Edit(tokens[callee].start, tokens[callee].start, f"(::ascendc_sim::LaunchRequest({configuration}), ")
-        yield from map(_blank, tokens[at : close + 3])
-        end = tokens[partners[close + 3]].end
-        yield Edit(end, end, ")")
-
-
-def _start_of_callee(tokens: list[Token], launch: int) -> int | None:
-    at, depth = launch - 1, 0
-    while at >= max(0, launch - _LONGEST_LAUNCH):
-        text = tokens[at].text
-        depth += (text in (">", ")")) - (text in ("<", "("))
-        before = [token.text for token in tokens[max(0, at - 3) : at]]
-        if depth == 0 and text == "(":
-            return at
-        if depth == 0 and tokens[at].kind == "name":
-            if before[-2:] == ["#", "#"]:
-                at -= 2
-            elif before[-1:] != ["::"]:
-                return at
-            elif at < 2 or tokens[at - 2].kind != "name" or tokens[at - 2].text in _BEFORE_A_CALL:
-                return at - 1
-        at -= 1
-    return None
-
-
-def _kernel(kernel: Function, family: Family, default_type: str) -> Iterator[Edit]:
-    # With C linkage, a kernel named `exp` would collide with the C library's function.
-    for first, second in zip(kernel.head, kernel.head[1:], strict=False):
-        if (first.text, second.text) == ("extern", '"C"'):
-            yield from (_blank(first), _blank(second))
-    if not kernel.body:
-        return
-    names = [
-        parameter.name.text for parameter in kernel.parameters if parameter.name and not _is_pack(parameter.tokens)
-    ]
-    arguments = ", ".join(f'{{"{name}", {name}}}' for name in names)
-    site = f"{{__FILE__, {kernel.name.line}}}"
-    words = {token.text for token in kernel.head + kernel.body}
-    only = ", ".join(str(bool(words & each)).lower() for each in (_VECTOR_ONLY, _CUBE_ONLY))
-    info = f'{{"{kernel.name.text}", {_cores(kernel, family, default_type)}, {site}, {only}}}'
-    opening, closing = kernel.body[0], kernel.body[-1]
-    yield Edit(opening.end, opening.end, f" ::ascendc_sim::enter_kernel({info}, {{{arguments}}}, [=]() mutable {{")
-    yield Edit(closing.start, closing.start, "}); ")
-
-
-def _is_pack(tokens: list[Token]) -> bool:
-    return any(token.text == "..." for token in tokens)
-
-
-def _cores(kernel: Function, family: Family, default_type: str) -> str:
-    texts = [token.text for token in kernel.head]
-    if "__mix__" in texts and ")" in texts[(at := texts.index("__mix__")) :]:
-        return joined(kernel.head[at + 2 : texts.index(")", at)])
-    blocks = family.design.blocks
-    stated = next((token.text for token in kernel.head + kernel.body if token.text in blocks), default_type)
-    return ", ".join(map(str, blocks[stated]))
-
-
-def _library_calls(function: Function) -> Iterator[Edit]:
-    """A bare `printf` or `assert` means the device's in a kernel and the C library's on the host."""
-    for before, token, after in zip(function.body, function.body[1:], function.body[2:], strict=False):
-        if token.text in _DEVICE_NAMES and after.text == "(" and before.text not in ("::", ".", "->"):
-            if function.is_device:
+    def _common_edits(self, index: int, found: Pass) -> Iterator[Edit]:
+        file = self.sources.files[index]
+        yield from spellings.plain_edits(file.text)
+        spans = sorted(each.span for each in found.functions if each.side == "device" and each.span.file == index)
+        in_macros = {spot.offset for spot in self.reading.device_only_calls if spot.file == index}
+        for token in spellings.sided_calls(file, self.sources):
+            last = bisect_left(spans, Span(index, token.end, 0)) - 1
+            if token.start in in_macros or (last >= 0 and spans[last].holds(index, token.start)):
                 yield Edit(token.start, token.end, _DEVICE_NAMES[token.text])
             elif token.text == "printf":
                 yield Edit(token.start, token.end, " ::printf")
+
+    def _name_edits(self, index: int) -> Iterator[Edit]:
+        tokens = self.sources.files[index].tokens
+        for token in (token for each in (tokens.code, *tokens.directives) for token in each):
+            if token.text in _OWN_NAMES:
+                yield Edit(token.start, token.end, f"(::ascendc_sim::function_name(asc_kernel_name, {token.text}))")
+
+    @staticmethod
+    def _kernels(index: int, found: Pass) -> Iterator[list[Kernel]]:
+        """A macro can give one body to several."""
+        here = [(each.opening.offset, each) for each in found.kernels if each.opening and each.opening.file == index]
+        for _, group in groupby(sorted(here, key=lambda pair: pair[0]), lambda pair: pair[0]):
+            yield [kernel for _, kernel in group]
+
+    def _launch_edits(self, index: int, kernels: list[Kernel]) -> Iterator[Edit]:
+        """The body becomes a lambda, of which each core runs a copy."""
+        infos = list(map(self._info, kernels))
+        info = infos[0] if len(infos) == 1 else f"::ascendc_sim::kernel_named(__func__, {{{', '.join(infos)}}})"
+        lists = [[each.name for each in kernel.parameters if each.name and not each.is_pack] for kernel in kernels]
+        arguments = ", ".join(f'{{"{name}", {name}}}' for name in lists[0] if all(name in each for each in lists))
+        named = (
+            " static constexpr const auto& asc_kernel_name = __func__;" if self.sources.mentions(*_OWN_NAMES) else ""
+        )
+        tokens = self._spelled_body(index, kernels[0], self.reading.device)
+        entry = f"{named} ::ascendc_sim::enter_kernel({info}, {{{arguments}}}, [=]() mutable {{"
+        yield Edit(tokens[0].end, tokens[0].end, entry)
+        ends = {tokens[-1].end} if len(tokens) > 1 else {each.end.offset for each in kernels if each.end.file == index}
+        yield from (Edit(end, end, "); }") for end in ends)
+
+    def _info(self, kernel: Kernel) -> str:
+        cores = cores_of(kernel, self.family, has_cube_only_macro=self.has_cube_only_macro)
+        only = f"{cores.is_vector_only}, {cores.is_cube_only}".lower()
+        return f'{{"{kernel.name}", {cores.counts}, {{__FILE__, {kernel.spot.line}}}, {only}}}'
+
+    def _spelled_body(self, index: int, kernel: Kernel, found: Pass) -> list[Token]:
+        """With its braces. Only the first, where a macro opens the body and something else closes it."""
+        assert kernel.opening is not None
+        start, directives = kernel.opening.offset, self.sources.files[index].tokens.directives
+        last = bisect_left(directives, start, key=lambda each: each[0].start) - 1
+        if last < 0 or directives[last][-1].end <= start:
+            return self._live_tokens(Span(index, start, kernel.end.offset), found)
+        tokens = [token for token in directives[last] if token.start >= start]
+        return tokens[: match_brackets(tokens).get(0, 0) + 1]
+
+    def _live_tokens(self, span: Span, found: Pass) -> list[Token]:
+        code, tokens = self.sources.files[span.file].tokens.code, []
+        first, last = (bisect_left(found.skipped, Span(span.file, at, 0)) for at in (span.start, span.end))
+        edges = [span.start, *(edge for each in found.skipped[first:last] for edge in (each.start, each.end)), span.end]
+        positions = [bisect_left(code, edge, key=lambda token: token.start) for edge in edges]
+        for start, end in zip(positions[::2], positions[1::2], strict=True):
+            tokens += code[start:end]
+        return tokens
+
+
+def _is_only_for_kernels(function: Function) -> bool:
+    return function.side == "device" and not (function.is_kernel or function.is_constexpr or function.deduces_result)

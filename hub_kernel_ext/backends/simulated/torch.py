@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ascendc_sim.build import STAND_INS
+from hub_kernel_ext.backends.simulated import preludes
 from hub_kernel_ext.backends.simulated.toolkit import Toolkit
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.toolchain.additions import Additions, Target
@@ -14,7 +15,6 @@ from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 from hub_kernel_ext.toolchain.torch import digest_of_headers, installed_torch, uses_asdsip
 
 _INCLUDE = STAND_INS / "include"
-_PRECOMPILED = ("ATen/ATen.h", "torch/library.h", "algorithm", "cmath", "fstream", "iomanip", "iostream", "random")
 
 
 @dataclass
@@ -46,7 +46,7 @@ class SimulatedTorch(TorchSupport):
     def _header(self) -> Path:
         torch, label = installed_torch(), tr("Precompiling PyTorch's headers, once")
         flags = [*torch.compile_flags, "-pthread"]
-        return self.tools.precompiled(_PRECOMPILED, flags, label, self._refusal(), torch.fingerprint)
+        return self.tools.precompiled(preludes.TORCH, flags, label, self._refusal(), torch.fingerprint)
 
     def _asdsip(self) -> Path:
         main = replace(SourceFile.of_path(STAND_INS / "asdsip/api.cpp"), is_library=True)

@@ -7,11 +7,10 @@ rewrite that does not compile does no harm: the build then goes on without any.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
-from hub_kernel_ext.toolchain.outline import Function, outline_of
-from hub_kernel_ext.toolchain.sources import Edit, Sources
+from ascendc_front_end.model import Pass
+from hub_kernel_ext.toolchain.sources import Edit
 from hub_kernel_ext.toolchain.tokens import Token, joined, match_brackets
 
 _TYPE_WORDS = {"bool", "char", "short", "int", "long", "signed", "unsigned", "float"}
@@ -29,54 +28,19 @@ class Types:
     with_constructor: frozenset[str]
 
     @classmethod
-    def of(cls, sources: Sources) -> "Types":
-        return cls._in(*(file.text for file in sources.learner_files))
-
-    @classmethod
-    @lru_cache(maxsize=16)
-    def _in(cls, *texts: str) -> "Types":
-        outlines = list(map(outline_of, texts))
-        names: set[str] = set()
-        has_bit_fields = False
-        for outline in outlines:
-            code = outline.code
-            names.update(_typedef_names(code))
-            for before, token, after, beyond in zip(code, code[1:], code[2:], code[3:], strict=False):
-                is_alias = before.text == "using" and after.text == "="
-                if is_alias or before.text in ("struct", "class", "enum", "typename"):
-                    names.add(token.text)
-                elif _is_number_type(before.text) and after.text == ":" and beyond.kind == "number":
-                    has_bit_fields = True
+    def of(cls, found: Pass) -> "Types":
         # Setting a bit-field reads its neighbours, set or not.
-        names = set() if has_bit_fields else {name for name in names if name.isidentifier()}
-        functions = {function.name.text for outline in outlines for function in outline.functions}
-        return cls(frozenset(names), frozenset(names & functions))
-
-
-def _typedef_names(code: list[Token]) -> Iterator[str]:
-    starts = [at for at, token in enumerate(code) if token.text == "typedef"]
-    partners, at = match_brackets(code) if starts else {}, 0
-    for start in starts:
-        at = max(at, start)
-        while at + 1 < len(code) and code[at + 1].text != ";":
-            at = partners.get(at + 1, at + 1)
-        yield code[at].text
+        names = set() if any(each.has_bit_fields for each in found.records) else found.type_names
+        return cls(frozenset(names), frozenset(names & {each.name for each in found.records if each.has_constructor}))
 
 
 def _is_number_type(word: str) -> bool:
     return word in _TYPE_WORDS or _NUMBER_TYPE.fullmatch(word) is not None
 
 
-@lru_cache(maxsize=64)
-def watching_edits(text: str, types: Types) -> tuple[Edit, ...]:
-    functions = filter(_can_be_watched, outline_of(text).functions)
-    return tuple(edit for function in functions for edit in _Body(function.body, types).edits())
-
-
-def _can_be_watched(function: Function) -> bool:
-    """`decltype` would see a reference, and a constant expression cannot call the simulator."""
-    is_constexpr = any(token.text == "constexpr" for token in function.head)
-    return function.is_device and not is_constexpr and all(token.text != "decltype" for token in function.body)
+def watching_edits(body: list[Token], types: Types) -> Iterator[Edit]:
+    """None where there is a `decltype`, which would see a reference."""
+    return iter(()) if any(token.text == "decltype" for token in body) else _Body(body, types).edits()
 
 
 class _Body:

@@ -68,7 +68,8 @@ class DeviceAdapter {
     static_assert(!Plan::template IsTensor<N>(),
                   "ATVOSS: inputOutput(...) has no Tensor where the placeholder is one. Check their order");
     slots[N - 1].real = static_cast<float>(arguments.first);
-    slots[N - 1].integer = Detail::Convert<int64_t>(arguments.first);
+    using Number = std::conditional_t<std::is_arithmetic_v<Scalar>, Scalar, float>;
+    slots[N - 1].integer = static_cast<int64_t>(static_cast<Number>(arguments.first));
     return Bind<N + 1>(arguments.rest, slots);
   }
 };

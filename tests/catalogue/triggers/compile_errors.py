@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from front_end.test_compile_errors import BY_ADDRESS_SPACE
+from front_end.test_fuzz import CRASHING
 from helpers import build
 
 HEAD = '#include "kernel_operator.h"\n'
@@ -16,11 +18,16 @@ __global__ __vector__ void refused(GM_ADDR x) {
 """
 SOURCES = {
     "compile-error.namespace": "struct Op { TPipe pipe; };",
+    "compile-error.enumerator": "AscendC::TBuf<VECCALC>* buffer;",
+    "compile-error.syntax": "int open = (1;",
+    "compile-error.unreadable": CRASHING,
+    "not-simulated.host-compiler": BY_ADDRESS_SPACE,
     "compile-error.operator-header": '#include "aclnn_nowhere.h"',
     "compile-error.unclosed": "__global__ __vector__ void open() {\n  if (true) {\n}",
     "compile-error.unfinished": "__global__ __vector__ void whole() {}\ntemplate <typename T>",
 }
 STATEMENTS = {
+    "compile-error.core-test": "if (ASCEND_IS_AIV) return;",
     "compile-error.element-type": "queue.DeQue();",
     "compile-error.global-operand": "Abs(f, global, 64);",
     "compile-error.init-buffer": "pipe.InitBuffer(queue, 256);",
@@ -61,6 +68,7 @@ def refused(source):
 
 
 TRIGGERS = {
+    "compile-error.instance": lambda: build("template <typename T> __global__ void k() {}").k.instantiate(3),
     **{code: partial(refused, source) for code, source in SOURCES.items()},
     **{code: partial(refused, f"{KERNEL}  {statement}\n}}") for code, statement in STATEMENTS.items()},
 }

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from checker.test_device_rules import REFUSED
+from front_end.test_device_rules import REFUSED
 from helpers import build
 
 

@@ -2,14 +2,16 @@
 
 import os
 import re
-import subprocess
+import shutil
 import sys
-import tempfile
 from pathlib import Path
 
+from hub_kernel_ext import CompileError
+from hub_kernel_ext.backends.chips import SIMULATED_CHIPS
+from hub_kernel_ext.backends.releases import choose_release
 from hub_kernel_ext.backends.simulated.backend import SimulatedBackend
-from hub_kernel_ext.toolchain.additions import Language, Target
-from hub_kernel_ext.toolchain.backend import Compilation
+from hub_kernel_ext.toolchain.additions import Additions, Target
+from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
 DOCUMENTED = re.compile(r"-(shared|fPIC|g|O[023]|std=c\+\+17|-npu-arch=dav-(2201|3510|2002)|[IDLl].+)")
@@ -35,16 +37,25 @@ if named.get("-x", file.suffix[1:]) != "asc":
 if "-shared" in flags and "-fPIC" not in flags:
     sys.exit("bisheng: error: a shared library needs -fPIC")
 
-backend = SimulatedBackend("Ascend910B1")
-folders = [Path(flag[2:]).absolute() for flag in flags if flag.startswith("-I")]
-sources = Sources(SourceFile.of_path(file), folders)
+if any(b"#line" in path.read_bytes() for path in file.parent.glob("source*")):
+    sys.exit("bisheng: error: no kernel at that file and line")
+
+os.environ.pop("ASCENDC_HUB_CANN", None)
+soc = os.environ.get("STAND_IN_SOC", "Ascend910B4")
+backend = SimulatedBackend(soc if soc in SIMULATED_CHIPS else "Ascend910B1", choose_release(None).name)
+options = Options(
+    backend, include_folders=[Path(flag[2:]) for flag in flags if flag.startswith("-I") and Path(flag[2:]).is_dir()]
+)
+sources = Sources(SourceFile.of_path(file), [folder.absolute() for folder in options.include_folders])
 if sources.mentions("ascendc_sim"):
     sys.exit("bisheng: error: the source was rewritten for the simulator")
 passed_on = [flag for flag in flags if flag[1] in "DLl" and flag not in TOOLKIT_LIBRARIES]
 target = Target.LIBRARY if "-shared" in flags else Target.PROGRAM
-with tempfile.TemporaryDirectory() as folder:
-    for index, each in enumerate(sources.files):
-        Path(folder, sources.staged_name(index)).write_bytes(each.staged(backend.edits(each, sources)))
-    main = str(Path(folder, sources.staged_name(0)))
-    compilation = Compilation(sources, target, Language.ASCENDC, passed_on, main, named.get("-o", "a.out"))
-    sys.exit(subprocess.call(backend.command(compilation)))
+try:
+    product = Build(sources, target, options, Additions(flags=passed_on)).product()
+except CompileError as error:
+    sys.exit("\n".join(f"{each.file or file}:{each.line or 1}:1: error: {each.message}" for each in error.findings))
+output = Path(named.get("-o", "a.out"))
+shutil.copy(product, output)
+for library in product.parent.glob("*.so"):
+    shutil.copy(library, output.parent)

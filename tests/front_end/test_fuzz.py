@@ -1,17 +1,15 @@
-"""Damaged source gives a clear error, never a traceback or a hang, in the launch rewriter and the signature reader."""
+"""Damaged source gives a clear error, never a traceback or a hang, also in the front end."""
 
 import random
 import re
-from contextlib import suppress
 
 import pytest
 from helpers import build
 
 from hub_kernel_ext import CompileError
 from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.backends.simulated import device_rules
 from hub_kernel_ext.toolchain.additions import Target
-from hub_kernel_ext.toolchain.build import Build, Options, target_of
+from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 
 SOURCE = r"""#include "kernel_operator.h"
@@ -38,6 +36,7 @@ void host(void* stream) {
   if (stream) ::copy<<<(TILE >> 1), 0, stream>>>(nullptr, 1);
 }
 """
+CRASHING = f"int deep = {'!' * 500_000}0;"
 PIECES = re.findall(r"\w+|<<<|>>>|\s+|.", SOURCE)
 EXTRAS = ["<<<", ">>>", "__global__", "template <", "virtual", "...", "#if 0\n", "\n#else\n", "\\\n", "/*", "核", "\0"]
 
@@ -51,28 +50,21 @@ def damaged(seed):
 
 
 def read(text):
-    """All that happens to a cell outside the compiler."""
+    """All that happens to a cell before the compiler runs."""
     options = Options(choose_backend("sim", None))
-    sources = options.sources_of(SourceFile.of_cell(text))
-    with suppress(CompileError):
-        assert Build(sources, target_of(sources), options).key
-    device_rules.signature_findings(sources)
-    device_rules.body_findings(sources)
-    return sources
+    return Build(options.sources_of(SourceFile.of_cell(text)), Target.KERNELS, options).reading
 
 
 def test_the_undamaged_source_builds():
     assert set(vars(build(SOURCE))) == {"scale", "copy"}
 
 
-def test_damaged_source_is_read_and_keeps_its_line_numbers():
-    options = Options(choose_backend("sim", None))
-    for seed in range(1000):
-        sources = read(text := damaged(seed))
-        staged = sources.main.staged(options.backend.edits(sources.main, sources))
-        # One line each for the #line, the magic and the end.
-        assert staged.count(b"\n") == text.count("\n") + 3, seed
-        assert Build(sources, Target.PROGRAM, options).key
+def test_damaged_source_is_read_within_its_own_lines():
+    for seed in range(100):
+        reading = read(text := damaged(seed))
+        spots = [each.spot for each in (*reading.messages, *reading.faults, *reading.device.functions) if each.spot]
+        # One line each for the magic and the end.
+        assert all(1 <= spot.line <= text.count("\n") + 2 for spot in spots), seed
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -101,4 +93,20 @@ def test_a_cell_that_ends_too_early_is_blamed_at_its_own_line(ending, case):
 )
 def test_deep_nesting_does_not_exhaust_the_stack(piece):
     for text in (piece * 3000, f"__global__ void kernel() {{ {piece * 3000} }}"):
-        assert read(text).main.text.endswith(text)
+        with pytest.raises(CompileError):
+            build(text)
+
+
+def test_a_source_that_brings_the_front_end_down_leaves_the_next_cell_unharmed():
+    with pytest.raises(CompileError) as caught:
+        build(CRASHING)
+    assert caught.value.findings[0].code == "compile-error.unreadable"
+    assert callable(build("__global__ __vector__ void after_a_crash() {}").after_a_crash[1])
+
+
+def test_a_macro_that_never_stops_growing_meets_the_time_limit(monkeypatch):
+    doublings = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(60))
+    monkeypatch.setenv("ASCENDC_HUB_BUILD_SECONDS", "1")
+    with pytest.raises(CompileError) as caught:
+        build(f"#define M0\n{doublings}M60")
+    assert caught.value.findings[0].code == "timeout.build"

@@ -1,0 +1,1 @@
+"""Reads Ascend C with libclang, in a process of its own. Others import only `model`."""

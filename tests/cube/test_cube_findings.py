@@ -113,14 +113,22 @@ int main() {
     assert [finding.code for finding in run.findings] == [f"no-tiling.{reason}" for reason in reasons]
 
 
+MMAD = "Mmad(LocalTensor<float>(), LocalTensor<half>(), LocalTensor<half>(), MmadParams());"
+
+
 @pytest.mark.parametrize(
     ("body", "printed"),
-    [("", "vector"), ("Fixpipe", "cube"), ("Fixpipe, VECIN", "cube vector vector")],
+    [
+        ("int Fixpipe = 0;", "vector"),
+        (MMAD, "cube"),
+        (f"{MMAD} TQue<TPosition::VECIN, 1>().AllocTensor<float>();", "cube vector vector"),
+    ],
 )
 def test_a_kernel_that_states_no_type_gets_the_cores_that_its_source_needs(body, printed):
     source = f"""#include "kernel_operator.h"
-enum Named {{ {body} }};
+using namespace AscendC;
 __global__ __aicore__ void untyped() {{
+  if (GetBlockIdx() > 99) {{ {body} }}
   if ASCEND_IS_AIC AscendC::printf("cube ");
   else AscendC::printf("vector ");
 }}"""

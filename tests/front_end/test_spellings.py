@@ -94,7 +94,7 @@ K fields(__gm__ float* y, Tiling t) {{
     given = {"inherited": 7, "a": 1, "b": 2, "made": 3, "marked": 4, "low": -3, "high": 200, "flag": True}
     given |= {"next": None, "aligned": 0.5}
     assert written(kernel, given, size=10) == [7, 1, 2, 3, 4, -3, 200, 1, 1, 0.5]
-    with pytest.raises(HubError, match="`t.low` is a bit-field of width 3"):
+    with pytest.raises(HubError, match=r"`t\.low` is a bit-field of width 3"):
         written(kernel, given | {"low": 4}, size=10)
 
 
@@ -179,7 +179,8 @@ def test_host_code_does_not_see_the_devices_macros():
 def test_two_cells_whose_passes_differ_each_keep_their_own_kernels():
     source = (
         HEAD
-        + "#ifdef __NPU_ARCH__\n#define VALUE NUMBER\n#else\n#define VALUE 0\n#endif\nK k(__gm__ float* y) { *y = VALUE; }"
+        + "#ifdef __NPU_ARCH__\n#define VALUE NUMBER\n#else\n#define VALUE 0\n#endif\n"
+        + "K k(__gm__ float* y) { *y = VALUE; }"
     )
     first, second = (build(source, f"-D NUMBER={n}").k for n in (1, 2))
     assert (written(first), written(second)) == ([1], [2])

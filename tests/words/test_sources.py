@@ -15,6 +15,7 @@ MESSAGES = {"tr": slice(1), "trn": slice(2), "trc": slice(1, 2), "tr_later": sli
 TWO_WORDS = re.compile(r"(?<![\w%#./-])[A-Za-z][a-z]+[,.:;]? [a-z]{2,}(?![\w(=])")
 # Their strings are C++, or the messages of other tools, to be recognised.
 NOT_OUR_PROSE = {
+    "backends/compiler_output.py",
     "backends/diagnostics.py",
     "backends/simulated/operators.py",
     "cli/parity/instruction_table.py",

@@ -29,6 +29,6 @@ TOO_NEW = {
 }
 
 TRIGGERS = {
-    **{code: partial(build, f"{KERNEL}  {statement}\n}}") for code, statement in STATEMENTS.items()},
+    **{code: partial(build, f"{KERNEL}  {statement}\n}}", "") for code, statement in STATEMENTS.items()},
     **{code: partial(build, f"{KERNEL}  {statement}\n}}", "--cann 8.5") for code, statement in TOO_NEW.items()},
 }

@@ -22,7 +22,8 @@ _COUNTS = re.compile(r"(?<=arguments to function call), .*")
 _QUOTED_POINTER = re.compile(r"'[^']*[*&][^']*'(?: \(aka '[^']*'\))?")
 # The device compiler keeps string literals in global memory, and from CANN 9 has arrays in the Unified Buffer.
 _LEGAL_ON_THE_DEVICE = re.compile(r"const char ?\[\d+\]|automatic variable qualified with an address space")
-_ON_THE_WAY = ("requested here", "required here", "in instantiation of", "in call to", "in file included from")
+_ON_THE_WAY = ("requested here", "required here", "in instantiation of", "in call to")
+_INCLUDED = "in file included from"
 
 
 class Messages:
@@ -47,7 +48,9 @@ class Messages:
 
     def _message(self, error: Diagnostic, asked: dict[int, tuple[str, Spot]]) -> Message | None:
         unit, notes = self._unit, list(islice(error.children, _MOST_NOTES))
-        way = [error, *(each for each in notes if any(words in each.spelling for words in _ON_THE_WAY))]
+        uses = (each for each in notes if any(words in each.spelling for words in _ON_THE_WAY))
+        # The line that uses a header's template says more than the line that includes it.
+        way = [error, *uses, *(each for each in notes if _INCLUDED in each.spelling)]
         spot = next(filter(None, (unit.learners_spot(each.location) for each in way)), None)
         texts, instance = [error.spelling, *(each.spelling for each in notes)], ""
         if spot is None:

@@ -21,7 +21,7 @@ from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.finding import make_finding
 from hub_kernel_ext.toolchain.sources import SEARCH_VARIABLES
-from hub_kernel_ext.toolchain.tools import killed, refuse_past_limits
+from hub_kernel_ext.toolchain.tools import killed, refuse_full_disk, refuse_past_limits
 
 _PACKAGE = Path(ascendc_front_end.__file__).parent
 # libclang keeps a little of every parse.
@@ -69,7 +69,8 @@ class _Server:
         refuse_past_limits(ending, seconds)
         if self.child.status in (-signal.SIGKILL, -signal.SIGTERM):
             raise killed()
-        if "Traceback" in (output := self.child.take_output()):
+        refuse_full_disk(output := self.child.take_output())
+        if "Traceback" in output:
             raise UsageError(tr("The front end, which reads the source, failed: {output}", output=output[-1500:]))
         raise CompileError([make_finding("compile-error.unreadable")])
 

@@ -32,12 +32,16 @@ def run_tool(
     output = child.take_output()
     refuse_past_limits(ending, seconds)
     if child.status != 0 and ending is Ending.EXITED:
-        for number in DISK_FULL:
-            if os.strerror(number) in output:
-                raise OSError(number, os.strerror(number))
+        refuse_full_disk(output)
         if (child.status or 0) < 0 or any(words in output for words in _KILLED):
             raise killed()
     return child.status == 0, output
+
+
+def refuse_full_disk(output: str) -> None:
+    for number in DISK_FULL:
+        if os.strerror(number) in output:
+            raise OSError(number, os.strerror(number))
 
 
 def killed() -> UsageError:

@@ -12,6 +12,8 @@ HEAD = """
 #include "lib/matmul_intf.h"
 using namespace AscendC;
 using Matrix = MatmulType<TPosition::GM, CubeFormat::ND, float>;
+// Its type depends on T, so no compiler judges a call with it before T is known.
+template <typename T> using Count = std::conditional_t<sizeof(T) == 0, void, uint16_t>;
 """
 VARIABLES = """LocalTensor<T>& f, const LocalTensor<T>& cf, LocalTensor<half>& h, LocalTensor<uint8_t>& bytes,
   LocalTensor<int32_t>& i, GlobalTensor<T>& g, const GlobalTensor<T>& cg, TBuf<>& buffer"""
@@ -43,14 +45,14 @@ PAIRS = [
     ("GeGLU(f, f, f)", "ReGlu(f, f, f)"),
     ("WholeReduceMax(f, f, 64, 1, 1, 1, 8, ReduceOrder())", "WholeReduceSum(f, f, 64, 1, 1, 1, 8, ReduceOrder())"),
     ("buffer.DeQue<T>()", "TQue<TPosition::VECIN, sizeof(T)>::queDepth"),
-    ("std::declval<TPipe>().InitBuffer(buffer, sizeof(T))", "std::declval<TPipe>().InitBuffer(buffer, 1, sizeof(T))"),
+    ("std::declval<TPipe>().InitBuffer(buffer, Count<T>{4})", "std::declval<TPipe>().InitBuffer(buffer, 1, Count<T>{4})"),
     # Constructors
     ("LocalTensor<T>(cf)", "LocalTensor<half>(cf)"),
     ("GlobalTensor<T>(cg)", "GlobalTensor<half>(cg)"),
     ("InitConstValueParams<T>{1, 0.0f}", "InitConstValueParams<T>{1, 1, 0.0f}"),
-    ("SoftmaxConfig{true, sizeof(T), 8}", "SoftmaxConfig{true, sizeof(T)}"),
-    ("PadParams{sizeof(T), 0, 0}", "PadParams{sizeof(T)}"),
-    ("SoftMaxShapeInfo{sizeof(T), 8}", "DropOutShapeInfo{sizeof(T), 8, 8}"),
+    ("SoftmaxConfig{true, Count<T>{4}, 8}", "SoftmaxConfig{true, Count<T>{4}}"),
+    ("PadParams{Count<T>{4}, 0, 0}", "PadParams{Count<T>{4}}"),
+    ("SoftMaxShapeInfo{sizeof(T), 8}", "DropOutShapeInfo{Count<T>{4}, 8, 8}"),
     ("FixpipeParamsV220(T(), 1, 1, 1, false)", "FixpipeParamsV220(T(), 1, 1, 1, false, F322F16)"),
 ]
 

@@ -120,7 +120,7 @@ def test_huge_arrays_go_unchecked_unless_the_kernel_has_failed(launched, monkeyp
 
 
 def test_what_the_simulator_lacks_goes_to_the_device_and_what_cann_lacks_does_not(launched):
-    source = SOURCE + "#ifndef STAND_IN\n__global__ __vector__ void odd() { MISTAKE; }\n#endif"
+    source = SOURCE + "__global__ __vector__ void odd() {\n#ifndef STAND_IN\nMISTAKE;\n#endif\n}"
     x = np.zeros(8, np.int32)
     run = build(source.replace("MISTAKE", "AscendC::Hccl<> hccl")).zero[1](x, 8)
     assert (run.backend, run.check.state) == ("npu", "not-simulated")

@@ -161,13 +161,15 @@ def test_a_header_on_the_compilers_own_path_is_never_stale(cache, tmp_path, monk
         assert cell(f"#include <extra.h>\n{PROGRAM}").stdout == str(1 + extra)
 
 
-def test_a_release_with_a_new_rule_builds_again(cache, tmp_path):
-    shutil.copytree(ROOT / "hub_kernel_ext", tmp_path / "hub_kernel_ext")
+@pytest.mark.parametrize("path", ["ascendc_front_end/scalars.py", "hub_kernel_ext/backends/simulated/rewrite.py"])
+def test_a_release_with_a_new_rule_builds_again(cache, tmp_path, path):
+    for package in ("hub_kernel_ext", "ascendc_front_end"):
+        shutil.copytree(ROOT / package, tmp_path / package)
     assert command(*RUN[3:]).stdout == "1"
-    with open(tmp_path / "hub_kernel_ext/backends/simulated/device_rules.py", "a") as rules:
+    with open(tmp_path / path, "a") as rules:
         rules.write("\n# A new rule.\n")
     assert command(*RUN[3:]).stdout == "1"
-    assert len(products(cache)) == 1
+    assert len(products(cache)) == 2
 
 
 @pytest.mark.parametrize(
@@ -200,4 +202,4 @@ def trial_builds(cache):
 def test_the_models_of_a_family_share_a_build(cache):
     for soc in ("Ascend910B1", "Ascend910B4", "ascend910b4"):
         assert cell(PROGRAM, f"-DEXTRA=0 --soc {soc}").stdout == "1"
-    assert len(products(cache)) == 2
+    assert len(products(cache)) == 1

@@ -152,7 +152,7 @@ def test_compare_marks_a_wrong_run_and_refuses_what_is_no_run():
 
 def test_compare_shows_a_device_run_by_its_measured_time():
     measured = twice()
-    measured.measured_us, measured.launches[0].trace = 7.25, None
+    measured.measured_us, measured.launches[0].trace, measured.launches[0].estimated_us = 7.25, None, None
     view = compare(simulator=twice(), device=measured)
     assert "device: twice[8], measured 7.2 µs" in repr(view)
     assert len(page(view).find(look="columns")[0].children) == 1

@@ -90,3 +90,4 @@ class SimulatedBackend(Backend):
             for header in (preludes.KERNEL, preludes.PROGRAM):
                 self.tools.own_header(header)
                 self._reader.prepare([header])
+            self._reader.prepare([preludes.LANGUAGE])

@@ -15,6 +15,7 @@ from hub_kernel_ext.toolchain.tokens import Token, match_brackets
 
 _DEVICE_NAMES = {"printf": "AscendC::printf", "assert": "ascendc_assert"}
 _OWN_NAMES = {"__func__", "__FUNCTION__"}
+_KERNEL_NAME = " [[maybe_unused]] static constexpr const auto& asc_kernel_name = __func__;"
 
 
 @dataclass
@@ -91,9 +92,7 @@ class Rewriter:
         info = infos[0] if len(infos) == 1 else f"::ascendc_sim::kernel_named(__func__, {{{', '.join(infos)}}})"
         lists = [[each.name for each in kernel.parameters if each.name and not each.is_pack] for kernel in kernels]
         arguments = ", ".join(f'{{"{name}", {name}}}' for name in lists[0] if all(name in each for each in lists))
-        named = (
-            " static constexpr const auto& asc_kernel_name = __func__;" if self.sources.mentions(*_OWN_NAMES) else ""
-        )
+        named = _KERNEL_NAME if self.sources.mentions(*_OWN_NAMES) else ""
         tokens = self._spelled_body(index, kernels[0], self.reading.device)
         entry = f"{named} ::ascendc_sim::enter_kernel({info}, {{{arguments}}}, [=]() mutable {{"
         yield Edit(tokens[0].end, tokens[0].end, entry)

@@ -55,7 +55,7 @@ def ratios() -> Iterator[Ratio]:
         lambda: run_cell("ascendc", "", ADD),
         grade,
     )
-    yield Ratio("Changed kernel cell, to its rendered result", kernel, "changed `%%cython` cell", cython, 1 / 3)
+    yield Ratio("Changed kernel cell, to its rendered result", kernel, "changed `%%cython` cell", cython, 0.2)
     yield Ratio("Changed program cell with iostream", program, "changed `%%cython` cell", cython, 1)
     yield Ratio("Unchanged kernel cell", unchanged, "changed kernel cell", kernel)
     yield Ratio(f"Grading a changed answer to `{exercise.id}`", grading, "changed kernel cell", kernel, 4)

@@ -45,7 +45,10 @@ PAIRS = [
     ("GeGLU(f, f, f)", "ReGlu(f, f, f)"),
     ("WholeReduceMax(f, f, 64, 1, 1, 1, 8, ReduceOrder())", "WholeReduceSum(f, f, 64, 1, 1, 1, 8, ReduceOrder())"),
     ("buffer.DeQue<T>()", "TQue<TPosition::VECIN, sizeof(T)>::queDepth"),
-    ("std::declval<TPipe>().InitBuffer(buffer, Count<T>{4})", "std::declval<TPipe>().InitBuffer(buffer, 1, Count<T>{4})"),
+    (
+        "std::declval<TPipe>().InitBuffer(buffer, Count<T>{4})",
+        "std::declval<TPipe>().InitBuffer(buffer, 1, Count<T>{4})",
+    ),
     # Constructors
     ("LocalTensor<T>(cf)", "LocalTensor<half>(cf)"),
     ("GlobalTensor<T>(cg)", "GlobalTensor<half>(cg)"),

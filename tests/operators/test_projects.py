@@ -218,7 +218,7 @@ def test_a_tiling_function_cannot_hang_the_notebook():
         (lambda folder: (folder / HOST).unlink(), "clamp/op_host has no .cpp file"),
         (
             lambda folder: (folder / "op_kernel/clamp_tiling.h").unlink(),
-            r"(?s)clamp/op_host/clamp.cpp:\d+.*#include.*clamp_tiling.h",
+            r"(?s)clamp/op_host/clamp.cpp:7\b.*#include.*clamp_tiling.h",
         ),
         (lambda folder: folder.rename("other"), "clamp: there is no such folder"),
         (lambda folder: edit(folder / HOST, "OP_ADD(Clamp);", ""), "clamp/op_host/clamp.cpp: no operator is defined"),

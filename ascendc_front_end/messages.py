@@ -10,7 +10,7 @@ from clang.cindex import Cursor, CursorKind, Diagnostic, SourceLocation
 from ascendc_front_end import spelling
 from ascendc_front_end.declarations import Declarations, namespaces_of
 from ascendc_front_end.library import CLASSES, FUNCTIONS, kind_of, position
-from ascendc_front_end.model import Function, Message, Spot
+from ascendc_front_end.model import Function, Message, Span, Spot
 
 _MOST_MESSAGES, _MOST_NOTES = 8, 60
 _ADL_TEMPLATE = "use of function template name with no prior declaration"
@@ -30,6 +30,7 @@ class Messages:
     def __init__(self, declarations: Declarations, *, is_host_pass: bool) -> None:
         self._declarations, self._unit, self._is_host_pass = declarations, declarations.unit, is_host_pass
         self._diagnostics = list(self._unit.parsed.diagnostics)
+        self.unbuilt: set[Span] = set()
 
     def found_by_arguments(self) -> set[str]:
         """C++17 has no such call. clang takes it, and g++ does not."""
@@ -81,6 +82,9 @@ class Messages:
         is_on_device = function is not None and function.side == "device"
         if self._is_host_pass:
             return is_on_device or spelling.has_space(whole) or spelling.has_small_float(whole)
+        if self._unit.request.is_device_only and function and function.body and _is_only_for_the_host(function):
+            self.unbuilt.add(function.body)
+            return True
         if function is None or not is_on_device:
             return spelling.has_space(whole) or spelling.has_small_float(whole)
         if not spelling.has_space(whole):
@@ -138,6 +142,10 @@ class Messages:
                 yield cursor
                 if kind in CLASSES or kind in (CursorKind.NAMESPACE, CursorKind.LINKAGE_SPEC, CursorKind.ENUM_DECL):
                     yield from self._declared_in(cursor.get_children())
+
+
+def _is_only_for_the_host(function: Function) -> bool:
+    return function.side == "host" and not (function.is_member or function.is_constexpr or function.deduces_result)
 
 
 def _parts(function: Cursor, text: str) -> list[Cursor]:

@@ -22,6 +22,7 @@ class Read(Struct, tag=True):
     device_macros: dict[str, int | None]  # the host's pass has none of them
     has_host_pass: bool
     instances: dict[str, list[str]]  # template arguments, by the kernel's name
+    is_device_only: bool = False  # no host code is built, so a mistake in it does not count
 
 
 class Precompile(Struct, tag=True):
@@ -136,6 +137,7 @@ class Reading(Struct):
     found_by_arguments: list[str] = []  # templates that are called by a name which is not in scope
     built_ins: list[str] = []  # the device compiler's own functions that kernels call
     device_only_calls: list[Spot] = []  # where a printf or an assert that only the device reaches is spelled
+    unbuilt: list[Span] = []  # the bodies of host functions that must be left out of a build for the device alone
 
     @property
     def has_main(self) -> bool:

@@ -53,9 +53,12 @@ def read(request: Read) -> Reading:
         messages = Messages(declarations, is_host_pass=declarations is host)
         reading.found_by_arguments = sorted({*reading.found_by_arguments, *messages.found_by_arguments()})
         reading.messages = reading.messages or messages.errors(asked if declarations is device else {})
+        reading.unbuilt += sorted(messages.unbuilt)
     # A helper that lacks its qualifier is named where the kernel calls it, and not for all that it does.
     of_host = [fault for fault, function in on_host.culprits.items() if function not in on_device.misplaced]
-    reading.faults = _first_on_each_line(device.faults + on_device.faults or of_host)
+    reading.faults = _first_on_each_line(
+        device.faults + on_device.faults or ([] if request.is_device_only else of_host)
+    )
     reading.built_ins = sorted(on_device.built_ins)
     reading.device_only_calls = sorted(on_device.library_calls - on_host.library_calls)
     reading.sides_differ = host is not None and _skipped_by(host.found) != _skipped_by(device.found)

@@ -17,6 +17,7 @@ import ninja
 
 from ascendc_sim import sanitizers
 from ascendc_sim.chips import Chip, for_cpp
+from ascendc_sim.forwarding import forwarding_headers
 
 ROOT = Path(__file__).parent
 STAND_INS = ROOT / "stand_ins"
@@ -102,7 +103,7 @@ class Simulator:
     def headers(self, chip: Chip, release: str | None = None) -> dict[str, bytes]:
         """What a source for this chip and release of CANN may include, by path."""
         own = {name.removeprefix("include/"): text for name, text in self._files.items() if name.startswith("include/")}
-        return own | for_cpp.headers(chip, release)
+        return forwarding_headers() | own | for_cpp.headers(chip, release)
 
     def project(self) -> dict[str, bytes]:
         """The files of a folder in which Ninja makes LIBRARY_NAME, by path."""

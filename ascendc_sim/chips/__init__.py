@@ -24,6 +24,8 @@ class Family:
         self.architecture: str = self._tables.pop("architecture")  # bisheng's --npu-arch
         self.pattern: str = self._tables.pop("pattern")  # that its models' names begin with
         self.operator_names: tuple[str, ...] = tuple(self._tables.pop("operator_names"))  # as AddConfig takes them
+        # Of the folders archNN in an operator project, those that are for it.
+        self.source_folders: tuple[str, ...] = tuple(self._tables.pop("source_folders", ()))
         self.name: str = self._tables.get("name", self.title)
         # Without any, bisheng compiles for it and the simulator does not have it.
         self.models = msgspec.convert(self._tables.get("models", ()), tuple[Model, ...])

@@ -49,6 +49,7 @@ def _flattened(value: object, key: str = "") -> Iterator[tuple[str, object]]:
 def _headers(design: Design, dtypes: list[DTypes], release: str | None = None) -> dict[str, bytes]:
     facts = {
         "ASC_SOC_VERSION": design.software.soc_version,
+        "ASC_ARCHITECTURE": design.software.macros["__NPU_ARCH__"],
         "ASC_SYSTEM_WORKSPACE_BYTES": design.software.system_workspace_bytes,
         **{f"ASC_BYTES_OF_{name}": memory.bytes for name, memory in design.memories.items()},
         **_united("ASC_DTYPES_OF_", [each.single for each in dtypes]),

@@ -27,7 +27,7 @@ def choose_backend(
 
 
 def simulator(soc: str | None = None, cann: str | None = None) -> Backend:
-    return SimulatedBackend(soc or DEFAULT_SOC, choose_release(cann).name)
+    return SimulatedBackend(soc or DEFAULT_SOC, choose_release(cann).name, is_default=soc is None)
 
 
 def reporting(backend: Backend) -> Backend:

@@ -1,5 +1,7 @@
 """The chips that `--soc` names."""
 
+from collections.abc import Sequence
+
 from ascendc_sim import chips
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import commas, tr
@@ -28,7 +30,10 @@ def family_of(soc: str) -> chips.Family:
     if family := chips.family_of(soc):
         return family
     raise UsageError(
-        tr("bisheng does not compile for {soc!r}. It supports Ascend 910B1 to B4, 910_93xx, 950 and 310P.", soc=soc)
+        tr(
+            "bisheng does not compile for {soc!r}. It supports Ascend 910B1 to B4, 910_93xx, 950, 310B and 310P.",
+            soc=soc,
+        )
     )
 
 
@@ -36,3 +41,11 @@ def compute_unit(soc: str) -> str:
     """The chip's name in an operator project. Models of one family may differ in it."""
     names = family_of(soc).operator_names
     return next((name for name in names if soc.lower().startswith(name)), names[0])
+
+
+def chip_for(units: Sequence[str]) -> str:
+    """For a project that names these: the default chip if it may, else the first that the simulator has."""
+    wanted = [unit.lower() for unit in units]
+    preferred = [unit for unit in family_of(DEFAULT_SOC).operator_names if unit in wanted]
+    models = (name for unit in preferred or wanted for name in SIMULATED_CHIPS if compute_unit(name) == unit)
+    return next(models, DEFAULT_SOC)

@@ -24,6 +24,12 @@ def entry(kind: str) -> dict[str, Any]:
     return found
 
 
+def severity_of(code: str) -> Any:
+    """That of its kind, unless the case has its own."""
+    kind, _, case = code.partition(".")
+    return entry(kind)["cases"].get(case, {}).get("severity", entry(kind)["severity"])
+
+
 def terms() -> dict[str, str]:
     """The phrases that a finding's values may be, such as "a null pointer"."""
     return _merged("terms")

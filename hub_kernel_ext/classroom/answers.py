@@ -85,7 +85,7 @@ def _answer_in(magic: MagicCell, position: int, exercises: dict[str, Exercise]) 
             f"{line} --timeout {most}",
             (tr("its --timeout was cut to the exercise's {seconds:g} s", seconds=most),),
         )
-    has_options = given.defines or given.folders or given.op or given.soc or given.cann
+    has_options = given.defines or given.folders or given.op or given.soc or given.cann or given.auto_sync
     is_starter = not has_options and magic.body.split() == exercise.text("starter").split()
     return Answer(exercise.id, position, line, "\n" * magic.above.count("\n") + magic.body, is_starter, remarks)
 

@@ -1,5 +1,6 @@
 """`ascendc-hub op`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,17 @@ from typer import Argument, Option, Typer
 
 from hub_kernel_ext.backends import choose_backend
 from hub_kernel_ext.base.words import documented, tr
-from hub_kernel_ext.cli.options import BackendOption, CannOption, SocOption
+from hub_kernel_ext.cells.choices import allowed_kinds, auto_sync_option
+from hub_kernel_ext.cli.options import (
+    AllowOption,
+    AutoSyncOption,
+    BackendOption,
+    CannOption,
+    DefinesOption,
+    FoldersOption,
+    SocOption,
+)
+from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.build import Options
 
 app = Typer(help=tr("Make and build operator projects."), no_args_is_help=True)
@@ -38,12 +49,29 @@ def build(
     backend: BackendOption = None,
     soc: SocOption = None,
     cann: CannOption = None,
+    defines: DefinesOption = None,
+    folders: FoldersOption = None,
+    auto_sync: AutoSyncOption = None,
+    allow: AllowOption = None,
 ) -> None:
     from hub_kernel_ext.operators.project import Project
 
-    project = Project(folder, Options(choose_backend(backend, soc, cann)))
-    project.build()
+    project = Project(folder, _options(choose_backend(backend, soc, cann), defines, folders, auto_sync, allow))
+    for warning in project.build():
+        print(warning.text(), end="\n\n", file=sys.stderr)
     for remark in project.remarks:
         print("//", tr("Note: {remark}", remark=remark))
     for definition in project.host.definitions:
         print(f'#include "aclnn_{definition.name}.h"\n{definition.signature};\n{definition.second_signature};')
+
+
+def _options(
+    backend: Backend,
+    defines: list[str] | None,
+    folders: list[Path] | None,
+    auto_sync: str | None,
+    allow: list[str] | None,
+) -> Options:
+    return Options(
+        backend, defines or (), folders or (), auto_sync=auto_sync_option(auto_sync), allowed=allowed_kinds(allow)
+    )

@@ -10,7 +10,10 @@ from hub_kernel_ext.base.words import tr
 BackendOption = Annotated[
     str | None, Option("--backend", metavar="auto|sim|npu", help=tr("Default auto: the NPU where one works."))
 ]
-SocOption = Annotated[str | None, Option("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))]
+SocOption = Annotated[
+    str | None,
+    Option("--soc", metavar="NAME", help=tr("The chip. Default: one that a project names, else Ascend910B1.")),
+]
 CannOption = Annotated[
     str | None,
     Option("--cann", metavar="8.5|9.0|9.1", help=tr("Refuse what this release lacks. Default: the installed one.")),
@@ -18,3 +21,12 @@ CannOption = Annotated[
 TimeoutOption = Annotated[str | None, Option("--timeout", metavar="S", help=tr("Stop a run after this many seconds."))]
 DefinesOption = Annotated[list[str] | None, Option("-D", metavar="NAME[=VALUE]", help=tr("Define a macro."))]
 FoldersOption = Annotated[list[Path] | None, Option("-I", metavar="DIR", help=tr("Look for includes here."))]
+AutoSyncOption = Annotated[
+    str | None,
+    Option(
+        "--auto-sync", metavar="on|off", help=tr("Whether the compiler inserts waits. Default: a project's, else on.")
+    ),
+]
+AllowOption = Annotated[
+    list[str] | None, Option("--allow", metavar="KIND", help=tr("Show this kind of error as a warning, and go on."))
+]

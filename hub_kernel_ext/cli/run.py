@@ -13,8 +13,18 @@ from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.storage import JsonOutput
 from hub_kernel_ext.base.words import documented, tr, tr_later
 from hub_kernel_ext.cells.building import linked
+from hub_kernel_ext.cells.choices import allowed_kinds, auto_sync_option
 from hub_kernel_ext.cells.rehearsals import run_program
-from hub_kernel_ext.cli.options import BackendOption, CannOption, DefinesOption, FoldersOption, SocOption, TimeoutOption
+from hub_kernel_ext.cli.options import (
+    AllowOption,
+    AutoSyncOption,
+    BackendOption,
+    CannOption,
+    DefinesOption,
+    FoldersOption,
+    SocOption,
+    TimeoutOption,
+)
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import Launch
@@ -61,6 +71,8 @@ def run(
     timeout: TimeoutOption = None,
     defines: DefinesOption = None,
     folders: FoldersOption = None,
+    auto_sync: AutoSyncOption = None,
+    allow: AllowOption = None,
 ) -> None:
     _check_outputs(report, trace, [file, *(others or ())])
     findings: list[Finding] = []
@@ -73,6 +85,8 @@ def run(
             folders or (),
             seconds,
             operators=operators or (),
+            auto_sync=auto_sync_option(auto_sync),
+            allowed=allowed_kinds(allow),
         )
         backend = options.backend.name
         sources = options.sources_of(SourceFile.of_paths([*others, file]) if others else SourceFile.of_path(file))

@@ -76,7 +76,8 @@ def grade_on(exercise: Exercise, main: SourceFile, options: Options, seed: str =
                 names=" ".join(missing),
             )
         )
-    options = replace(options, timeout=options.timeout or exercise.manifest.seconds)
+    seconds = options.timeout or exercise.manifest.seconds
+    options = replace(options, timeout=seconds, allowed=frozenset())
     cases = exercise.manifest.expanded_cases(exercise.id + seed)
     verdict = Verdict(exercise, options.backend.name, len(cases))
     try:

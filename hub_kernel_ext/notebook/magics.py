@@ -2,10 +2,10 @@
 
 import argparse
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from IPython.core.error import UsageError as MagicUsageError
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class, no_var_expand
@@ -19,6 +19,7 @@ from hub_kernel_ext.base.own_files import write_own_file
 from hub_kernel_ext.base.paths import working_folder
 from hub_kernel_ext.base.words import commas, documented, sentences, tr
 from hub_kernel_ext.cells.building import Built
+from hub_kernel_ext.cells.choices import allowed_kinds, auto_sync_option
 from hub_kernel_ext.cells.fallback import built_somewhere
 from hub_kernel_ext.cells.names import CellNames, refuse_runs_of_other_cells
 from hub_kernel_ext.cells.rehearsals import build_to_rehearse, run_program
@@ -28,6 +29,8 @@ from hub_kernel_ext.runs.finishing import finish, observing_runs
 from hub_kernel_ext.runtime.program import Program
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile
+
+_Magic = TypeVar("_Magic", bound=Callable[..., Any])
 
 
 def parse_line(magic: Any, line: str) -> argparse.Namespace:
@@ -41,15 +44,38 @@ def parse_line(magic: Any, line: str) -> argparse.Namespace:
 
 
 def options_of(given: argparse.Namespace) -> Options:
-    """Of a `%%ascendc` line. Marking reads the same line, so that a mark equals what the learner saw."""
+    """Of a magic's line. Marking reads the same line, so that a mark equals what the learner saw."""
     timeout = timeout_option(given.timeout)
     return Options(
         choose_backend(given.backend, given.soc, given.cann, no_check=given.no_check),
         given.defines,
         list(map(Path, given.folders)),
         timeout,
-        operators=list(map(Path, given.op)),
+        operators=list(map(Path, getattr(given, "op", ()))),
+        auto_sync=auto_sync_option(given.auto_sync),
+        allowed=allowed_kinds(given.allow),
     )
+
+
+_BUILD_ARGUMENTS = (
+    argument("--backend", choices=BACKEND_NAMES, help=tr("Default auto: the NPU where one works.")),
+    argument("--soc", metavar="NAME", help=tr("The chip. Default: one that a project names, else Ascend910B1.")),
+    argument("--cann", metavar="8.5|9.0|9.1", help=tr("Refuse what this release lacks. Default: the installed one.")),
+    argument("--no-check", action="store_true", help=tr("Use the NPU without a check on the simulator first.")),
+    argument("--timeout", metavar="S", help=tr("Stop a run after this many seconds. Default 30.")),
+    argument("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]", help=tr("Define a macro.")),
+    argument("-I", dest="folders", action="append", default=[], metavar="DIR", help=tr("Look for includes here.")),
+    argument(
+        "--auto-sync", metavar="on|off", help=tr("Whether the compiler inserts waits. Default: a project's, else on.")
+    ),
+    argument("--allow", action="append", metavar="KIND", help=tr("Show this kind of error as a warning, and go on.")),
+)
+
+
+def _build_arguments(magic: _Magic) -> _Magic:
+    for each in reversed(_BUILD_ARGUMENTS):
+        magic = each(magic)
+    return magic
 
 
 def _write_cell(path: Path, cell: str) -> None:
@@ -77,13 +103,7 @@ class AscendcMagics(Magics):
     @argument("--exercise", metavar="ID", help=tr("Grade the cell. An unsolved exercise shows its verdict."))
     @argument("--expect", metavar="KIND", help=tr("The cell demonstrates this finding: fail only if it is absent."))
     @argument("--op", action="append", default=[], metavar="DIR", help=tr("Let the cell call this operator project."))
-    @argument("--backend", choices=BACKEND_NAMES, help=tr("Default auto: the NPU where one works."))
-    @argument("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))
-    @argument("--cann", metavar="8.5|9.0|9.1", help=tr("Refuse what this release lacks. Default: the installed one."))
-    @argument("--no-check", action="store_true", help=tr("Use the NPU without a check on the simulator first."))
-    @argument("--timeout", metavar="S", help=tr("Stop a run after this many seconds. Default 30."))
-    @argument("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]", help=tr("Define a macro."))
-    @argument("-I", dest="folders", action="append", default=[], metavar="DIR", help=tr("Look for includes here."))
+    @_build_arguments
     @no_var_expand
     @cell_magic
     @documented(
@@ -153,6 +173,8 @@ class AscendcMagics(Magics):
         from hub_kernel_ext.course import exercise, grading, passes
 
         verdict = None
+        if given.allow:
+            print(tr("--allow does not apply to an exercise: every error counts."))
         try:
             verdict = grading.grade(exercise.find_exercise(given.exercise), main, options_of(given))
         finally:
@@ -208,19 +230,14 @@ class AscendcMagics(Magics):
     @argument("folder", metavar="DIR", help=tr("The project: it holds op_host and op_kernel."))
     @argument("--run", metavar="EXPR", help=tr("Evaluate this Python after the build, and display it."))
     @argument("--expect", metavar="KIND", help=tr("The cell demonstrates this finding: fail only if it is absent."))
-    @argument("--backend", choices=BACKEND_NAMES, help=tr("Default auto: the NPU where one works."))
-    @argument("--soc", metavar="NAME", help=tr("The chip. Default Ascend910B1."))
-    @argument("--cann", metavar="8.5|9.0|9.1", help=tr("Refuse what this release lacks. Default: the installed one."))
-    @argument("--no-check", action="store_true", help=tr("Use the NPU without a check on the simulator first."))
-    @argument("--timeout", metavar="S", help=tr("Stop a call after this many seconds. Default 30."))
+    @_build_arguments
     @no_var_expand
     @line_magic
     @documented(tr("Build an operator project. Each operator becomes a Python function, named in snake case."))
     def ascendc_op(self, line: str) -> Any:
         given = parse_line(self.ascendc_op, line)
         with expecting_by_option(given.expect):
-            backend = choose_backend(given.backend, given.soc, given.cann, no_check=given.no_check)
-            self._define_operators(Path(given.folder), given, Options(backend, timeout=timeout_option(given.timeout)))
+            self._define_operators(Path(given.folder), given, options_of(given))
             return self._then_run(given, None)
 
     def _define_operators(self, folder: Path, given: argparse.Namespace, options: Options) -> None:
@@ -230,8 +247,8 @@ class AscendcMagics(Magics):
         def build(options: Options) -> Project:
             project = Project(folder, options)
             # With --run, the call builds just the kernel that it needs.
-            if not given.run:
-                project.build()
+            for warning in () if given.run else project.build():
+                print(warning.text())
             return project
 
         project, options = built_somewhere(build, options)

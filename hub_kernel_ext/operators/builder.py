@@ -21,6 +21,7 @@ from hub_kernel_ext.operators.keys import NoSuchKernel
 from hub_kernel_ext.operators.project import Project, latest_calls
 from hub_kernel_ext.operators.tiling_data import reordered_fields
 from hub_kernel_ext.records.failures import CompileError
+from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.toolchain.build import Build
 
 
@@ -31,6 +32,11 @@ class Builder:
     latest: tuple[dict[str, Any], Build] | None = None
     _builds: dict[tuple[str, int, int], Build] = field(default_factory=dict)
     _error: Exception | None = None
+    _warnings: list[Finding] = field(default_factory=list)
+
+    def take_warnings(self) -> list[Finding]:
+        taken, self._warnings = self._warnings, []
+        return taken
 
     @contextmanager
     def serving(self) -> Iterator[dict[str, str]]:
@@ -80,6 +86,7 @@ class Builder:
             if findings := reordered_fields(request["struct"], project.host.build.sources, kernel.sources):
                 raise CompileError(findings)
             self._builds[variant] = kernel.build(*variant[1:])
+            self._warnings += self._builds[variant].warnings()
         latest_calls[project.folder, op_type] = variant[1:]
         self.latest = request, self._builds[variant]
         return str(self._builds[variant].product())

@@ -116,7 +116,7 @@ class _Call:
             project = Project(project.folder, replace(project.options, backend=backend), project.cells)
         package, builder = project.package, Builder([project])
         service = builder if backend.operators.builds_on_demand else None
-        job = Job(package.backend, self.sources, project.options.timeout, service)
+        job = Job(package.backend, self.sources, project.options.timeout, service, project.options.allowed)
         outcome, workspace = call_both_phases(job, arrays, [package.library], f"aclnn{self.definition.type}", arguments)
         outcome.record.operator = self._choices(builder, workspace)
         return outcome
@@ -134,7 +134,8 @@ class _Call:
             return self.values.argument(of.name, kind, value)
         if kind == "aclScalar" and type(value) in (bool, int, float) and len(set(of.dtypes)) == 1:
             value = dtype_named(DTYPES[of.dtypes[0]].numpy or "float64").type(value)
-        writes = any(of.name == output.name for output in self.definition.outputs)
+        # An operator without outputs has only its inputs to write to.
+        writes = any(of.name == output.name for output in self.definition.outputs or [of])
         return self.values.argument(of.name, kind, value, writes=writes, layout=of.formats[0])
 
     def _given(self, fresh: list[Tensor], out: Any) -> dict[str, Any]:

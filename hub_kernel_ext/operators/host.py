@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from hub_kernel_ext.backends.chips import compute_unit
 from hub_kernel_ext.base.cache import digest, store
 from hub_kernel_ext.operators.calls import ask_worker
 from hub_kernel_ext.operators.host_standard import MODERN_STANDARD
@@ -28,7 +30,13 @@ class Host:
     tiling_classes: dict[str, Any]  # by the name they were registered under
 
 
-def build_host(files: Sequence[SourceFile], standards: Sequence[str], options: Options, *, strict: bool) -> Host:
+class HostFile(NamedTuple):
+    source: SourceFile
+    standard: str  # as `-std=` takes it
+    is_optional: bool  # it is left out if it does not compile
+
+
+def build_host(files: Sequence[HostFile], options: Options, *, strict: bool) -> Host:
     """`options` are those of a back end that reports. Unless `strict`, a file may need more than its standard."""
 
     def library(sources: Sources, standard: str, *flags: str) -> Build:
@@ -45,15 +53,17 @@ def build_host(files: Sequence[SourceFile], standards: Sequence[str], options: O
                 raise CompileError([_too_modern(error.findings[0], standard)]) from None
         return build
 
-    parts = [options.sources_of(file) for file in files]
-    if len(parts) == 1:
-        build = library(parts[0], standards[0], "-Wl,-z,defs")
+    if len(files) == 1:
+        build = library(options.sources_of(files[0].source), files[0].standard, "-Wl,-z,defs")
     else:
         # Files are compiled apart, so an edit rebuilds one of them, and their static names cannot collide.
-        objects = [library(part, standard, "-c").product() for part, standard in zip(parts, standards, strict=True)]
-        sources = Sources(SourceFile("op_host", "", files[0].folder, is_library=True))
-        sources.adopt(*parts)
-        build = library(sources, standards[0], *map(str, objects), "-Wl,-z,defs")
+        parts = []
+        for file in files:
+            with suppress(*[CompileError] * file.is_optional):
+                parts.append(library(options.sources_of(file.source), file.standard, "-c"))
+        sources = Sources(SourceFile("op_host", "", files[0].source.folder, is_library=True))
+        sources.adopt(*(part.sources for part in parts))
+        build = library(sources, files[0].standard, *(str(part.product()) for part in parts), "-Wl,-z,defs")
     product = build.product()
 
     def describe(folder: Path) -> None:
@@ -64,7 +74,9 @@ def build_host(files: Sequence[SourceFile], standards: Sequence[str], options: O
             raise CompileError(run.findings)
         (folder / "operators.json").write_text(description)
 
-    described = json.loads((store(f"operators-{digest(product)}", describe) / "operators.json").read_text())
+    # A definition may differ by chip.
+    key = f"operators-{digest(product, compute_unit(options.backend.soc))}"
+    described = json.loads((store(key, describe) / "operators.json").read_text())
     return Host(build, list(map(Definition.from_json, described["operators"])), described["tiling_classes"])
 
 

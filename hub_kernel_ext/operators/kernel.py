@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from ascendc_front_end.model import Kernel
 from hub_kernel_ext.backends.chips import family_of
@@ -19,14 +18,7 @@ from hub_kernel_ext.toolchain.dtypes import DTYPES, FORMATS, kernel_type
 from hub_kernel_ext.toolchain.operator_definition import Definition
 from hub_kernel_ext.toolchain.sources import Sources
 
-_CMAKE_OPTIONS = re.compile(r"^\s*(?:add_ops_compile_options|npu_op_kernel_options)\s*\(([^)]*)\)", re.MULTILINE)
 _STRUCT_EXPORT = "struct "
-
-
-def cmake_defines(path: Path) -> list[str]:
-    """The macros that a project's CMakeLists.txt sets for its kernels."""
-    text = path.read_text(errors="replace") if path.is_file() else ""
-    return [define for options in _CMAKE_OPTIONS.findall(text) for define in re.findall(r"\s-D(\S+)", options)]
 
 
 @dataclass

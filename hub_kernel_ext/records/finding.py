@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from hub_kernel_ext import catalogue
@@ -151,7 +152,12 @@ class Finding(Struct, omit_defaults=True):
 
 
 def make_finding(code: str, place: Place | None = None, /, **values: Value) -> Finding:
-    return Finding(code, catalogue.entry(code.partition(".")[0])["severity"], values, place)
+    return Finding(code, catalogue.severity_of(code), values, place)
+
+
+def as_allowed(finding: Finding) -> Finding:
+    """What `--allow` makes of it."""
+    return replace(finding, severity="warning")
 
 
 def _sentence(template: str, values: dict[str, Value]) -> str:

@@ -1,10 +1,11 @@
 """What running something needs to know, whatever it is."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, Self
 
 from hub_kernel_ext.base.limits import limits
+from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.toolchain.additions import Service
 from hub_kernel_ext.toolchain.backend import Backend
@@ -20,10 +21,13 @@ class Job(NamedTuple):
     sources: Sources  # that its findings may name
     timeout: float | None = None
     service: Service | None = None
+    allowed: frozenset[str] = frozenset()
+    warnings: Sequence[Finding] = ()  # of the build
 
     @classmethod
     def of(cls, build: Build) -> Self:
-        return cls(build.options.backend, build.sources, build.options.timeout, build.additions.service)
+        options, service = build.options, build.additions.service
+        return cls(options.backend, build.sources, options.timeout, service, options.allowed, build.warnings())
 
     @property
     def seconds(self) -> float:
@@ -44,5 +48,5 @@ class Job(NamedTuple):
             soc=backend.soc,
             abilities=backend.abilities,
             sources=self.sources.texts(),
-            findings=self.sources.warnings(),
+            findings=[*self.sources.warnings(), *self.warnings],
         )

@@ -8,7 +8,7 @@ from contextlib import suppress
 import msgspec
 
 from hub_kernel_ext.base.process import Child
-from hub_kernel_ext.records.finding import Finding, Place, make_finding
+from hub_kernel_ext.records.finding import Finding, Place, as_allowed, make_finding
 from hub_kernel_ext.records.run import Launch, RunRecord
 from hub_kernel_ext.records.trace import Trace
 from hub_kernel_ext.runtime.job import Job
@@ -43,13 +43,18 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
     by_id: dict[int, Finding] = {}
     by_cause: dict[object, Finding] = {}
     written: list[Stripes] = []
+    run.findings += job.service.take_warnings() if job.service else []
+    fatal = {record["id"] for record in records if record["type"] == "fatal"}
     for record in records:
         if record["type"] == "finding":
-            finding = by_id[record["id"]] = _finding(record, names, job)
-            first = by_cause.setdefault(_cause_of(record, finding), finding)
+            finding = _finding(record, names, job)
+            if finding.kind in job.allowed and record["id"] not in fatal:
+                finding = as_allowed(finding)
+            by_id[record["id"]] = finding
+            first = by_cause.setdefault((_cause_of(record, finding), finding.severity), finding)
             if finding.kind == "missing-sync":
                 # Without the wait between two pipes, nothing orders one tile's copy after the last either.
-                by_cause.setdefault(("same-pipe", str(record["values"].get("what"))), first)
+                by_cause.setdefault((("same-pipe", str(record["values"].get("what"))), first.severity), first)
             _fold(finding, first, run)
         elif record["type"] == "repeats" and record["id"] in by_id:
             by_id[record["id"]].count, by_id[record["id"]].cores = record["count"], record["cores"]

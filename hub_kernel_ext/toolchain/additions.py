@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
 
+from hub_kernel_ext.records.finding import Finding
+
 
 class Target(Enum):
     PROGRAM = auto()
@@ -23,6 +25,9 @@ class Service(Protocol):
 
     def serving(self) -> AbstractContextManager[Mapping[str, str]]:
         """Surrounds a run, and gives the variables by which the run finds it."""
+
+    def take_warnings(self) -> list[Finding]:
+        """Those of what it has built for the run."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from hub_kernel_ext.toolchain.operator_definition import Definition
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources, to_bytes
 
 MAIN = "main.asc"
+WITHOUT_AUTO_SYNC = "--cce-auto-sync=off"  # bisheng's flag
 
 
 class Question(NamedTuple):
@@ -32,6 +33,7 @@ class Compilation(NamedTuple):
     first_flags: Sequence[str]  # they come before the back end's own
     flags: Sequence[str]  # they come after the source, so they may name libraries
     output: str
+    allows_faults: bool = False  # against the rules that only the front end holds
 
 
 class Surroundings(NamedTuple):
@@ -109,6 +111,10 @@ class Backend(ABC):
     fingerprint: str  # of the toolchain and the chip: it changes whenever the same command would build differently
     operators: OperatorSupport
     torch: TorchSupport
+
+    def for_project(self, units: Sequence[str]) -> "Backend":
+        """For a project that names these chips, as AddConfig does. A chip that the learner chose stays."""
+        return self
 
     @abstractmethod
     def library_folders(self) -> Sequence[Path]:

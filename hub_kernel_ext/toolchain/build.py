@@ -9,9 +9,10 @@ from ascendc_front_end.model import Reading
 from hub_kernel_ext.base.cache import cache_folder, digest, digest_of_code, store
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.records.finding import Finding, as_allowed, make_finding
 from hub_kernel_ext.toolchain import glue
 from hub_kernel_ext.toolchain.additions import Additions, Language, Target
-from hub_kernel_ext.toolchain.backend import Backend, Compilation, Question, Step, Surroundings
+from hub_kernel_ext.toolchain.backend import WITHOUT_AUTO_SYNC, Backend, Compilation, Question, Step, Surroundings
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 from hub_kernel_ext.toolchain.tools import run_tool
 
@@ -27,6 +28,8 @@ class Options:
     include_folders: Sequence[Path] = ()
     timeout: float | None = None
     operators: Sequence[Path] = ()  # the projects whose aclnn functions the source may call
+    auto_sync: bool | None = None  # None leaves it to a project's CMake files, and else to the compiler
+    allowed: frozenset[str] = frozenset()  # the kinds of error that are shown as warnings
 
     def sources_of(self, main: SourceFile) -> Sources:
         for folder in self.include_folders:
@@ -56,7 +59,17 @@ class Build:
         backend, additions = self.options.backend, self.additions
         tools = (backend.fingerprint, digest_of_code(Path(__file__).parent), glue.HEADER, cache_folder())
         added = (additions.prologue, additions.epilogue, additions.is_device_only, self.instances, self.target)
-        return f"build-{digest(tools, backend.planned_command(self._compilation), self.sources.identity, added)}"
+        command = backend.planned_command(self._compilation)
+        return f"build-{digest(tools, command, self.sources.identity, added, self._allows_faults)}"
+
+    def warnings(self) -> list[Finding]:
+        """The rules of the language that the source breaks, where that did not stop the build."""
+        faults = self.reading.faults if self._allows_faults else ()
+        found = (
+            make_finding(f"unsupported.{each.rule}", self.sources.place_at(each.spot), name=each.name)
+            for each in faults
+        )
+        return list(map(as_allowed, found))
 
     def product(self) -> Path:
         """The program or library, built again if the cache has dropped it. Raises CompileError."""
@@ -65,9 +78,15 @@ class Build:
         return product
 
     @property
+    def _allows_faults(self) -> bool:
+        return self.language is Language.ASCENDC and "unsupported" in self.options.allowed
+
+    @property
     def _flags(self) -> list[str]:
         options, sources = self.options, self.sources
         flags = [*(f"-D{define}" for define in options.defines), *self.additions.flags]
+        if options.auto_sync is False and self.language is Language.ASCENDC:
+            flags.append(WITHOUT_AUTO_SYNC)
         if None in sources.outside_includes:
             # What a macro includes is not staged, so the compiler must find it.
             flags += [f"-I{folder.absolute()}" for folder in (sources.main.folder, *options.include_folders)]
@@ -75,7 +94,8 @@ class Build:
 
     @property
     def _compilation(self) -> Compilation:
-        return Compilation(self.sources, self.target, self.language, self.additions.first_flags, self._flags, _PRODUCT)
+        flags = self.additions.first_flags, self._flags
+        return Compilation(self.sources, self.target, self.language, *flags, _PRODUCT, self._allows_faults)
 
     def _surroundings(self) -> Surroundings:
         before, after = self.additions.prologue, self.additions.epilogue

@@ -121,7 +121,7 @@ class Definition:
 
     @property
     def combinations(self) -> int:
-        return len(self.outputs[0].dtypes)
+        return len(self.tensors[0].dtypes) if self.tensors else 1
 
     @property
     def tensors(self) -> list[Tensor]:

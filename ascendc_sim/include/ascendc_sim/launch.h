@@ -55,6 +55,7 @@ struct KernelInfo {
   // Whether the source itself says so. The device compiler chooses the cores of a kernel that states no type.
   bool is_vector_only = false;
   bool is_cube_only = false;
+  bool auto_sync = true;  // as it was compiled
 };
 
 // For a body that a macro gives to several kernels.

@@ -52,6 +52,7 @@ class OpParamDef {
   OpParamDef& InitValue(const ScalarVar& value);
   OpParamDef& InitValue(const std::vector<ScalarVar>& values);
   OpParamDef& UnknownShapeFormat(ascendc_sim::Span<ge::Format>) { return *this; }
+  OpParamDef& Version(uint32_t) { return *this; }
   OpParamDef& Comment(const char*) { return *this; }
 
  protected:
@@ -69,6 +70,7 @@ class OpAttrDef {
   OpAttrDef& ListFloat(const std::vector<float>& values = {});
   OpAttrDef& ListInt(const std::vector<int64_t>& values = {});
   OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& values = {});
+  OpAttrDef& Version(uint32_t) { return *this; }
   OpAttrDef& Comment(const char*) { return *this; }
 
  protected:

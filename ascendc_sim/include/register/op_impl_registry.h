@@ -5,6 +5,8 @@
 
 namespace gert {
 
+enum TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };
+
 class OpImplRegisterV2 {
  public:
   explicit OpImplRegisterV2(const char* type);
@@ -12,6 +14,12 @@ class OpImplRegisterV2 {
   OpImplRegisterV2& Tiling(ascendc_sim::TilingFunction function, size_t capacity = 0);
   OpImplRegisterV2& InferShape(ascendc_sim::ShapeFunction function);
   OpImplRegisterV2& InferDataType(ascendc_sim::DTypeFunction function);
+  // For graph mode. In an aclnn call, ValueDepend decides which inputs the host may read.
+  OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
+  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t>,
+                                               std::initializer_list<TilingPlacement> = {}) {
+    return *this;
+  }
 
   template <typename CompileInfo>
   OpImplRegisterV2& TilingParse(ge::graphStatus (*function)(TilingParseContext*)) {

@@ -67,6 +67,23 @@ bool register_tiling_class(const char* op_type, const TilingClass& described);
 
 }  // namespace ascendc_sim
 
+namespace optiling {
+
+// In CANN, the base of every such class. Here a base would change the layout, so each converts to this view of itself.
+class TilingDef {
+ public:
+  size_t GetDataSize() const { return bytes; }
+  void SaveToBuffer(void* buffer, size_t capacity, ASC_SITE) const {
+    ::ascendc_sim::save_tiling_data(buffer, capacity, data, bytes, name, site);
+  }
+
+  const void* data;
+  size_t bytes;
+  const char* name;
+};
+
+}  // namespace optiling
+
 #define BEGIN_TILING_DATA_DEF(class_name)                                                      \
   class class_name {                                                                           \
     using Self = class_name;                                                                   \
@@ -78,6 +95,10 @@ bool register_tiling_class(const char* op_type, const TilingClass& described);
     size_t GetDataSize() const { return sizeof(Self); }                                        \
     void SaveToBuffer(void* buffer, size_t capacity, ASC_SITE) const {                         \
       ::ascendc_sim::save_tiling_data(buffer, capacity, this, sizeof(Self), kClassName, site); \
+    }                                                                                          \
+    operator ::optiling::TilingDef&() const {                                                  \
+      static thread_local ::optiling::TilingDef view;                                          \
+      return view = {this, sizeof(Self), kClassName};                                          \
     }
 
 #define ASC_DESCRIBE_FIELD(...)                                                                              \
@@ -110,5 +131,3 @@ bool register_tiling_class(const char* op_type, const TilingClass& described);
 #define REGISTER_TILING_DATA_CLASS(op_type, class_name)                     \
   [[maybe_unused]] static const bool asc_registered_##op_type##class_name = \
       ::ascendc_sim::register_tiling_class(#op_type, ::ascendc_sim::describe_tiling_class<class_name>());
-
-namespace optiling {}

@@ -66,6 +66,7 @@ bool GetTopKMaxMinTmpSize(ASC_PLATFORM, int32_t inner, int32_t outter, bool isRe
   uint32_t GetSoftMaxGrad##Bound##TmpSize(ASC_SHAPE, bool isFront, bool isReuseSource);                 \
   uint32_t GetSoftMaxFlashV2##Bound##TmpSize(ASC_SHAPE, uint32_t dataTypeSize2, bool isUpdate,          \
                                              bool isBasicBlock = false, bool isFlashOutputBrc = false); \
+  uint32_t GetSoftMaxFlash##Bound##TmpSize(ASC_SHAPE, bool isUpdate, bool isReuseSource);               \
   uint32_t GetDropOut##Bound##TmpSize(ASC_SHAPE, bool isReuseSource);                                   \
   uint32_t GetSelect##Bound##TmpSize(ASC_SELECTION);                                                    \
   uint32_t GetSelectWithBytesMask##Bound##TmpSize(ASC_SELECTION);                                       \

@@ -13,3 +13,13 @@
 #include "tiling/library_tiling_api.h"
 #include "tiling/matmul/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
+
+// As in CANN's host headers, where sizeof(half) is 8.
+#ifdef ASC_OPERATOR_HOST
+namespace matmul_tiling {
+using half = double;
+}
+namespace AscendC {
+constexpr uint32_t BLOCK_CUBE = 16;
+}
+#endif

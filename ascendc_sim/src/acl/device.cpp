@@ -127,7 +127,7 @@ aclError aclrtGetDeviceInfo(uint32_t id, aclrtDevAttr attr, int64_t* value) {
     case ACL_DEV_ATTR_VECTOR_CORE_NUM: *value = the_machine().chip.vector_cores; return ACL_SUCCESS;
     case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE: *value = ub_bytes(); return ACL_SUCCESS;
     case ACL_DEV_ATTR_L2_CACHE_SIZE: *value = the_machine().chip.l2_bytes; return ACL_SUCCESS;
-    case ACL_DEV_ATTR_NPU_ARCH: *value = __NPU_ARCH__; return ACL_SUCCESS;
+    case ACL_DEV_ATTR_NPU_ARCH: *value = the_machine().chip.architecture; return ACL_SUCCESS;
   }
   call.refuse("not-simulated.name", ACL_ERROR_INVALID_PARAM)
       .with("name", term("device-attribute").with("number", static_cast<int64_t>(attr)));

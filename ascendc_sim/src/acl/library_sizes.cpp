@@ -93,6 +93,7 @@ ASC_ALL_THREE(AscendAntiQuant, (ASC_ANTIQUANTISING),
 
 ASC_MAX_AND_MIN(SoftMax, (ASC_SHAPE, bool), scratch_for_softmax(ASC_SOURCE))
 ASC_MAX_AND_MIN(LogSoftMax, (ASC_SHAPE, bool), scratch_for_softmax(ASC_SOURCE))
+ASC_MAX_AND_MIN(SoftMaxFlash, (ASC_SHAPE, bool, bool), scratch_for_softmax(ASC_SOURCE))
 ASC_MAX_AND_MIN(SoftMaxGrad, (ASC_SHAPE, bool front, bool), scratch_for_softmax_gradient(ASC_SOURCE, front))
 ASC_MAX_AND_MIN(SoftMaxFlashV2, (ASC_SHAPE, uint32_t statistic, bool, bool is_basic_block, bool packs),
                 scratch_for_flash(ASC_SOURCE, statistic, is_basic_block, packs))

@@ -1,5 +1,5 @@
 #include "acl/runtime.h"
-#include "tiling/platform/platform_ascendc.h"
+#include "platform/platform_infos_def.h"
 
 namespace platform_ascendc {
 
@@ -38,3 +38,48 @@ uint32_t PlatformAscendC::CalcTschBlockDim(uint32_t slices, uint32_t cubes, uint
 PlatformAscendC* PlatformAscendCManager::GetInstance(const char*) { return &ascendc_sim::runtime().platform; }
 
 }  // namespace platform_ascendc
+
+namespace fe {
+namespace {
+
+// Ascend910B for ascend910b.
+std::string short_soc_version() {
+  std::string name = ascendc_sim::the_machine().chip.operator_name;
+  name.front() = std::toupper(name.front());
+  name.back() = std::toupper(name.back());
+  return name;
+}
+
+}  // namespace
+
+bool PlatFormInfos::GetPlatformRes(const std::string& label, const std::string& key, std::string& value) const {
+  const ascendc_sim::Chip& simulated = ascendc_sim::the_machine().chip;
+  const std::map<std::string, std::string> known = {
+      {"version.SoC_version", simulated.soc},
+      {"version.Short_SoC_version", short_soc_version()},
+      {"version.NpuArch", std::to_string(simulated.architecture)},
+      {"SoCInfo.ai_core_cnt", std::to_string(simulated.cube_cores)},
+      {"SoCInfo.cube_core_cnt", std::to_string(simulated.cube_cores)},
+      {"SoCInfo.vector_core_cnt", std::to_string(simulated.vector_cores)},
+  };
+  const auto found = known.find(label + "." + key);
+  if (found != known.end()) value = found->second;
+  return found != known.end();
+}
+
+uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& platform, OptionalInfo& optional) const {
+  const ascendc_sim::Chip& chip = ascendc_sim::the_machine().chip;
+  const auto size_of = [](LocalMemType type) {
+    uint64_t bytes = 0;
+    PlatFormInfos().GetLocalMemSize(type, bytes);
+    return bytes;
+  };
+  using M = LocalMemType;
+  platform = {{short_soc_version()},
+              {chip.cube_cores, chip.vector_cores, chip.l2_bytes},
+              {size_of(M::UB), size_of(M::L1), size_of(M::L0_A), size_of(M::L0_B), size_of(M::L0_C)}};
+  optional.soc_version = chip.soc;
+  return 0;
+}
+
+}  // namespace fe

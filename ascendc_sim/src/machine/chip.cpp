@@ -65,6 +65,7 @@ Chip::Chip() {
   soc = description.text("soc");
   name = description.text("name");
   operator_name = operator_name_of(soc, description.list<std::string>("operator_names"));
+  architecture = description.number("software.macros.__NPU_ARCH__");
   cube_cores = description.number("model.cube_cores");
   vector_cores = description.number("model.vector_cores");
   megahertz = description.number("model.megahertz");

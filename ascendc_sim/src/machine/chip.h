@@ -46,6 +46,7 @@ class Chip {
   std::string soc;
   std::string name;
   std::string operator_name;  // in an operator's AddConfig
+  uint32_t architecture;      // __NPU_ARCH__
   uint32_t cube_cores;
   uint32_t vector_cores;
   double megahertz;

@@ -32,6 +32,7 @@ void write_json(Json& json, const Buffer& buffer) {
 Core::Core(Launch& of, uint32_t number, CoreSlot& place)
     : chip(of.machine.chip),
       launch(&of),
+      auto_sync(chip.auto_sync && of.kernel.auto_sync),
       id(number),
       slot(place.number),
       stack(place.stack),

@@ -154,6 +154,7 @@ struct Core {
 
   const Chip& chip;
   Launch* launch;
+  bool auto_sync;
   Kind kind;
   uint32_t id;    // unique in the launch
   uint32_t slot;  // unique among the cores that are alive: launch listeners keep their state by it

@@ -36,6 +36,7 @@ Finding::~Finding() {
 }
 
 void abandon_run() {
+  the_machine().reporter.mark_fatal();
   the_machine().reporter.send_repeat_counts();
   std::fflush(nullptr);
   _exit(1);

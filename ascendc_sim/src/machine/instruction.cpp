@@ -127,6 +127,7 @@ bool Instruction::issue() {
   time = core.last_issued[pipe] = ++core.clock;
   emit<Topic::Instructions>(&Listener::instruction, core, *this);
   if (!possible) {
+    core.launch->machine.reporter.mark_fatal();
     core.launch->device_error = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
     return false;
   }
@@ -137,7 +138,7 @@ bool Instruction::issue() {
 }
 
 void auto_sync(Core& core, pipe_t awaited, const char* call, Site site) {
-  if (!core.chip.auto_sync) return;
+  if (!core.auto_sync) return;
   const Handoff handoff{Handoff::kAutomatic, awaited, PIPE_S, call, site};
   emit<Topic::Sync>(&Listener::signal, core, handoff);
   emit<Topic::Sync>(&Listener::wait, core, handoff);

@@ -81,6 +81,7 @@ void report_deadlock(Launch& launch, const std::list<Fibre*>& waiting) {
       .with("absent", (absent - waits.begin()) / launch.cores_per_block())
       .with("last", waiting.back()->core->index)
       .with("other", waiting.back()->waits_at);
+  launch.machine.reporter.mark_fatal();
   enter(nullptr);
 }
 
@@ -160,6 +161,7 @@ void block_until(const std::function<bool()>& ready, const char* call, Site site
 
 void stop_core(Stop how) {
   Launch& launch = *running_core->launch;
+  launch.machine.reporter.mark_fatal();
   if (launch.device_error == 0)
     launch.device_error = how == Stop::Hang ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
   launch.machine.scheduler.abandon_core();

@@ -48,11 +48,12 @@ std::string ask_builder(Json& request, const std::string& type, Site site) {
   return answer;
 }
 
-gert::Tensor view_of(const Dims& dims, int64_t dtype, int64_t format, const void* data) {
+gert::Tensor view_of(const Dims& dims, int64_t dtype, int64_t format, const void* data,
+                     gert::TensorPlacement placement = gert::kOnDeviceHbm) {
   gert::StorageShape shape;
   for (const int64_t dim : dims) shape.MutableOriginShape().AppendDim(dim);
   shape.MutableStorageShape() = shape.GetOriginShape();
-  return {shape, static_cast<ge::DataType>(dtype), static_cast<ge::Format>(format), data};
+  return {shape, static_cast<ge::DataType>(dtype), static_cast<ge::Format>(format), data, placement};
 }
 
 std::vector<uint8_t> packed(const std::vector<Number>& numbers, aclDataType dtype) {
@@ -86,8 +87,8 @@ void bind(Plan& plan, const Parameter& parameter, size_t position, const void* h
   const aclDataType dtype = object->members.empty() ? object->dtype : object->members[0]->dtype;
   std::vector<uint8_t> bytes = packed(numbers, dtype);
   const Dims shape = type == "aclScalar" ? Dims{} : Dims{static_cast<int64_t>(numbers.size())};
-  into.push_back({view_of(shape, dtype, ge::FORMAT_ND, bytes.data()), &parameter, position, parameter.name, nullptr,
-                  std::move(bytes)});
+  into.push_back({view_of(shape, dtype, ge::FORMAT_ND, bytes.data(), gert::kOnHost), &parameter, position,
+                  parameter.name, nullptr, std::move(bytes)});
 }
 
 HostCall::AttributeValue attribute_value(Plan& plan, const Attribute& attribute, const void* given) {

@@ -119,8 +119,6 @@ void complete(Definition& definition) {
       refuse_definition(definition, attribute.site, attribute.name + " has no type, such as Float()"_errmsg,
                         term("untyped-attribute").with("name", attribute.name));
   }
-  if (definition.outputs.empty())
-    refuse_definition(definition, definition.site, "it has no output"_errmsg, term("no-output"));
   if (definition.tiling == nullptr)
     refuse_definition(definition, definition.site, "it never calls AICore().SetTiling"_errmsg,
                       term("no-tiling-function"));

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <utility>
 
 namespace ascendc_sim {
 namespace {
@@ -28,9 +29,16 @@ void Reporter::send(Json& record) const {
 
 std::optional<size_t> Reporter::count(const char* code, Site site, uint64_t variant, std::optional<uint32_t> core) {
   Tally& repeats = seen_.try_emplace({code, site.file, site.line, variant}, Tally{seen_.size()}).first->second;
+  latest_ = &repeats;
   if (core) repeats.cores.insert(*core);
   if (++repeats.count > 1 || repeats.id >= kMostFindings) return std::nullopt;
   return repeats.id;
+}
+
+void Reporter::mark_fatal() {
+  if (latest_ == nullptr || std::exchange(latest_->is_fatal, true)) return;
+  Json record = begin_record("fatal");
+  send(record.field("id", latest_->id));
 }
 
 void Reporter::send_repeat_counts() {

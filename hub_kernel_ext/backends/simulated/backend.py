@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ascendc_front_end.model import Reading
 from hub_kernel_ext.backends import template_libraries
-from hub_kernel_ext.backends.chips import simulated_chip
+from hub_kernel_ext.backends.chips import chip_for, simulated_chip
 from hub_kernel_ext.backends.diagnostics import Explainer
 from hub_kernel_ext.backends.simulated import compiling, launches, preludes
 from hub_kernel_ext.backends.simulated.operators import SimulatedOperators
@@ -28,14 +28,18 @@ class SimulatedBackend(Backend):
     name = "sim"
     abilities = Abilities(reports=True, tracks_writes=True)
 
-    def __init__(self, soc: str, release: str | None = None) -> None:
-        chip = simulated_chip(soc)
+    def __init__(self, soc: str, release: str | None = None, *, is_default: bool = False) -> None:
+        """`is_default`: nobody asked for this chip."""
+        chip, self._is_default = simulated_chip(soc), is_default
         self.tools, self.release = toolkit_for(chip, release), release
         self.soc, self.family, self.architecture = chip.name, chip.family, chip.family.architecture
         self.toolkit = tr("the built-in simulator, compiled by {compiler}", compiler=self.tools.simulator.compiler)
         self._reader = Reader(self.tools, self.family.design.software.macros)
         self.fingerprint = digest(self._reader.fingerprint, digest_of_code(Path(__file__).parents[1]))
         self.operators, self.torch = SimulatedOperators(self, self.tools), SimulatedTorch(self, self.tools)
+
+    def for_project(self, units: Sequence[str]) -> Backend:
+        return SimulatedBackend(chip_for(units), self.release) if self._is_default else self
 
     def library_folders(self) -> Sequence[Path]:
         return template_libraries.own_folders()
@@ -59,7 +63,8 @@ class SimulatedBackend(Backend):
             if not succeeded:
                 raise CompileError(explainer.of_failure(output))
             return
-        if findings := explainer.of_reading(reading := read()):
+        reading = read()
+        if (findings := explainer.of_reading(reading)) and (reading.messages or not compilation.allows_faults):
             raise CompileError(findings)
         steps = compiling.Steps(compilation, around, reading, self.tools)
         for step in steps.for_device():

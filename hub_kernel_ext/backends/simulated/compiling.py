@@ -9,12 +9,13 @@ from hub_kernel_ext.backends.simulated import preludes
 from hub_kernel_ext.backends.simulated.rewrite import Rewriter
 from hub_kernel_ext.backends.simulated.toolkit import Toolkit
 from hub_kernel_ext.toolchain.additions import Language, Target
-from hub_kernel_ext.toolchain.backend import MAIN, Compilation, Step, Surroundings
+from hub_kernel_ext.toolchain.backend import MAIN, WITHOUT_AUTO_SYNC, Compilation, Step, Surroundings
 from hub_kernel_ext.toolchain.sources import Edit, Sources
 
 _DEVICE_FOLDER, _DEVICE_LIBRARY, _DEVICE_SCRIPT = "device/", "device.so", "device.ld"
 # The host's variables are in the device's library too, and must not be set up twice.
 _WITHOUT_INITIALISERS = b"SECTIONS { /DISCARD/ : { *(.init_array .init_array.*) } } INSERT AFTER .text;\n"
+_OWN_FLAGS = {WITHOUT_AUTO_SYNC: "-DASC_WITHOUT_AUTO_SYNC"}
 
 
 def command(compilation: Compilation, tools: Toolkit, main: str = MAIN) -> list[str]:
@@ -31,7 +32,7 @@ def command(compilation: Compilation, tools: Toolkit, main: str = MAIN) -> list[
         *plain_messages,
         f"-Wframe-larger-than={tools.chip.family.design.software.stack_bytes}",
         *("-include", _prelude(compilation, tools)),
-        *("-x", "c++", main, "-x", "none", *compilation.flags),
+        *("-x", "c++", main, "-x", "none", *(_OWN_FLAGS.get(each, each) for each in compilation.flags)),
         f"-I{tools.include()}",
         *(["-pie"] if target is Target.PROGRAM else ["-shared", "-Wl,-Bsymbolic"]),
         *(["-Wl,-z,defs"] if target is Target.KERNELS else []),
@@ -76,7 +77,8 @@ class Steps:
     def __post_init__(self) -> None:
         is_cube_only = _mentions(self.compilation, "ASCENDC_CUBE_ONLY")
         self._sources = self.compilation.sources
-        self._rewriter = Rewriter(self._sources, self.reading, self.tools.chip.family, is_cube_only)
+        auto_sync = WITHOUT_AUTO_SYNC not in self.compilation.flags
+        self._rewriter = Rewriter(self._sources, self.reading, self.tools.chip.family, is_cube_only, auto_sync)
         self._watching = [list(self._rewriter.watching_edits(index)) for index in range(len(self._sources.files))]
         # The host's half finds the kernels by name, and the glue must see them all.
         lacks_kernels = self.compilation.target is Target.KERNELS and self.reading.hidden_from_the_host

@@ -68,6 +68,7 @@ class Reader:
             {**dict.fromkeys(self.tools.chip.family.design.software.macros), **self.macros},
             is_mixed and not question.is_device_only,
             {name: list(texts) for name, texts in question.instances.items()},
+            question.is_device_only,
         )
 
     def _precompiled(self, headers: Sequence[str], library_flags: Sequence[str]) -> list[str]:

@@ -24,6 +24,7 @@ class Rewriter:
     reading: Reading
     family: Family
     has_cube_only_macro: bool
+    auto_sync: bool
 
     @property
     def prologue(self) -> str:
@@ -35,7 +36,11 @@ class Rewriter:
 
     def device_edits(self, index: int) -> Iterator[Edit]:
         """With these, the file holds both sides."""
-        yield from self._common_edits(index, self.reading.device)
+        emptied = [edit for body in self.reading.unbuilt if body.file == index for edit in self._emptying(body)]
+        yield from emptied
+        for edit in self._common_edits(index, self.reading.device):
+            if not any(body.holds(index, edit.start) for body in self.reading.unbuilt):
+                yield edit
         if not self.sources.files[index].tokens.names.isdisjoint(_OWN_NAMES):
             yield from self._name_edits(index)
         for kernels in self._kernels(index, self.reading.device):
@@ -60,6 +65,9 @@ class Rewriter:
         for function in found.functions if not self.sources.files[index].is_library else ():
             if function.side != "host" and not function.is_constexpr and function.body and function.body.file == index:
                 yield from variables.watching_edits(self._live_tokens(function.body, found), types)
+
+    def _emptying(self, body: Span) -> Iterator[Edit]:
+        return map(blank, self._live_tokens(body, self.reading.device)[1:-1])
 
     def _common_edits(self, index: int, found: Pass) -> Iterator[Edit]:
         file = self.sources.files[index]
@@ -101,8 +109,8 @@ class Rewriter:
 
     def _info(self, kernel: Kernel) -> str:
         cores = cores_of(kernel, self.family, has_cube_only_macro=self.has_cube_only_macro)
-        only = f"{cores.is_vector_only}, {cores.is_cube_only}".lower()
-        return f'{{"{kernel.name}", {cores.counts}, {{__FILE__, {kernel.spot.line}}}, {only}}}'
+        modes = f"{cores.is_vector_only}, {cores.is_cube_only}, {self.auto_sync}".lower()
+        return f'{{"{kernel.name}", {cores.counts}, {{__FILE__, {kernel.spot.line}}}, {modes}}}'
 
     def _spelled_body(self, index: int, kernel: Kernel, found: Pass) -> list[Token]:
         """With its braces. Only the first, where a macro opens the body and something else closes it."""

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from hub_kernel_ext.backends.simulated.launches import BEFORE_A_CALL, blank, launch_edits
+from hub_kernel_ext.backends.simulated.preludes import includes_kernel_api
 from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources
 from hub_kernel_ext.toolchain.tokens import Token, match_brackets, tokens_of
 
 _SIDED_NAMES = ("printf", "assert")
-_HEADERS_WITH_PRINTF = ("kernel_operator", "lib/", "tikicpulib.h", "utils/debug/")
+_HEADERS_WITH_PRINTF = ("kernel_operator", "lib/", "adv_api/mat", "tikicpulib.h", "utils/debug/")
 _LONGEST_HEAD, _LONGEST_CONDITION = 24, 200
 _SIDE_LIST = re.compile(r"(\[ (?:host , aicore|aicore , host|aicore) \]) ?(\S*)")
 
@@ -57,7 +58,7 @@ _RULES = {"<<<": launch_edits, '"C"': _linkage_edits, "aicore": _side_list_edits
 
 def sided_calls(file: SourceFile, sources: Sources) -> list[Token]:
     """A bare `printf` or `assert` means the device's in a kernel, and the C library's on the host."""
-    if not sources.includes_from(*_HEADERS_WITH_PRINTF):
+    if not (sources.includes_from(*_HEADERS_WITH_PRINTF) or includes_kernel_api(sources)):
         return []
     own = {token.text for each in sources.files for token, is_call in _uses(each.text) if not is_call}
     return [token for token, _ in _uses(file.text) if token.text not in own]

@@ -81,11 +81,19 @@ class CompileTimeTensorDesc {
   ge::Format format_;
 };
 
+enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
+
+struct TensorPlacementUtils {
+  static bool IsOnHost(TensorPlacement placement) { return placement == kOnHost || placement == kFollowing; }
+  static bool IsOnDevice(TensorPlacement placement) { return placement == kOnDeviceHbm || placement == kOnDeviceP2p; }
+};
+
 class Tensor : public CompileTimeTensorDesc {
  public:
-  Tensor(const StorageShape& shape, ge::DataType dtype, ge::Format format, const void* data)
-      : CompileTimeTensorDesc(dtype, format), shape_(shape), data_(data) {}
+  Tensor(const StorageShape& shape, ge::DataType dtype, ge::Format format, const void* data, TensorPlacement placement)
+      : CompileTimeTensorDesc(dtype, format), shape_(shape), data_(data), placement_(placement) {}
 
+  TensorPlacement GetPlacement() const { return placement_; }
   const StorageShape& GetShape() const { return shape_; }
   StorageShape& GetShape() { return shape_; }
   const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
@@ -103,6 +111,7 @@ class Tensor : public CompileTimeTensorDesc {
  private:
   StorageShape shape_;
   const void* data_;
+  TensorPlacement placement_;
 };
 
 }  // namespace gert

@@ -11,6 +11,16 @@ class PlatFormInfos;
 
 namespace gert {
 
+class ComputeNodeInfo {
+ public:
+  ComputeNodeInfo(size_t inputs = 0, size_t outputs = 0) : inputs_(inputs), outputs_(outputs) {}
+  size_t GetInputsNum() const { return inputs_; }
+  size_t GetOutputsNum() const { return outputs_; }
+
+ private:
+  size_t inputs_, outputs_;
+};
+
 // `index` counts the tensors that were passed. `ir_index` counts the parameters of the definition, so it alone
 // stays put when an optional input is left out or a list grows.
 class ExtendedKernelContext {
@@ -22,6 +32,9 @@ class ExtendedKernelContext {
   const RuntimeAttrs* GetAttrs() const;
   size_t GetComputeNodeInputNum() const;
   size_t GetComputeNodeOutputNum() const;
+  const ComputeNodeInfo* GetComputeNodeInfo() const {
+    return &(node_ = {GetComputeNodeInputNum(), GetComputeNodeOutputNum()});
+  }
 
   const CompileTimeTensorDesc* GetInputDesc(size_t index) const { return GetInputTensor(index); }
   const CompileTimeTensorDesc* GetOptionalInputDesc(size_t ir_index) const { return GetOptionalInputTensor(ir_index); }
@@ -39,6 +52,7 @@ class ExtendedKernelContext {
   Tensor* output(size_t index) const;
 
   ascendc_sim::HostCall& call_;
+  mutable ComputeNodeInfo node_;
 };
 
 // Only some contexts offer the tensors themselves.
@@ -106,6 +120,9 @@ class TilingContext : public ExtendedKernelContext {
   size_t GetWorkspaceNum() const;
   // The simulator always starts a kernel's cores together, which is all that batch mode asks for.
   ge::graphStatus SetScheduleMode(uint32_t) { return ge::GRAPH_SUCCESS; }
+  // Only chips with threads share the Unified Buffer with a cache.
+  ge::graphStatus SetLocalMemorySize(uint32_t) { return ge::GRAPH_SUCCESS; }
+  int32_t GetDeterministic() const { return 0; }
 
   TilingData* GetRawTilingData();
   template <typename T>

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "graph/ascend_string.h"
 #include "graph/types.h"
 
 namespace ge {
@@ -17,6 +18,8 @@ class TypeUtils {
 
   static std::string DataTypeToSerialString(DataType dtype);
   static std::string FormatToSerialString(Format format);
+  static AscendString DataTypeToAscendString(DataType dtype) { return DataTypeToSerialString(dtype).c_str(); }
+  static AscendString FormatToAscendString(Format format) { return FormatToSerialString(format).c_str(); }
 };
 
 }  // namespace ge

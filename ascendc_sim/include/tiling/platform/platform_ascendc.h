@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "ascendc_sim/chip.h"
+#include "platform/soc_spec.h"
 
 namespace fe {
 class PlatFormInfos;
@@ -51,6 +52,7 @@ class PlatformAscendC {
 #endif
   uint32_t GetLibApiWorkSpaceSize() const { return ASC_SYSTEM_WORKSPACE_BYTES; }
   SocVersion GetSocVersion() const { return SocVersion::ASC_SOC_VERSION; }
+  NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(ASC_ARCHITECTURE); }
 
  private:
   uint32_t reserved_bytes_ = 0;  // of UB

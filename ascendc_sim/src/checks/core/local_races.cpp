@@ -89,7 +89,7 @@ class LocalRaceCheck : public Listener {
   }
 
   void instruction(const Core& core, const Instruction& instruction) override {
-    if (instruction.pipe == PIPE_S && (core.chip.auto_sync || instruction.kind == Instruction::Kind::Print)) return;
+    if (instruction.pipe == PIPE_S && (core.auto_sync || instruction.kind == Instruction::Kind::Print)) return;
     // Sources first, so that the destination's write stands last where they are the same.
     for (const Access* access = instruction.end(); access-- != instruction.begin();) {
       if (access->is_global() || !access->contained || access->hull.end > core.chip.spec_of(access->memory).bytes)

@@ -29,7 +29,7 @@ class Order : public Listener {
 
   void core_began(const Core& core) override {
     known_ = {};
-    auto_sync_ = core.chip.auto_sync;
+    auto_sync_ = core.auto_sync;
   }
   void signal(const Core& core, const Handoff& handoff) override;
   void wait(const Core& core, const Handoff& handoff) override;

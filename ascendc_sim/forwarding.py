@@ -10,7 +10,10 @@ def forwarded() -> dict[str, str]:
     """By a header's name, the one that it stands for."""
     groups = tomllib.loads(Path(__file__).with_name("forwarded_headers.toml").read_text(encoding="utf-8"))["group"]
     return {
-        f"{folder}{name}.h": group["to"] for group in groups for folder in group["folders"] for name in group["names"].split()
+        f"{folder}{name}.h": group["to"]
+        for group in groups
+        for folder in group["folders"]
+        for name in group["names"].split()
     }
 
 

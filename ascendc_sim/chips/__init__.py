@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -12,6 +13,7 @@ from ascendc_sim.chips.description import Design, Model
 
 DEFAULT_SOC = "Ascend910B1"
 _FILES = ("chip.toml", "dtypes.toml", "not_simulated.txt", "of_other_chips.txt")
+_TAKEN_WHOLE = ("macros", "on_cube_cores", "calls")
 
 
 class Family:
@@ -20,6 +22,8 @@ class Family:
         paths = (folder / name for name in _FILES)
         self._files = {path.name: path.read_text(encoding="utf-8") for path in paths if path.exists()}
         self._tables = tomllib.loads(self._files["chip.toml"])
+        # A family that is `like` another says only what differs, down to single keys of a table.
+        self._base = Family(folder.with_name(self._tables.pop("like"))) if "like" in self._tables else None
         self.title: str = self._tables.pop("title")
         self.architecture: str = self._tables.pop("architecture")  # bisheng's --npu-arch
         self.pattern: str = self._tables.pop("pattern")  # that its models' names begin with
@@ -33,12 +37,31 @@ class Family:
     @property
     def text(self) -> str:
         """The whole description, for cache keys."""
-        return "".join(self._files.values())
+        return "".join(self._files.values()) + (self._base.text if self._base else "")
 
     @cached_property
     def design(self) -> Design:
-        names = {key: self._files[f"{key}.txt"].split() for key in ("not_simulated", "of_other_chips")}
-        return msgspec.convert({**self._tables, **names, "dtypes": tomllib.loads(self._files["dtypes.toml"])}, Design)
+        return msgspec.convert(self._facts(), Design)
+
+    def _facts(self) -> dict[str, Any]:
+        facts = self._base._facts() if self._base else {}
+        dtypes = tomllib.loads(self._files.get("dtypes.toml", ""))
+        if lacking := dtypes.pop("without", None):
+            facts["dtypes"] = {name: _without(lacking, table) for name, table in facts["dtypes"].items()}
+        names = {key: self._files.get(f"{key}.txt", "").split() for key in ("not_simulated", "of_other_chips")}
+        # What it has and we do not simulate is no longer a name of other chips.
+        names["of_other_chips"] += set(facts.get("of_other_chips", ())) - set(names["not_simulated"])
+        names["not_simulated"] += facts.get("not_simulated", ())
+        return _overlaid(facts, {**self._tables, **names, "dtypes": dtypes})
+
+
+def _without(dtype: str, table: dict[str, str]) -> dict[str, str]:
+    return {call: " ".join(each for each in listed.split() if dtype not in each) for call, listed in table.items()}
+
+
+def _overlaid(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    shared = (key for key, value in own.items() if isinstance(value, dict) and key in base and key not in _TAKEN_WHOLE)
+    return {**base, **own, **{key: _overlaid(base[key], own[key]) for key in shared}}
 
 
 @dataclass(frozen=True)

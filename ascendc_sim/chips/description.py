@@ -31,6 +31,21 @@ class Software(_Table, frozen=True):
     system_workspace_bytes: int
     vector_scratch_bytes: int  # at the end of UB, for the instructions that need some
     first_system_event: int
+    shares_memory_with_host: bool = False  # a board, where the program runs on the chip's own CPU
+    on_cube_cores: dict[str, str] = {}  # the macros that cube cores have in place of some of those above
+
+
+class Cores(_Table, frozen=True):
+    coupled: bool  # one core has the cube and the vector unit. It counts as a vector core that has every memory
+    cube_pipes: tuple[Pipe, ...]
+    vector_pipes: tuple[Pipe, ...]
+
+
+class Calls(_Table, frozen=True):
+    """Instructions that the simulator has, by the names that findings give them."""
+
+    absent: tuple[str, ...] = ()  # the manual and the toolkit agree that the chip lacks them
+    unlisted: tuple[str, ...] = ()  # the manual does not list them for it, and yet they build
 
 
 class Memory(_Table, frozen=True):
@@ -67,6 +82,7 @@ class Design(_Table, frozen=True):
     name: str  # as findings call it
     models: tuple[Model, ...]
     software: Software
+    cores: Cores
     blocks: dict[str, tuple[int, int]]
     memories: dict[MemoryName, Memory]
     queues: Queues
@@ -76,3 +92,7 @@ class Design(_Table, frozen=True):
     # Names in CANN's headers that ours lack.
     not_simulated: frozenset[str]
     of_other_chips: frozenset[str]
+    calls: Calls = Calls()
+
+    def cores_of_block(self, kernel_type: str) -> tuple[int, int] | None:
+        return (0, 1) if self.cores.coupled else self.blocks.get(kernel_type)

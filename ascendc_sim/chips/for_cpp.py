@@ -29,7 +29,8 @@ def library_files() -> dict[str, bytes]:
 @cache
 def _lines(chip: Chip) -> str:
     design = chip.family.design
-    tables = {key: getattr(design, key) for key in ("name", "software", "memories", "queues", "cost", "cycles")}
+    keys = ("name", "software", "cores", "calls", "memories", "queues", "cost", "cycles")
+    tables = {key: getattr(design, key) for key in keys}
     facts = {"soc": chip.name, "operator_names": chip.family.operator_names, "model": chip.model, **tables}
     return "".join(f"{key.removeprefix('.')}={value}\n" for key, value in _flattened(msgspec.to_builtins(facts)))
 
@@ -50,6 +51,7 @@ def _headers(design: Design, dtypes: list[DTypes], release: str | None = None) -
     facts = {
         "ASC_SOC_VERSION": design.software.soc_version,
         "ASC_ARCHITECTURE": design.software.macros["__NPU_ARCH__"],
+        "ASC_HAS_COUPLED_CORES": int(design.cores.coupled),
         "ASC_SYSTEM_WORKSPACE_BYTES": design.software.system_workspace_bytes,
         **{f"ASC_BYTES_OF_{name}": memory.bytes for name, memory in design.memories.items()},
         **_united("ASC_DTYPES_OF_", [each.single for each in dtypes]),

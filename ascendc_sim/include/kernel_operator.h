@@ -14,7 +14,6 @@
 #include "ascendc_sim/elementwise.h"
 #include "ascendc_sim/fused.h"
 #include "ascendc_sim/gather.h"
-#include "ascendc_sim/intrinsics.h"
 #include "ascendc_sim/library.h"
 #include "ascendc_sim/operators.h"
 #include "ascendc_sim/pipe.h"

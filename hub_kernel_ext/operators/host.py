@@ -61,6 +61,9 @@ def build_host(files: Sequence[HostFile], options: Options, *, strict: bool) -> 
         for file in files:
             with suppress(*[CompileError] * file.is_optional):
                 parts.append(library(options.sources_of(file.source), file.standard, "-c"))
+        for shared in _sources_of_shared_headers([part.sources for part in parts], options.include_folders):
+            with suppress(CompileError):
+                parts.append(library(options.sources_of(SourceFile.of_path(shared)), MODERN_STANDARD, "-c"))
         sources = Sources(SourceFile("op_host", "", files[0].source.folder, is_library=True))
         sources.adopt(*(part.sources for part in parts))
         build = library(sources, files[0].standard, *(str(part.product()) for part in parts), "-Wl,-z,defs")
@@ -78,6 +81,19 @@ def build_host(files: Sequence[HostFile], options: Options, *, strict: bool) -> 
     key = f"operators-{digest(product, compute_unit(options.backend.soc))}"
     described = json.loads((store(key, describe) / "operators.json").read_text())
     return Host(build, list(map(Definition.from_json, described["operators"])), described["tiling_classes"])
+
+
+def _sources_of_shared_headers(parts: Sequence[Sources], folders: Sequence[Path]) -> list[Path]:
+    """A repository keeps the source of include/a/b.h in src/a/b.cpp, and links it with every operator."""
+    headers = dict.fromkeys(Path(file.name).resolve() for part in parts for file in part.learner_files[1:])
+    roots = [folder.resolve() for folder in folders]
+    sources = (
+        (root.parent / "src" / header.relative_to(root)).with_suffix(".cpp")
+        for header in headers
+        for root in roots
+        if header.is_relative_to(root)
+    )
+    return list(filter(Path.is_file, dict.fromkeys(sources)))
 
 
 def _too_modern(error: Finding, standard: str) -> Finding:

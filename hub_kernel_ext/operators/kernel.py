@@ -124,7 +124,7 @@ class KernelSource:
 
     def _entry(self, kernel: Kernel, template_arguments: str, stated_cores: str) -> str:
         callee = kernel.name + (f"<{template_arguments}>" if kernel.template else "")
-        cubes, vectors = family_of(self.options.backend.soc).design.blocks.get(stated_cores, (0, 0))
+        cubes, vectors = family_of(self.options.backend.soc).design.cores_of_block(stated_cores) or (0, 0)
         cores = f"{cubes}, {vectors}, {str(not stated_cores.startswith('KERNEL_TYPE_MIX')).lower()}"
         arguments = ", ".join(f"AscAddress{{addresses[{number}]}}" for number in range(len(kernel.parameters)))
         # The compiler describes the registered structs. One in a template's scope cannot be named from here.

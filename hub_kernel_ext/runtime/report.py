@@ -1,6 +1,7 @@
 """Turns the simulator's report, which is lines of JSON, into records."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -45,7 +46,7 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
     written: list[Stripes] = []
     run.findings += job.service.take_warnings() if job.service else []
     fatal = {record["id"] for record in records if record["type"] == "fatal"}
-    for record in records:
+    for record in sorted(records, key=_turn):
         if record["type"] == "finding":
             finding = _finding(record, names, job)
             if finding.kind in job.allowed and record["id"] not in fatal:
@@ -65,6 +66,15 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
         elif record["type"] == "trace" and run.launches:
             run.launches[-1].trace = _trace(record, names)
     return {each.address: each for each in written}
+
+
+def _turn(record: Json) -> tuple[float, bool]:
+    """Findings come first, as they happened. One that was decided later says which finding it came before."""
+    return (
+        (record.get("before", record["id"]), "before" not in record)
+        if record["type"] == "finding"
+        else (math.inf, True)
+    )
 
 
 def _finding(record: Json, names: Names, job: Job) -> Finding:

@@ -33,6 +33,7 @@ class Compilation(NamedTuple):
     first_flags: Sequence[str]  # they come before the back end's own
     flags: Sequence[str]  # they come after the source, so they may name libraries
     output: str
+    question: Question
     allows_faults: bool = False  # against the rules that only the front end holds
 
 

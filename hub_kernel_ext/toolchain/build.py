@@ -50,9 +50,7 @@ class Build:
     @cached_property
     def reading(self) -> Reading:
         """What the front end makes of the source."""
-        additions, flags = self.additions, [*self.additions.first_flags, *self._flags]
-        question = Question(self.sources, flags, additions.prologue, self.instances, additions.is_device_only)
-        return self.options.backend.read(question)
+        return self.options.backend.read(self._question)
 
     @cached_property
     def key(self) -> str:
@@ -93,9 +91,16 @@ class Build:
         return flags
 
     @property
+    def _question(self) -> Question:
+        additions, flags = self.additions, [*self.additions.first_flags, *self._flags]
+        return Question(self.sources, flags, additions.prologue, self.instances, additions.is_device_only)
+
+    @property
     def _compilation(self) -> Compilation:
         flags = self.additions.first_flags, self._flags
-        return Compilation(self.sources, self.target, self.language, *flags, _PRODUCT, self._allows_faults)
+        return Compilation(
+            self.sources, self.target, self.language, *flags, _PRODUCT, self._question, self._allows_faults
+        )
 
     def _surroundings(self) -> Surroundings:
         before, after = self.additions.prologue, self.additions.epilogue

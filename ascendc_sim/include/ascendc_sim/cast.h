@@ -68,6 +68,26 @@ ASC_API bool GetSaturationFlag(ASC_SITE) {
 }
 
 struct AscendCUtils {
+  ASC_API static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * ONE_BYTE_BIT_SIZE; }
+  ASC_API static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
+  ASC_API static constexpr int32_t GetC0Count(int32_t dtypeSize) { return DEFAULT_C0_SIZE / dtypeSize; }
+  template <typename T, bool isSetMask = true>
+  ASC_API static void SetMask(uint64_t maskHigh, uint64_t maskLow, ASC_SITE) {
+    if (isSetMask) ascendc_sim::set_mask_bits(maskHigh, maskLow, site);
+  }
+  template <typename T, bool isSetMask = true>
+  ASC_API static void SetMask(int32_t length, ASC_SITE) {
+    if (isSetMask) ascendc_sim::set_mask_length(length, site);
+  }
+  template <typename T>
+  ASC_API static void SetMaskCount(ASC_SITE) {
+    AscendC::SetMaskCount(site);
+  }
+  template <typename T>
+  ASC_API static void SetMaskNorm(ASC_SITE) {
+    AscendC::SetMaskNorm(site);
+  }
+  ASC_API static void ResetMask(ASC_SITE) { AscendC::ResetMask(site); }
   ASC_API static void SetOverflow(uint64_t keepsInfinity, ASC_SITE) {
     ascendc_sim::saturation_flag(SaturationMode::FLOAT, site) = keepsInfinity == 0;
   }

@@ -85,6 +85,7 @@ void copy_padded(const Global& dst, const Local& src, uint32_t element, const As
 void set_pad_value(const void* value, uint32_t bytes, Site site);
 void set_atomic(Atomic mode, DType dtype, Site site);
 void set_atomic_type(DType dtype, Site site);
+void set_atomic_mode(Atomic mode, Site site);
 
 }  // namespace ascendc_sim
 

@@ -48,6 +48,8 @@ void dump(const Global& tensor, DType dtype, uint32_t label, uint32_t count, con
           Site site);
 [[noreturn]] void fail_assertion(const char* condition, const char* format, std::initializer_list<Printed> values,
                                  Site site);
+// Always true.
+bool note_dropped_assertion(const char* condition, ASC_SITE);
 
 template <typename... Values>
 [[noreturn]] ASC_API void assertion_failed(const char* condition, Site site, const char* format = "",
@@ -60,16 +62,17 @@ template <typename... Values>
 #define ascendc_assert(condition, ...) \
   ((condition) ? void() : ::ascendc_sim::assertion_failed(#condition, {__FILE__, __LINE__}, ##__VA_ARGS__))
 
-// The vendor's CPU mode checks these and its device build drops them. They are always checked here.
-#define ASSERT(condition) ascendc_assert(condition)
-#define KERNEL_LOG(level, ...) (::AscendC::printf(__VA_ARGS__), ::AscendC::printf("\n"))
-#define ASCENDC_ASSERT(condition, ...)                                   \
-  do {                                                                   \
-    if (!(condition)) {                                                  \
-      __VA_ARGS__;                                                       \
-      ::ascendc_sim::assertion_failed(#condition, {__FILE__, __LINE__}); \
-    }                                                                    \
+// The device's build drops these, whatever is in them. Where one is a statement that compiles, ours checks it.
+#define ASSERT(...)
+#define ASCENDC_ASSERT(...)
+#define ASC_CHECKED_ASSERT(...) static_cast<void>((__VA_ARGS__) || ::ascendc_sim::note_dropped_assertion(#__VA_ARGS__))
+#define ASC_CHECKED_ASCENDC_ASSERT(condition, ...)                           \
+  do {                                                                       \
+    if (!(condition) && ::ascendc_sim::note_dropped_assertion(#condition)) { \
+      __VA_ARGS__;                                                           \
+    }                                                                        \
   } while (false)
+#define KERNEL_LOG(level, ...) (::AscendC::printf(__VA_ARGS__), ::AscendC::printf("\n"))
 
 namespace AscendC {
 

@@ -67,6 +67,8 @@ void copy_lanes(const Local& dst, const Local& src, uint32_t element, const Lane
 void create_indices(const Local& dst, DType dtype, const void* first, const Lanes& lanes, Site site);
 void gather(const Local& dst, const Local& src, uint32_t element, const Local& offsets, uint32_t base,
             const Lanes& lanes, Site site);
+void scatter(const Local& dst, const Local& src, uint32_t element, const Local& offsets, uint32_t base,
+             const Lanes& lanes, Site site);
 void gather_blocks(const Local& dst, const Local& src, uint32_t element, const Local& offsets, int32_t repeats,
                    Stride stride, Site site);
 // Keeps the elements whose bit is set in `bits` or, without it, in the built-in pattern. Gives how many.
@@ -129,6 +131,28 @@ ASC_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const 
   ASC_ACCEPTS(Gather, T);
   ascendc_sim::gather(dst, src, sizeof(T), srcOffset, srcBaseAddr, {true, repeatTime, &mask, {{1, dstRepStride}}},
                       site);
+}
+
+#ifdef ASC_DTYPES_OF_Scatter
+#define ASC_SCATTERS(T) ASC_ACCEPTS(Scatter, T)
+#else
+#define ASC_SCATTERS(T) static_assert(sizeof(T) == 0, "ascendc:unsupported.name name=Scatter")
+#endif
+
+template <typename T>
+ASC_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
+                     uint32_t dstBaseAddr, uint32_t count, ASC_SITE) {
+  ASC_SCATTERS(T);
+  ascendc_sim::scatter(dst, src, sizeof(T), dstOffset, dstBaseAddr, {true, count}, site);
+}
+
+template <typename T>
+ASC_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
+                     uint32_t dstBaseAddr, const ascendc_sim::LanesOrConstBits& mask, int32_t repeatTime,
+                     uint8_t srcRepStride, ASC_SITE) {
+  ASC_SCATTERS(T);
+  ascendc_sim::scatter(dst, src, sizeof(T), dstOffset, dstBaseAddr, {true, repeatTime, &mask, {{1, srcRepStride}}},
+                       site);
 }
 
 template <typename T>

@@ -7,6 +7,7 @@
 #include "ascendc_sim/chip_macros.h"
 #include "ascendc_sim/float16.h"
 #include "ascendc_sim/launch.h"
+#include "ascendc_sim/probes.h"
 #include "ascendc_sim/variables.h"
 
 #define ASC_QUOTED(...) #__VA_ARGS__

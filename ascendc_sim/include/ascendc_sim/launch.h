@@ -56,6 +56,8 @@ struct KernelInfo {
   bool is_vector_only = false;
   bool is_cube_only = false;
   bool auto_sync = true;  // as it was compiled
+  bool has_waiting_loops = false;
+  void (*run_on_cube)(const void* body) = nullptr;  // where cube cores have code of their own
 };
 
 // For a body that a macro gives to several kernels.

@@ -90,8 +90,6 @@ void view_buffer(const BufferHandle& buffer, Local& tensor, uint32_t offset, int
 
 namespace AscendC {
 
-using TBufHandle = uint8_t*;
-
 #define ASC_NEEDS_DEPTH(...) static_assert(depth != 0, "ascendc:unsupported.needs-depth call=" #__VA_ARGS__)
 
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
@@ -239,6 +237,13 @@ class TPipe {
   template <TPosition pos>
   ASC_API bool InitBuffer(TBuf<pos>& buffer, uint32_t bytes, ASC_SITE) {
     ascendc_sim::init_buffer(buffer, pos, bytes, site);
+    return true;
+  }
+  // In CANN a TBuf is a queue too. It only ever hands out the first of these buffers.
+  template <TPosition pos>
+  ASC_API bool InitBuffer(TBuf<pos>& buffer, uint8_t copies, uint32_t bytes, ASC_SITE) {
+    ascendc_sim::init_buffer(buffer, pos, bytes, site);
+    for (ascendc_sim::BufferHandle spare; copies > 1; --copies) ascendc_sim::init_buffer(spare, pos, bytes, site);
     return true;
   }
   template <typename Pool>

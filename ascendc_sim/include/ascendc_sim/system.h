@@ -1,6 +1,7 @@
 // Which core is running, and small scalar helpers.
 #pragma once
 
+#include "ascendc_sim/chip.h"
 #include "ascendc_sim/constants.h"
 #include "ascendc_sim/dtype.h"
 #include "ascendc_sim/language.h"
@@ -12,6 +13,12 @@ enum KernelMetaType : uint8_t {
   KERNEL_TYPE_MIX_AIC_1_0,
   KERNEL_TYPE_MIX_AIC_1_1,
   KERNEL_TYPE_MIX_AIC_1_2,
+#if ASC_HAS_COUPLED_CORES
+  KERNEL_TYPE_AICORE,
+  KERNEL_TYPE_VECTORCORE,
+  KERNEL_TYPE_MIX_AICORE,
+  KERNEL_TYPE_MIX_VECTOR_CORE,
+#endif
 };
 
 // The front end finds these calls, so a kernel's cores are known before any starts.

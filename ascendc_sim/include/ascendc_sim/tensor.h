@@ -75,6 +75,7 @@ struct Global {
   uint64_t bytes_ = 0;
   Allocation* allocation_ = nullptr;  // found once, so that an index gone astray still names its argument
   bool bypasses_l2_ = false;
+  bool has_size_ = false;
 };
 
 // For the assertions that CANN makes as it compiles. The runtime asks the chip's description.
@@ -98,6 +99,30 @@ constexpr AscendC::Hardware physical_memory(AscendC::TPosition position) {
   }
 }
 
+// CANN keeps a LocalTensor's place in its public member `address_`, and shipped kernels assign to the fields. Each of
+// these lies just after the Local that it belongs to.
+enum class PlaceField { Position, Address, Bytes };
+void set_place(Local& tensor, PlaceField field, uint32_t value, Site site);
+uint32_t place_of(const Local& tensor, PlaceField field, Site site);
+
+struct SitedValue {
+  ASC_API SitedValue(uint32_t given, ASC_SITE) : value(given), where(site) {}
+  uint32_t value;
+  Site where;
+};
+
+template <PlaceField field>
+struct PlaceMember {
+  ASC_API void operator=(SitedValue given) { set_place(*((Local*)this - 1), field, given.value, given.where); }
+  ASC_API operator uint32_t() const { return place_of(*((const Local*)this - 1), field, {}); }
+};
+
+union Place {
+  PlaceMember<PlaceField::Position> logicPos;
+  PlaceMember<PlaceField::Address> bufferAddr;
+  PlaceMember<PlaceField::Bytes> dataLen;
+};
+
 // Marks our own conversions, so that no tensor can be made from one of another type.
 struct Untyped {};
 
@@ -110,11 +135,17 @@ struct SitedIndex {
 
 // A lasting copy, so that a tensor need carry only a pointer.
 const AscendC::ShapeInfo* keep_shape(const AscendC::ShapeInfo& shape);
+AscendC::ShapeInfo shape_of(const AscendC::ShapeInfo* kept, Site site);
+// A getter is called for what nothing has set.
+void note_unset(const char* getter, const char* setter, Site site);
 void bind_global(Global& tensor, const __gm__ void* pointer, uint64_t bytes);
 void declare_static(Local& tensor, AscendC::TPosition position, uint32_t address, uint64_t bytes, Site site);
+// For a form of a call that the simulator lacks, where only a value tells it from the others.
+[[noreturn]] void refuse_form(const char* call, Site site);
 void note_allocator(AscendC::Hardware memory, Site site);
 AscendC::TPosition position_of(const Local& tensor, Site site);
-int32_t& user_tag_of(const Local& tensor, Site site);
+void set_user_tag(const Local& tensor, int32_t tag, Site site);
+int32_t user_tag_of(const Local& tensor, Site site);
 void* pointer_to(const Local& tensor, int64_t offset, Site site);
 void read_scalar(const Local& tensor, int64_t index, void* value, uint32_t bytes, Site site);
 void read_scalar(const Global& tensor, int64_t index, void* value, uint32_t bytes, Site site);
@@ -128,6 +159,15 @@ namespace AscendC {
 template <typename T>
 using PrimT = T;
 using TTagType = int32_t;
+
+using TBufHandle = uint8_t*;
+
+struct TBuffAddr {
+  uint32_t dataLen;
+  uint32_t bufferAddr;
+  TBufHandle bufferHandle;
+  uint8_t logicPos;
+};
 
 template <typename T>
 class LocalTensor : public ascendc_sim::Local {
@@ -150,7 +190,7 @@ class LocalTensor : public ascendc_sim::Local {
   ASC_API LocalTensor operator[](uint32_t offset) const {
     LocalTensor rest = *this;
     const uint64_t skipped = offset * sizeof(T) / ascendc_sim::kPerUnit<T>;
-    rest.address_ += skipped;
+    rest.Local::address_ += skipped;
     rest.bytes_ = skipped < bytes_ ? bytes_ - skipped : 0;
     return rest;
   }
@@ -180,17 +220,27 @@ class LocalTensor : public ascendc_sim::Local {
   ASC_API uint32_t GetLength() const { return bytes_; }
   ASC_API void SetSize(uint32_t count) { bytes_ = count * sizeof(T) / ascendc_sim::kPerUnit<T>; }
   ASC_API void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
-  ASC_API void SetUserTag(TTagType tag, ASC_SITE) { ascendc_sim::user_tag_of(*this, site) = tag; }
+  ASC_API void SetUserTag(TTagType tag, ASC_SITE) { ascendc_sim::set_user_tag(*this, tag, site); }
   ASC_API TTagType GetUserTag(ASC_SITE) const { return ascendc_sim::user_tag_of(*this, site); }
   template <typename U>
   ASC_API void SetAddrWithOffset(LocalTensor<U>& src, uint32_t offset) {
     static_cast<Local&>(*this) = src[offset];
     dtype_ = ascendc_sim::kDType<T>;
   }
+  ASC_API void SetAddr(const TBuffAddr& address, ASC_SITE) {
+    ascendc_sim::declare_static(*this, TPosition{address.logicPos}, address.bufferAddr, address.dataLen, site);
+  }
+  ASC_API void InitBuffer(uint32_t bufferOffset, uint32_t bufferSize, ASC_SITE) {
+    ascendc_sim::set_place(*this, ascendc_sim::PlaceField::Address, bufferOffset, site);
+    ascendc_sim::set_place(*this, ascendc_sim::PlaceField::Bytes, bufferSize * sizeof(T), site);
+  }
   ASC_API void SetShapeInfo(const ShapeInfo& shapeInfo) { shape_ = ascendc_sim::keep_shape(shapeInfo); }
-  ASC_API ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
+  ASC_API ShapeInfo GetShapeInfo(ASC_SITE) const { return ascendc_sim::shape_of(shape_, site); }
 
-  const ShapeInfo* shape_ = nullptr;
+  union {
+    const ShapeInfo* shape_ = nullptr;
+    ascendc_sim::Place address_;
+  };
 };
 
 template <typename T>
@@ -201,8 +251,13 @@ class GlobalTensor : public ascendc_sim::Global {
   GlobalTensor() = default;
   ASC_API GlobalTensor(ascendc_sim::Untyped, const ascendc_sim::Global& untyped) : Global(untyped) {}
 
-  ASC_API void SetGlobalBuffer(__gm__ T* buffer, uint64_t count = 0) {
+  ASC_API void SetGlobalBuffer(__gm__ T* buffer, uint64_t count) {
     ascendc_sim::bind_global(*this, buffer, count * sizeof(T) / ascendc_sim::kPerUnit<T>);
+    has_size_ = true;
+  }
+  ASC_API void SetGlobalBuffer(__gm__ T* buffer) {
+    ascendc_sim::bind_global(*this, buffer, 0);
+    has_size_ = false;
   }
   ASC_API GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
@@ -233,9 +288,12 @@ class GlobalTensor : public ascendc_sim::Global {
   ASC_API __gm__ T* GetPhyAddr(uint64_t offset) const {
     return reinterpret_cast<__gm__ T*>(address_ + offset * sizeof(T) / ascendc_sim::kPerUnit<T>);
   }
-  ASC_API uint64_t GetSize() const { return bytes_ * ascendc_sim::kPerUnit<T> / sizeof(T); }
+  ASC_API uint64_t GetSize(ASC_SITE) const {
+    if (!has_size_) ascendc_sim::note_unset("GetSize", "SetGlobalBuffer(buffer, size)", site);
+    return bytes_ * ascendc_sim::kPerUnit<T> / sizeof(T);
+  }
   ASC_API void SetShapeInfo(const ShapeInfo& shapeInfo) { shape_ = ascendc_sim::keep_shape(shapeInfo); }
-  ASC_API ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
+  ASC_API ShapeInfo GetShapeInfo(ASC_SITE) const { return ascendc_sim::shape_of(shape_, site); }
 
   const ShapeInfo* shape_ = nullptr;
 };

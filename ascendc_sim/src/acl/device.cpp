@@ -137,7 +137,7 @@ aclError aclrtGetDeviceInfo(uint32_t id, aclrtDevAttr attr, int64_t* value) {
 aclError aclrtGetRunMode(aclrtRunMode* mode) {
   ASC_ACL_CALL;
   ASC_RETURN_IF_FAILED(call.need(mode, "runMode"));
-  *mode = ACL_HOST;
+  *mode = the_machine().chip.shares_memory_with_host ? ACL_DEVICE : ACL_HOST;
   return ACL_SUCCESS;
 }
 

@@ -131,7 +131,7 @@ aclError copy_memory(const AclCall& call, void* dst, size_t capacity, const void
   ASC_RETURN_IF_FAILED(to.check(call, term("writes")));
   ASC_RETURN_IF_FAILED(from.check(call, term("reads")));
   const int actual = (to.allocation != nullptr) + 2 * (from.allocation != nullptr);
-  if (kind < ACL_MEMCPY_DEFAULT && kind != actual) {
+  if (kind < ACL_MEMCPY_DEFAULT && kind != actual && !the_machine().chip.shares_memory_with_host) {
     static const char* const kKinds[] = {"HOST_TO_HOST", "HOST_TO_DEVICE", "DEVICE_TO_HOST", "DEVICE_TO_DEVICE"};
     Finding("acl-misuse.direction", call.site)
         .with("call", call.name)

@@ -27,6 +27,7 @@ class Runtime {
   std::recursive_mutex mutex;
   platform_ascendc::PlatformAscendC platform{nullptr};
   bool host_memory_is_pending = false;
+  bool is_in_operator_host = false;  // in a tiling or inference function
   uint64_t launches_before_this_run = 0;
   uint64_t tiling_key = 0;           // from ICPU_SET_TILING_KEY
   OperatorContext operator_context;  // for the launch that an operator is about to make

@@ -2,6 +2,7 @@
 
 #include "checks/core/checks.h"
 #include "checks/cross_core/checks.h"
+#include "checks/spoiled_stores.h"
 #include "machine/machine.h"
 #include "timing/cost_model.h"
 #include "trace/trace.h"
@@ -18,7 +19,7 @@ struct OwnChecks {
   std::unique_ptr<Listener> static_tensors = make_static_tensor_check();
   std::unique_ptr<Listener> overlap = make_overlap_check();
   std::unique_ptr<Listener> local_races = make_local_race_check(order);
-  std::unique_ptr<Listener> definedness = make_definedness_check();
+  std::unique_ptr<Listener> definedness;
   std::unique_ptr<Listener> lost_loads = make_lost_load_check();
 };
 
@@ -26,9 +27,9 @@ bool wants_steps(const Launch& launch) { return launch.machine.settings.steps > 
 
 class FullAudience : public Audience {
   std::vector<LaunchListener*> listeners_for(const Launch& launch) override {
-    std::vector<LaunchListener*> chosen{&order_,          signals_.get(),    global_races_.get(), scalar_cache_.get(),
-                                        same_tile_.get(), cost_model_.get(), footprints_.get(),   activity_.get(),
-                                        buffer_map_.get()};
+    std::vector<LaunchListener*> chosen{
+        &order_,          &spoiled_stores_,  signals_.get(),    global_races_.get(), scalar_cache_.get(),
+        same_tile_.get(), cost_model_.get(), footprints_.get(), activity_.get(),     buffer_map_.get()};
     if (wants_steps(launch)) chosen.push_back(steps_.get());
     return chosen;
   }
@@ -36,6 +37,7 @@ class FullAudience : public Audience {
   // Checks come in the order in which one fault causes the next, so the cause is told first.
   void subscribe_to(Core& core) override {
     OwnChecks& own = core.slot_parts.get<OwnChecks>();
+    if (!own.definedness) own.definedness = make_definedness_check(spoiled_stores_);
     order_.attach(core, own.order);
     Subscribers& all = core.subscribers;
     all.add(own.order, {Topic::Sync});
@@ -61,6 +63,7 @@ class FullAudience : public Audience {
   Clock& clock() override { return *cost_model_; }
 
   MeetingOrder order_;
+  SpoiledStores spoiled_stores_;
   std::unique_ptr<LaunchListener> signals_ = make_signal_check();
   std::unique_ptr<LaunchListener> global_races_ = make_global_race_check(order_);
   std::unique_ptr<LaunchListener> scalar_cache_ = make_scalar_cache_check(order_);

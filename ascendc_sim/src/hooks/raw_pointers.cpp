@@ -90,11 +90,28 @@ bool is_built_in_variable(int64_t address) {
   core.hidden_stores.end_access(addresses, use == Use::Read, site);
 }
 
+// On a board the host's own loads and stores reach device memory.
+void share(Allocation& allocation, int64_t address, int64_t bytes, Use use, Site site) {
+  const int64_t offset = address - reinterpret_cast<int64_t>(allocation.base);
+  const Range range = Range{offset, offset + bytes}.clipped_to({0, allocation.bytes});
+  use_on_host(term("host"), site, {address, address + bytes}, use != Use::Read);
+  if (range.size() <= 0) return;
+  use == Use::Read ? allocation.fill_unwritten(range, the_machine().settings.fresh_byte) : allocation.note_write(range);
+}
+
 [[gnu::noinline]] void check_host_access(int64_t address, int64_t bytes, Use use, Site site) {
   const std::lock_guard lock(runtime().mutex);
-  if (const Allocation* allocation = device_memory().allocation_near(address)) {
+  if (Allocation* allocation = device_memory().allocation_near(address)) {
     if (allocation->shared_with_host) return;
-    Finding("gm-invalid-pointer.host-access", site)
+    if (the_machine().chip.shares_memory_with_host && !allocation->freed)
+      return share(*allocation, address, bytes, use, site);
+    const bool is_tiling = runtime().is_in_operator_host;
+    Finding(allocation->freed ? "gm-invalid-pointer.freed"
+            : is_tiling       ? "gm-invalid-pointer.tiling-access"
+                              : "gm-invalid-pointer.host-access",
+            site)
+        .with("call", term("host"))
+        .with("other", allocation->freed ? allocation->freed_at : site)
         .with("verb", verb_for(use != Use::Read))
         .with("tensor", *allocation);
     abandon_run();

@@ -3,6 +3,7 @@
 
 #include "instructions/atomics.h"
 #include "instructions/cube/cube.h"
+#include "instructions/operands.h"
 #include "machine/finding.h"
 #include "machine/instruction.h"
 
@@ -38,7 +39,11 @@ std::pair<Access&, Access&> add_operands(Instruction& copy, const Dst& dst, cons
     to.rows(rows.count, rows.dst_pitch);
     from.rows(rows.count, rows.src_pitch);
   }
-  if (copy.pipe == PIPE_V) copy.repeats.count = round_up(rows.count * rows.bytes, kRepeatBytes) / kRepeatBytes;
+  if (copy.pipe == PIPE_V) {
+    copy.repeats.count = round_up(rows.count * rows.bytes, kRepeatBytes) / kRepeatBytes;
+    // Moving down reads each block before it is overwritten.
+    if (to.start > from.start) require_disjoint(copy, to, from);
+  }
   return {to, from};
 }
 
@@ -191,8 +196,11 @@ void set_pad_value(const void* value, uint32_t bytes, Site site) {
 
 void set_atomic_type(DType dtype, Site site) { core_at(site).registers.atomic_dtype = dtype; }
 
+void set_atomic_mode(Atomic mode, Site site) { set_atomic(mode, core_at(site).registers.atomic_dtype, site); }
+
 void set_atomic(Atomic mode, DType dtype, Site site) {
   Registers& registers = core_at(site).registers;
+  if (mode > Atomic::Add) require_call(core_at(site), mode == Atomic::Max ? "SetAtomicMax" : "SetAtomicMin", site);
   registers.atomic = mode;
   registers.atomic_dtype = dtype;
   registers.atomic_set_at = site;

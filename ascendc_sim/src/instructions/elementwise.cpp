@@ -9,6 +9,10 @@ namespace {
 
 enum class Form { UNARY, SCALAR, BINARY };
 
+// An infinity from Exp or Div is often meant, as in a sigmoid.
+template <typename Op>
+constexpr bool kWatchesOverflow = kIsOneOf<Op, struct Add, struct Adds, struct Mul, struct Muls>;
+
 template <typename T, typename Op>
 void apply(void* destination, const void* first, const void* second, size_t count) {
   T* dst = static_cast<T*>(destination);
@@ -26,6 +30,7 @@ void apply(void* destination, const void* first, const void* second, size_t coun
       widen(wide_a, a + done, length);
       if constexpr (Op::kForm == Form::BINARY) widen(wide_b, b + done, length);
       for (size_t i = 0; i < length; ++i) wide_a[i] = Op::of(wide_a[i], Op::kForm == Form::BINARY ? wide_b[i] : scalar);
+      if constexpr (std::is_same_v<T, half> && kWatchesOverflow<Op>) note_half_overflow(wide_a, length);
       narrow(dst + done, wide_a, length);
     }
   }
@@ -75,6 +80,9 @@ void elementwise(Elementwise op, DType dtype, const Local& dst, const Local& a, 
   const LaneLoop loop = row.loops[static_cast<int>(dtype)];
   Instruction instruction(row.name, Instruction::Kind::Vector, PIPE_V, site);
   instruction.cycles_per_repeat = Instruction::kListedCycles;
+  const bool is_integer = dtype != DType::Half && dtype != DType::Float;
+  constexpr uint32_t kZero = 0;
+  instruction.ignores_sources = op == Elementwise::Muls && is_integer && std::memcmp(b, &kZero, element) == 0;
   if (row.form == Form::BINARY) {
     run_lanes(instruction,
               {{"dst", dst, element}, {"src0", a, element}, {"src1", *static_cast<const Local*>(b), element}}, lanes,
@@ -83,6 +91,7 @@ void elementwise(Elementwise op, DType dtype, const Local& dst, const Local& a, 
     if (b != nullptr) read_argument(b, element, site);
     run_lanes(instruction, {{"dst", dst, element}, {"src", a, element}}, lanes, loop, b);
   }
+  if (dtype == DType::Half) report_half_overflow(instruction);
 }
 
 void duplicate(const Local& dst, const void* value, uint32_t element, const Lanes& lanes, Site site) {

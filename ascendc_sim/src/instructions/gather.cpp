@@ -39,7 +39,47 @@ void copy_counted_rows(Instruction& instruction, const Local& dst, const Local& 
   rearrange(instruction, to, from, moves);
 }
 
+// Other offsets could read any of the source, so a source that starts in the destination counts whatever they are.
+// One repeat reads all its elements before it writes any, and shipped kernels count on that.
+void check_gathering_in_place(const Instruction& instruction, const Access& to, const Access& from, int64_t base) {
+  if (to.buffer == nullptr || from.buffer == nullptr) return;
+  if (!to.hull.covers({from.start + base, from.start + base + 1}) && !shares_bytes(to, from)) return;
+  Finding(instruction.repeats.count > 1 ? "bad-parameter.in-place" : "bad-parameter.in-place-once", instruction)
+      .with("role", from.role)
+      .with("buffer", *to.buffer);
+}
+
 }  // namespace
+
+void scatter(const Local& dst, const Local& src, uint32_t element, const Local& offsets, uint32_t base,
+             const Lanes& lanes, Site site) {
+  Instruction instruction("Scatter", Instruction::Kind::Vector, PIPE_V, site);
+  const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, std::max(element, 2u));
+  if (repeats.count == 0) return;
+  instruction.cycles_per_repeat = repeats.lanes / instruction.core.chip.cost.gathered_per_cycle;
+  Access& to = instruction.add("dst", Use::Write, dst, 0, element);
+  LaneWalk walk(instruction);
+  const Access& from = walk.add("src", Use::Read, src, element, stride_of(lanes, 0));
+  const Access& table = walk.add("dstOffset", Use::Read, offsets, sizeof(uint32_t), nullptr);
+  if (!is_readable(table)) return static_cast<void>(issue_with(instruction, no_dependencies));
+  const auto* first = reinterpret_cast<const uint32_t*>(instruction.data(table));
+  const std::vector<uint32_t> offset(first, first + (table.hull.end - table.start) / sizeof(uint32_t));
+  const auto moves = [&](auto move) {
+    walk.for_each_stretch(1, [&](uint32_t repeat, uint32_t lane, uint32_t) {
+      move(int64_t{base} + offset[repeat * repeats.lanes + lane], address_of_lane(from, repeat, lane) - from.start,
+           element);
+    });
+  };
+  std::vector<Range>& written = instruction.core.scratch.ranges;
+  written.clear();
+  moves([&](int64_t at, int64_t, int64_t) {
+    append(written, {to.start + at, to.start + at + element});
+    if (at % element != 0)
+      Finding("misaligned.gather-offset", instruction).with("offset", at).with("alignment", element);
+  });
+  require_disjoint(instruction, to.ranges(written), from);
+  rearrange(instruction, to, from, moves, &table);
+}
 
 void broadcast_blocks(const Local& dst, const Local& src, uint32_t element, int32_t repeats, Stride stride, Site site) {
   Instruction instruction("Brcb", Instruction::Kind::Vector, PIPE_V, site);
@@ -106,7 +146,7 @@ void create_indices(const Local& dst, DType dtype, const void* first, const Lane
 void gather(const Local& dst, const Local& src, uint32_t element, const Local& offsets, uint32_t base,
             const Lanes& lanes, Site site) {
   Instruction instruction("Gather", Instruction::Kind::Vector, PIPE_V, site);
-  const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, element);
+  const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, std::max(element, 2u));
   if (repeats.count == 0) return;
   instruction.cycles_per_repeat = repeats.lanes / instruction.core.chip.cost.gathered_per_cycle;
   LaneWalk walk(instruction);
@@ -133,7 +173,7 @@ void gather(const Local& dst, const Local& src, uint32_t element, const Local& o
   from.ranges(read);
   if (misaligned != 0 && is_readable(from))
     Finding("misaligned.gather-offset", instruction).with("offset", misaligned).with("alignment", element);
-  require_disjoint(instruction, to, from);
+  check_gathering_in_place(instruction, to, from, base);
   // The results would otherwise overwrite offsets that are still to be used.
   std::vector<uint32_t> kept;
   if (to.hull.overlaps(table.hull)) offset = (kept = {offset, offset + (table.hull.end - table.start) / 4}).data();
@@ -159,7 +199,7 @@ void gather_blocks(const Local& dst, const Local& src, uint32_t element, const L
   const auto misaligned = std::find_if(offset.begin(), offset.end(), [](uint32_t at) { return at % kBlockBytes != 0; });
   if (misaligned != offset.end() && is_readable(from))
     Finding("misaligned.gather-offset", instruction).with("offset", *misaligned).with("alignment", kBlockBytes);
-  require_disjoint(instruction, to, from);
+  check_gathering_in_place(instruction, to, from, 0);
   rearrange(instruction, to, from, moves, &table);
 }
 
@@ -198,6 +238,8 @@ uint64_t gather_by_bits(const Local& dst, const Local& src, uint32_t element, co
   };
   Access& from = instruction.add("src0", Use::Read, src, 0, element);
   declare_moves(instruction.core.scratch, to, from, moves);
+  // In place, the results must trail the source.
+  if (to.start > from.start && instruction.repeats.count > 1) require_disjoint(instruction, to, from);
   rearrange(instruction, to, from, moves, chosen);
   return kept.size();
 }

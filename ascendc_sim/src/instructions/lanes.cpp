@@ -34,6 +34,7 @@ Repeats select_lanes(const Instruction& instruction, const Lanes& lanes, uint32_
     const Mask& given = *lanes.mask;
     if (given.bits != nullptr) {
       mask = {mask.counts, -1, {given.bits[0], mask.counts ? 0 : given.bits[1]}};
+      if (!mask.counts && (mask.bits[0] | mask.bits[1]) == 0) Finding("bad-parameter.empty-mask", instruction);
       if (per_repeat <= 64 && mask.bits[1] != 0)
         Finding("bad-parameter.mask-bits", instruction).with("lanes", per_repeat);
     } else {
@@ -164,7 +165,12 @@ void set_mask_length(int64_t lanes, Site site) {
 
 namespace AscendC {
 
-void SetMaskCount(ascendc_sim::Site site) { ascendc_sim::core_at(site).registers.mask.counts = true; }
+void SetMaskCount(ascendc_sim::Site site) {
+  ascendc_sim::Registers& registers = ascendc_sim::core_at(site).registers;
+  registers.mask.counts = true;
+  registers.counter_mode_set_at = site;
+}
+
 void SetMaskNorm(ascendc_sim::Site site) { ascendc_sim::core_at(site).registers.mask.counts = false; }
 void ResetMask(ascendc_sim::Site site) { ascendc_sim::set_mask_bits(ascendc_sim::kAll, ascendc_sim::kAll, site); }
 

@@ -5,8 +5,10 @@
 
 namespace ascendc_sim {
 
-void require_disjoint(const Instruction& instruction, const Access& dst, const Access& source) {
-  if (dst.buffer == nullptr || source.buffer == nullptr || !dst.hull.overlaps(source.hull)) return;
+bool shares_bytes(const Access& dst, const Access& source) {
+  if (dst.buffer == nullptr || source.buffer == nullptr || dst.memory != source.memory ||
+      !dst.hull.overlaps(source.hull))
+    return false;
   RangeSet written;
   dst.for_each_range([&](Range range) { written.add(range); });
   bool shared = false;
@@ -15,7 +17,27 @@ void require_disjoint(const Instruction& instruction, const Access& dst, const A
     written.for_each_gap(range, [&](Range gap) { untouched += gap.size(); });
     shared |= untouched != range.size();
   });
-  if (shared) Finding("bad-parameter.in-place", instruction).with("role", source.role).with("buffer", *dst.buffer);
+  return shared;
+}
+
+void require_disjoint(const Instruction& instruction, const Access& dst, const Access& source) {
+  if (shares_bytes(dst, source))
+    Finding("bad-parameter.in-place", instruction).with("role", source.role).with("buffer", *dst.buffer);
+}
+
+void require_unspoiled_repeats(const Instruction& instruction, const Access& dst, const Access& source,
+                               const std::function<Range(uint32_t repeat)>& written_by) {
+  if (!dst.hull.overlaps(source.hull) || !is_readable(dst) || !is_readable(source)) return;
+  const Repeats& repeats = instruction.repeats;
+  RangeSet written;
+  for (uint32_t repeat = 0; repeat < std::min<uint32_t>(repeats.count, 1 << 16); written.add(written_by(repeat++))) {
+    for (uint32_t lane = 0; lane < repeats.lanes && repeat > 0; ++lane) {
+      const int64_t address = address_of_lane(source, repeat, lane);
+      if (!repeats.enables(repeat, lane) || !written.covers({address, address + 1})) continue;
+      Finding("bad-parameter.overlap-repeats", instruction).with("role", source.role).with("buffer", *dst.buffer);
+      return;
+    }
+  }
 }
 
 void require_scratch(const Instruction& instruction) {
@@ -55,6 +77,7 @@ Local tensor_at(const Core& core, uint64_t pointer) {
 
 void await_register(bool is_set, const char* call, Name setter, Site site) {
   Core& core = core_at(site);
+  require_call(core, call, site);
   if (!is_set) Finding("uninitialized.register", site).with("call", call).with("setter", setter);
   auto_sync(core, PIPE_V, call, site);
 }

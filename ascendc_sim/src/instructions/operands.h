@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstring>
+#include <limits>
 
+#include "machine/finding.h"
 #include "machine/instruction.h"
 
 namespace ascendc_sim {
@@ -40,11 +42,29 @@ bool require_multiple(const Instruction& instruction, Name parameter, int64_t va
 // The tensor at an address that GetPhyAddr gave. Only its low 32 bits count, as on the device.
 Local tensor_at(const Core& core, uint64_t pointer);
 
+bool shares_bytes(const Access& dst, const Access& source);
 // Reports a source that shares bytes with the destination of an instruction that cannot work in place.
 void require_disjoint(const Instruction& instruction, const Access& dst, const Access& source);
 
 // Reports a buffer in the last 8 KB of the Unified Buffer, which this instruction uses as scratch.
 void require_scratch(const Instruction& instruction);
+
+// Notes finite results that are too large for half. Negative ones are left alone: masks add the lowest half to a score.
+inline void note_half_overflow(const float* exact, size_t count) {
+  constexpr float kRoundsToInfinity = 65520;
+  int overflows = 0;
+  for (size_t i = 0; i < count; ++i)
+    overflows |= (exact[i] >= kRoundsToInfinity) & (exact[i] <= std::numeric_limits<float>::max());
+  if (overflows != 0) running_core->registers.has_overflowed = true;
+}
+
+inline void report_half_overflow(const Instruction& instruction) {
+  if (std::exchange(instruction.core.registers.has_overflowed, false)) Finding("overflow.half", instruction);
+}
+
+// Reports a repeat that reads what an earlier one has written. `written_by` gives the bytes that a repeat writes.
+void require_unspoiled_repeats(const Instruction& instruction, const Access& dst, const Access& source,
+                               const std::function<Range(uint32_t repeat)>& written_by);
 
 // The scalar unit reads a register that the vector pipe writes, so the device compiler makes it wait.
 void await_register(bool is_set, const char* call, Name setter, Site site);

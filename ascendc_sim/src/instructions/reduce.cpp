@@ -48,6 +48,7 @@ class Tree {
       const size_t pairs = size_ / 2;
       if (type_ == ReduceType::SUM) {
         for (size_t i = 0; i < pairs; ++i) out[i] = in[2 * i] + in[2 * i + 1];
+        if (is_half_) note_half_overflow(out, pairs);
         if (is_half_) round_to_half(out, pairs);
       } else if (type_ == ReduceType::MAX) {
         for (size_t i = 0; i < pairs; ++i) out[i] = maximum(in[2 * i], in[2 * i + 1]);
@@ -67,7 +68,10 @@ class Tree {
 
   float add_in_order() const {
     float sum = level_[0];
-    for (size_t i = 1; i < size_; ++i) sum = is_half_ ? widen(narrow<half>(sum + level_[i])) : sum + level_[i];
+    for (size_t i = 1; i < size_; ++i) {
+      sum += level_[i];
+      if (is_half_) note_half_overflow(&sum, 1), sum = widen(narrow<half>(sum));
+    }
     return sum;
   }
 
@@ -169,6 +173,10 @@ void reduce_groups(const Reduction& reduction, ReduceGroup group, const Local& d
       append(written, {result_of(repeat, lane).begin, result_of(repeat, lane + length - 1).end});
     });
     to.ranges(written);
+    require_unspoiled_repeats(instruction, to, from, [&](uint32_t repeat) {
+      const uint32_t lanes = repeat + 1 == repeats.count ? repeats.last_lanes : repeats.lanes;
+      return Range{result_of(repeat, 0).begin, result_of(repeat, lanes - 1).end}.clipped_to(to.hull);
+    });
   }
   const bool possible = issue_with(instruction, [&](const Instruction::Dependency& depends) {
     walk.for_each_stretch(std::min(width, repeats.lanes / 8), [&](uint32_t repeat, uint32_t lane, uint32_t length) {
@@ -180,6 +188,7 @@ void reduce_groups(const Reduction& reduction, ReduceGroup group, const Local& d
 
   Tree tree(reduction, instruction, walk);
   tree.combine(width);
+  report_half_overflow(instruction);
   uint8_t* memory = instruction.core.bytes_of(to.memory);
   walk.for_each_stretch(width, [&](uint32_t repeat, uint32_t lane, uint32_t) {
     const float value = tree[repeat * groups + (lane >> shift)];
@@ -232,6 +241,7 @@ void reduce_tensor(const Reduction& reduction, const Local& dst, const Local& sr
   tree.combine(repeats.lanes);
   const bool accumulates = reduction.type == ReduceType::SUM && lanes.mask == nullptr;
   const float value = accumulates ? tree.add_in_order() : tree.combine_all();
+  report_half_overflow(instruction);
   const uint32_t index = has_index(reduction.order) ? tree.find(value, 0) : 0;
   for (const Range range : spoiled)
     std::memset(instruction.core.bytes_of(to.memory) + range.begin, kPoison, range.size());

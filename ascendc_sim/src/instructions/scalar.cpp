@@ -115,7 +115,42 @@ void declare_static(Local& tensor, TPosition position, uint32_t address, uint64_
 
 TPosition position_of(const Local& tensor, Site site) { return buffer_of(tensor, "GetPosition", site).position; }
 
-int32_t& user_tag_of(const Local& tensor, Site site) { return buffer_of(tensor, "GetUserTag", site).user_tag; }
+void set_user_tag(const Local& tensor, int32_t tag, Site site) { buffer_of(tensor, "SetUserTag", site).user_tag = tag; }
+
+int32_t user_tag_of(const Local& tensor, Site site) {
+  const std::optional<int32_t> tag = buffer_of(tensor, "GetUserTag", site).user_tag;
+  if (!tag) note_unset("GetUserTag", "SetUserTag", site);
+  return tag.value_or(0);
+}
+
+AscendC::ShapeInfo shape_of(const AscendC::ShapeInfo* kept, Site site) {
+  if (kept != nullptr) return *kept;
+  note_unset("GetShapeInfo", "SetShapeInfo", site);
+  return {};
+}
+
+void note_unset(const char* getter, const char* setter, Site site) {
+  Finding("uninitialized.getter", site).with("call", getter).with("setter", setter);
+}
+
+void set_place(Local& tensor, PlaceField field, uint32_t value, Site site) {
+  if (field == PlaceField::Address) tensor.address_ = value;
+  if (field == PlaceField::Bytes) tensor.bytes_ = value;
+  if (field != PlaceField::Position && tensor.buffer_ == 0) return;
+  const TPosition position = field == PlaceField::Position ? static_cast<TPosition>(value) : position_of(tensor, site);
+  // CANN never looks at the length, and kernels give a rough one or none. So the buffer is all of the memory.
+  const Local placed = tensor;
+  declare_static(tensor, std::min(position, TPosition::MAX), 0,
+                 spec_of(memory_of(std::min(position, TPosition::MAX))).bytes, site);
+  Buffer& whole = running_core->buffers[tensor.buffer_];
+  whole.label = spec_of(whole.memory).name;
+  tensor = {placed.address_, placed.bytes_, tensor.buffer_, placed.dtype_};
+}
+
+uint32_t place_of(const Local& tensor, PlaceField field, Site site) {
+  if (field == PlaceField::Position) return static_cast<uint32_t>(position_of(tensor, site));
+  return field == PlaceField::Address ? tensor.address_ : tensor.bytes_;
+}
 
 void* pointer_to(const Local& tensor, int64_t offset, Site site) {
   Buffer& buffer = buffer_of(tensor, "GetPhyAddr", site);

@@ -88,6 +88,11 @@ void compare(const char* call, const Local* dst, DType dtype, const Local& src0,
   const Access* to = dst != nullptr ? &instruction.add("dst", Use::Write, *dst, walk.elements() / 8, 1) : nullptr;
   walk.add("src0", Use::Read, src0, element, stride_of(lanes, 1));
   if (src1.tensor != nullptr) walk.add("src1", Use::Read, *src1.tensor, element, stride_of(lanes, 2));
+  for (const Access* source = to != nullptr ? to + 1 : instruction.end(); source != instruction.end(); ++source) {
+    require_unspoiled_repeats(instruction, *to, *source, [&](uint32_t repeat) {
+      return Range{to->start + repeat * per_repeat / 8, to->start + (repeat + 1) * per_repeat / 8};
+    });
+  }
   // Never-written data is followed by the byte, and a byte holds eight results. Its first lane speaks for it, so
   // that a tile rounded up to whole repeats does not spoil the results of its last real elements.
   const bool possible = issue_with(instruction, [&](const Instruction::Dependency& depends) {
@@ -152,6 +157,7 @@ void select(const Local& dst, const Local* bits, uint32_t element, const Local& 
         (reuses_bits ? std::min<int64_t>(walk.elements(), repeats.lanes) : walk.elements()) - masked_off;
     choice = &instruction.add("selMask", Use::Read, *bits, (used + 7) / 8, 1);
     choice->off_lane = true;
+    if (repeats.count > 1) require_disjoint(instruction, to, *choice);
     chosen = is_readable(*choice) ? instruction.data(*choice) : nullptr;
   }
   // Only the chosen source counts: selecting is how a kernel gets rid of a tile's never-written lanes.

@@ -75,6 +75,15 @@ Chip::Chip() {
   system_workspace_bytes = description.number("software.system_workspace_bytes");
   vector_scratch_bytes = description.number("software.vector_scratch_bytes");
   first_system_event = description.number("software.first_system_event");
+  is_coupled = description.number("cores.coupled") != 0;
+  shares_memory_with_host = description.number("software.shares_memory_with_host") != 0;
+  for (const auto& [kind, key] :
+       {std::pair{CoreKind::Cube, "cores.cube_pipes"}, {CoreKind::Vector, "cores.vector_pipes"}}) {
+    for (const std::string& pipe : description.list<std::string>(key))
+      pipes_of_cores[static_cast<int>(kind)] |= 1 << named<pipe_t>(pipe, kPipes);
+  }
+  for (const std::string& call : description.list<std::string>("calls.absent")) absent_calls.insert(call);
+  for (const std::string& call : description.list<std::string>("calls.unlisted")) unlisted_calls.insert(call);
   read_memories(description);
   read_paths(description);
 #define ASC_READ(name) cost.name = description.number("cost." #name);

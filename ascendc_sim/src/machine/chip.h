@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -52,6 +53,11 @@ class Chip {
   double megahertz;
   uint64_t l2_bytes;
   std::array<MemorySpec, kMemories> memories;
+
+  bool is_coupled;
+  bool shares_memory_with_host;
+  std::array<uint8_t, 2> pipes_of_cores = {};  // by kind, a bit for each pipe
+  std::set<std::string, std::less<>> absent_calls, unlisted_calls;
 
   bool auto_sync;
   uint64_t print_buffer_bytes;

@@ -60,7 +60,7 @@ struct Buffer {
 
   DType pointed_as = DType::Other;  // by the tensor that last gave out a pointer into it
 
-  int32_t user_tag = 0;
+  std::optional<int32_t> user_tag = {};
 };
 
 void write_json(Json& json, const Buffer& buffer);
@@ -100,6 +100,7 @@ struct Registers {
   Atomic atomic = Atomic::None;
   DType atomic_dtype = DType::Other;
   Site atomic_set_at = {};
+  Site counter_mode_set_at = {};
   bool has_pad_value = false;
   uint64_t pad_value = 0;
   bool has_deq_scale = false;
@@ -108,6 +109,7 @@ struct Registers {
   Local requantisation_table = {};
   bool saturates_floats = false;
   bool saturates_casts = true;
+  bool has_overflowed = false;  // a half result of the latest instruction
 
   // Results, as bits. Empty until an instruction has produced them.
   std::optional<std::array<uint8_t, 16>> compared = {};
@@ -179,7 +181,12 @@ struct Core {
   HiddenStores hidden_stores = {};
   PipeState pipe = {};
   std::bitset<kFlags> flags = {};
+  std::map<uint32_t, uint32_t> surplus_sets = {};  // by flag, the sets beyond the first that no wait has taken
   bool has_set_flags = false;
+  bool is_in_matmul = false;   // whose instructions are our own choice
+  bool has_stalled = false;    // a pipe has waited for a flag before it was set
+  bool has_cut_value = false;  // a parameter has lost bits, and no instruction has used it yet
+  uint32_t waiting_loops = 0;  // that it is in
   Registers registers = {};
   bool is_initialised = false;  // by InitSocState or a TPipe
   uint64_t printed_bytes = 0;
@@ -187,6 +194,8 @@ struct Core {
   uint32_t polls = 0;
 
   uint8_t* bytes_of(Hardware which) const { return memory[static_cast<int>(which)]; }
+  bool has_cube() const { return kind == Kind::Cube || chip.is_coupled; }
+  bool has_pipe(pipe_t which) const { return (chip.pipes_of_cores[static_cast<int>(kind)] >> which & 1) != 0; }
   Buffer& add_buffer(Buffer buffer);
   bool overflows_stack(const void* address) const;
 };

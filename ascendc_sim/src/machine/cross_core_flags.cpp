@@ -16,6 +16,15 @@ FlagUsers& users_of(const Core& core, int id) {
   return core.launch->parts.get<std::array<FlagUsers, kCrossCoreFlags>>()[id];
 }
 
+// In modes 0 and 1 a core waits for its own signal too.
+struct OwnUse {
+  int mode = 0;
+  int unawaited = 0;
+  Site site = {};
+};
+
+OwnUse& own_use_of(const Core& core, int id) { return core.parts.get<std::array<OwnUse, kCrossCoreFlags>>()[id]; }
+
 void report_shared(int id, const FlagUsers& users) {
   Finding("cross-core.shared-id", users.own).with("id", id).with("other", users.hidden);
 }
@@ -32,8 +41,23 @@ void check_kernel_type(const Core& core, Origin origin) {
       .with("type", kernel.is_cube_only ? "KERNEL_TYPE_MIX_AIC_1_0" : "KERNEL_TYPE_MIX_AIV_1_0");
 }
 
-void note_own_flag(const Core& core, int mode, int id, Site site) {
+void note_own_wait(const Core& core, int id) {
+  OwnUse& use = own_use_of(core, id);
+  if (use.unawaited > 0) --use.unawaited;
+}
+
+void note_own_flag(const Core& core, int mode, pipe_t pipe, int id, Site site) {
   const KernelInfo& kernel = core.launch->kernel;
+  if (!core.has_pipe(pipe)) {
+    Finding("cross-core.absent-pipe", site)
+        .with("id", id)
+        .with("pipe", name_of(pipe))
+        .with("core", core.launch->name_of_core(core.id));
+  }
+  OwnUse& use = own_use_of(core, id);
+  if (use.unawaited > 0 && use.mode != mode)
+    Finding("cross-core.mode-changed", site).with("id", id).with("other", use.site);
+  use = {mode, use.unawaited + (mode != 2), site};
   if (mode == 0) {
     check_kernel_type(core, {"CrossCoreSetFlag", site});
   } else if (kernel.cubes_per_block == 0 || kernel.vectors_per_block == 0) {

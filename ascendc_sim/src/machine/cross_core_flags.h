@@ -11,7 +11,8 @@ constexpr int kCrossCoreFlags = 16;
 void check_kernel_type(const Core& core, Origin origin);
 
 // A CrossCoreSetFlag of the kernel's own.
-void note_own_flag(const Core& core, int mode, int id, Site site);
+void note_own_flag(const Core& core, int mode, pipe_t pipe, int id, Site site);
+void note_own_wait(const Core& core, int id);
 
 // A call that uses the flags from `first` to `last` inside.
 void note_hidden_flags(const Core& core, int first, int last, Origin origin);

@@ -31,6 +31,7 @@ struct Meeting {
   pipe_t pipe;
   const char* call;
   Site site;
+  int flag = -1;  // of a CrossCoreSetFlag
 };
 
 // Hears the events of cores. One that belongs to a core hears only that core.
@@ -67,9 +68,13 @@ class Listener {
   // Queues: a queue call moves a buffer on.
   virtual void buffer_changed(const Core&, const Buffer&, Buffer::State /*before*/, const char* /*call*/) {}
 
-  // Flags: SetFlag is about to raise one; a queue call takes an event id on a core that has used SetFlag; the
+  // Flags: SetFlag is about to raise one; its last set has been waited for; all pipes are awaited while one is set
+  // twice; an id is about to be given back; a queue call takes an event id on a core that has used SetFlag; the
   // kernel's body has returned, which it does not on a core that was stopped.
   virtual void setting_flag(const Core&, uint32_t /*flag*/, Site) {}
+  virtual void flag_lowered(const Core&, uint32_t /*flag*/) {}
+  virtual void draining_surplus(const Core&) {}
+  virtual void releasing_event(const Core&, uint32_t /*flag*/, Site) {}
   virtual void queue_took_event(const Core&, const Handoff&) {}
   virtual void kernel_returned(const Core&) {}
 };

@@ -7,23 +7,57 @@
 
 namespace ascendc_sim {
 
+namespace {
+
+struct CallersByOrigin : std::map<uint32_t, std::vector<Site>> {};
+
+std::vector<Site> callers_of(const Core* core) {
+  std::vector<Site> callers = call_stack();
+  if (core != nullptr) callers.insert(callers.end(), core->launch->host_stack.begin(), core->launch->host_stack.end());
+  return callers;
+}
+
+Json begin_finding(size_t id, const char* code, Site site, const std::vector<Site>& callers) {
+  Json record = begin_record("finding");
+  // The first of these places that lies in the learner's source becomes the finding's line.
+  record.field("id", id).field("code", code).key("places").begin_array().value(site);
+  for (const Site& frame : callers) record.value(frame);
+  return std::move(record.end_array());
+}
+
+}  // namespace
+
+Occasion::Occasion(const char* name, Site at, uint32_t nth)
+    : call(name),
+      site(at),
+      visit(nth),
+      core(running_core->id),
+      core_index(running_core->index),
+      findings_before(the_machine().reporter.findings()) {
+  Launch& launch = *running_core->launch;
+  std::vector<Site>& known = launch.parts.get<CallersByOrigin>()[launch.origin_of(name, at)];
+  if (known.empty()) known = callers_of(running_core);
+  callers = &known;
+}
+
+Occasion::Occasion(const Instruction& instruction) : Occasion(instruction.name, instruction.site, instruction.visit) {}
+
 Finding::Finding(const char* code, Site site, uint64_t variant) {
   const Core* core = running_core;
   const std::optional<size_t> id =
       the_machine().reporter.count(code, site, variant, core != nullptr ? std::optional(core->id) : std::nullopt);
   if (!id) return;
-
-  record_ = begin_record("finding");
-  record_->field("id", *id).field("code", code);
-  // The first of these places that lies in the learner's source becomes the finding's line.
-  record_->key("places").begin_array().value(site);
-  for (const Site& frame : call_stack()) record_->value(frame);
-  if (core != nullptr) {
-    for (const Site& frame : core->launch->host_stack) record_->value(frame);
-  }
-  record_->end_array();
+  record_ = begin_finding(*id, code, site, callers_of(core));
   if (core != nullptr) record_->field("core", core->index);
   record_->key("values").begin_object();
+}
+
+Finding::Finding(const char* code, const Occasion& occasion, uint64_t variant) {
+  const std::optional<size_t> id = the_machine().reporter.count(code, occasion.site, variant, occasion.core);
+  if (!id) return;
+  record_ = begin_finding(*id, code, occasion.site, *occasion.callers);
+  record_->field("core", occasion.core_index).field("before", occasion.findings_before).key("values").begin_object();
+  with("call", name_of_call(occasion.call)).with("visit", occasion.visit);
 }
 
 Finding::Finding(const char* code, const Instruction& instruction, uint64_t variant)

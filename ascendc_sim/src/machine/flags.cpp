@@ -4,6 +4,7 @@
 #include "machine/events.h"
 #include "machine/finding.h"
 #include "machine/launch.h"
+#include "machine/stalls.h"
 
 namespace ascendc_sim {
 namespace {
@@ -31,23 +32,31 @@ void set_flag(HardEvent event, int32_t id, Site site) {
   Core& core = core_at(site);
   const uint32_t flag = flag_for(event, id, "SetFlag", site);
   emit<Topic::Flags>(&Listener::setting_flag, core, flag, site);
-  core.flags[flag] = true;
   core.has_set_flags = true;
+  if (core.has_stalled && release_early_wait(core, flag, site)) return;
+  if (core.flags[flag]) ++core.surplus_sets[flag];
+  core.flags[flag] = true;
   emit<Topic::Sync>(&Listener::signal, core, Handoff{flag, source_of(flag), target_of(flag), "SetFlag", site});
 }
 
 void wait_flag(HardEvent event, int32_t id, Site site) {
   Core& core = core_at(site);
   const uint32_t flag = flag_for(event, id, "WaitFlag", site);
-  if (!core.flags[flag]) {
-    describe_flag(Finding("deadlock.flag", site), flag);
-    stop_core(Stop::Hang);
+  if (!core.flags[flag]) return wait_early(core, flag, site);
+  if (const auto surplus = core.surplus_sets.find(flag); surplus == core.surplus_sets.end()) {
+    core.flags[flag] = false;
+    emit<Topic::Flags>(&Listener::flag_lowered, core, flag);
+  } else if (--surplus->second == 0) {
+    core.surplus_sets.erase(surplus);
   }
-  core.flags[flag] = false;
   emit<Topic::Sync>(&Listener::wait, core, Handoff{flag, source_of(flag), target_of(flag), "WaitFlag", site});
 }
 
-void pipe_barrier(pipe_t pipe, Site site) { emit<Topic::Sync>(&Listener::barrier, core_at(site), pipe, site); }
+void pipe_barrier(pipe_t pipe, Site site) {
+  const Core& core = core_at(site);
+  if (pipe == PIPE_ALL && !core.surplus_sets.empty()) emit<Topic::Flags>(&Listener::draining_surplus, core);
+  emit<Topic::Sync>(&Listener::barrier, core, pipe, site);
+}
 
 }  // namespace ascendc_sim
 
@@ -74,7 +83,9 @@ TEventID TPipe::reserve_event(HardEvent event, Site site) {
 
 void TPipe::release_event(HardEvent event, TEventID id, Site site) {
   Core& core = core_at(site);
-  core.pipe.reserved_events[flag_for(event, id, "ReleaseEventID", site)] = false;
+  const uint32_t flag = flag_for(event, id, "ReleaseEventID", site);
+  emit<Topic::Flags>(&Listener::releasing_event, core, flag, site);
+  core.pipe.reserved_events[flag] = false;
 }
 
 }  // namespace AscendC

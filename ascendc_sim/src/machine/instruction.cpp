@@ -4,6 +4,7 @@
 #include "machine/events.h"
 #include "machine/finding.h"
 #include "machine/machine.h"
+#include "machine/probes.h"
 
 namespace ascendc_sim {
 namespace {
@@ -34,8 +35,7 @@ bool locate(const Chip& chip, Access& access) {
 
 // Both kinds of core run all of a mixed kernel, and each skips the instructions that are for the other's memories.
 __attribute__((noinline)) bool can_reach(const Instruction& instruction, const Access& access) {
-  const KernelInfo& kernel = instruction.core.launch->kernel;
-  const bool mixed = kernel.cubes_per_block > 0 && kernel.vectors_per_block > 0;
+  const bool mixed = instruction.core.launch->is_mixed();
   const bool on_cube = instruction.core.kind == Core::Kind::Cube;
   const MemorySpec& spec = instruction.core.chip.spec_of(access.memory);
   const bool own = spec.core == instruction.core.kind || (mixed && access.buffer->position == TPosition::TSCM);
@@ -110,6 +110,7 @@ Access& Instruction::add(Name role, Use use, const Global& tensor, int64_t bytes
 }
 
 bool Instruction::issue() {
+  if (__builtin_expect(core.waiting_loops != 0 || core.has_cut_value, 0)) attend_to_probes(*this);
   bool possible = true;
   for (uint32_t i = 0; i < count_; ++i) {
     Access& access = accesses_[i];

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "ascendc_sim/mask.h"
+#include "machine/calls.h"
 #include "machine/launch.h"
 
 namespace ascendc_sim {
@@ -99,6 +100,7 @@ class Instruction {
       : core(core_at(at)), name(call), kind(what), pipe(on), site(at), origin(core.launch->origin_of(call, at)) {
     if (origin >= core.visits.size()) core.visits.resize(origin + 1);
     visit = core.visits[origin]++;
+    if (__builtin_expect(visit == 0, 0)) require_call(core, call, at);
   }
 
   // The destination, if there is one, comes first.
@@ -128,8 +130,9 @@ class Instruction {
   static constexpr float kListedCycles = -1;  // as the chip lists them under the name of the call
   Repeats repeats = {};
   float cycles_per_repeat = 1;
-  uint32_t steps = 1;     // the instructions that a composite call stands for: each has to start up
-  bool lanewise = false;  // each lane of the result comes from the same lane of the sources
+  uint32_t steps = 1;            // the instructions that a composite call stands for: each has to start up
+  bool lanewise = false;         // each lane of the result comes from the same lane of the sources
+  bool ignores_sources = false;  // as an integer times 0 does
 
   // Lists what depends on what. Without it, the k-th element written depends on the k-th of each source.
   // It is only called when a source holds never-written data.

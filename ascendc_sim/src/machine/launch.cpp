@@ -19,6 +19,13 @@ int64_t Launch::index_of_core(uint32_t id) const {
   return sub_block < 0 ? block : block * kernel.vectors_per_block + sub_block;
 }
 
+Phrase Launch::name_of_core(uint32_t id) const {
+  const Name name = !is_mixed()                            ? term("core")
+                    : kind_of_core(id) == Core::Kind::Cube ? term("cube-core")
+                                                           : term("vector-core");
+  return name.with("index", index_of_core(id));
+}
+
 int64_t Launch::blocks_at_once() const {
   return std::min<int64_t>(blocks, kernel.cubes_per_block > 0 ? machine.chip.cube_cores : machine.chip.vector_cores);
 }

@@ -75,6 +75,11 @@ struct Launch {
   int cores_per_block() const { return kernel.cubes_per_block + kernel.vectors_per_block; }
   int64_t blocks_at_once() const;
   int64_t index_of_core(uint32_t id) const;  // what GetBlockIdx gives there
+  Core::Kind kind_of_core(uint32_t id) const {
+    return int64_t{id} % cores_per_block() < kernel.cubes_per_block ? Core::Kind::Cube : Core::Kind::Vector;
+  }
+  bool is_mixed() const { return kernel.cubes_per_block > 0 && kernel.vectors_per_block > 0; }
+  Phrase name_of_core(uint32_t id) const;
   Operand& operand_for(Allocation& allocation);
 
   uint32_t origin_of(const char* call, Site site) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <numeric>
 
+#include "machine/calls.h"
 #include "machine/events.h"
 #include "machine/finding.h"
 #include "machine/instruction.h"
@@ -15,6 +16,7 @@ constexpr int kFirstOfSyncAll = 11, kLastOfSyncAll = 14;  // the flags that the 
 struct Series {
   std::deque<uint32_t> open;            // channels still waiting for a sender, oldest first
   std::map<uint32_t, size_t> arrivals;  // by core, at the open ones
+  std::vector<uint32_t> receivers;
 };
 
 struct Meetings {
@@ -22,6 +24,8 @@ struct Meetings {
   std::map<std::pair<uint64_t, std::vector<uint32_t>>, Series> series;
   std::map<std::pair<uint32_t, uint64_t>, std::deque<uint32_t>> complete;  // by receiver and flag
   std::map<Signal, std::pair<uint32_t, size_t>> signals;                   // the channel, and the senders still to come
+  std::map<uint32_t, int> awaited;                                         // by core, the flag that it is waiting for
+  std::map<uint32_t, std::pair<int, Origin>> latest_sets;                  // by core, with the flag
 };
 
 Meetings& meetings_of(const Core& core) { return core.launch->parts.get<Meetings>(); }
@@ -82,8 +86,11 @@ void arrive(Core& core, uint64_t flag, const std::vector<uint32_t>& senders, con
   const size_t turn = series.arrivals[core.id]++;
   const bool opens = turn == series.open.size();
   if (opens) series.open.push_back(open_channel(core, receivers.size(), {call, site}));
+  if (series.receivers.empty()) series.receivers = receivers;
   const uint32_t channel = series.open[turn];
-  emit<Topic::Meetings>(&Listener::publish, core, Meeting{channel, opens, pipe, call, site});
+  emit<Topic::Meetings>(
+      &Listener::publish, core,
+      Meeting{channel, opens, pipe, call, site, flag < kCrossCoreFlags ? static_cast<int>(flag) : -1});
   if (++core.launch->channels[channel].arrived < senders.size()) return;
   series.open.pop_front();
   for (auto& [sender, count] : series.arrivals) --count;
@@ -123,6 +130,7 @@ void await_signal(Core& core, Signal signal, const char* call, Site site) {
 void sync_all(bool vectors_only, Site site) {
   Core& core = core_at(site);
   const Launch& launch = *core.launch;
+  require_call(core, "SyncAll()", site);
   if (vectors_only && core.kind != Core::Kind::Vector) return;
   if (!vectors_only && launch.kernel.cubes_per_block == 0) {
     Finding("deadlock.no-cube", site);
@@ -159,7 +167,8 @@ void cross_core_set(int mode, pipe_t pipe, uint16_t id, Site site) {
   Core& core = call.core;
   check_range(call, "flagId", id, 0, kCrossCoreFlags - 1);
   id %= kCrossCoreFlags;
-  note_own_flag(core, mode, id, site);
+  note_own_flag(core, mode, pipe, id, site);
+  meetings_of(core).latest_sets[core.id] = {id, {call.name, site}};
   const std::vector<uint32_t> senders = cores_of_kind(*core.launch, core.kind, mode == 0 ? -1 : core.block);
   const Core::Kind other = core.kind == Core::Kind::Cube ? Core::Kind::Vector : Core::Kind::Cube;
   arrive(core, id, senders, mode == 2 ? cores_of_kind(*core.launch, other, core.block) : senders, pipe, call.name,
@@ -167,7 +176,40 @@ void cross_core_set(int mode, pipe_t pipe, uint16_t id, Site site) {
 }
 
 void cross_core_wait(uint16_t id, Site site) {
-  await_meeting(core_at(site), id % kCrossCoreFlags, "CrossCoreWaitFlag", site);
+  Core& core = core_at(site);
+  require_call(core, "CrossCoreWaitFlag", site);
+  id %= kCrossCoreFlags;
+  meetings_of(core).awaited[core.id] = id;
+  await_meeting(core, id, "CrossCoreWaitFlag", site);
+  meetings_of(core).awaited.erase(core.id);
+  note_own_wait(core, id);
+}
+
+std::optional<AwaitedFlag> awaited_flag(const Core& core, const std::vector<bool>& waits) {
+  Meetings& meetings = meetings_of(core);
+  const auto awaited = meetings.awaited.find(core.id);
+  if (awaited == meetings.awaited.end()) return std::nullopt;
+  const int id = awaited->second;
+  std::vector<uint32_t> missing;
+  std::optional<Origin> set_by_others;
+  for (auto& [key, series] : meetings.series) {
+    if (key.first != uint64_t(id) || std::count(series.receivers.begin(), series.receivers.end(), core.id) == 0)
+      continue;
+    if (!series.open.empty()) set_by_others = core.launch->channels[series.open.front()].opened_at;
+    for (const uint32_t sender : key.second) {
+      if (series.arrivals[sender] == 0) missing.push_back(sender);
+    }
+  }
+  // Nobody has ever set it. In a mixed kernel, the other kind of core is the one to expect.
+  const Core::Kind other = core.kind == Core::Kind::Cube ? Core::Kind::Vector : Core::Kind::Cube;
+  if (missing.empty()) missing = cores_of_kind(*core.launch, other, core.block);
+  if (missing.empty()) missing = {core.id};
+  const auto left = std::find_if(missing.begin(), missing.end(), [&](uint32_t each) { return !waits[each]; });
+  const uint32_t sender = left != missing.end() ? *left : missing.front();
+  const auto latest = meetings.latest_sets.find(sender);
+  if (latest != meetings.latest_sets.end())
+    return {{id, sender, term("latest-set").with("id", latest->second.first).with("at", latest->second.second)}};
+  return {{id, sender, set_by_others ? term("set-by-others").with("at", *set_by_others) : Phrase(term("no-set"))}};
 }
 
 }  // namespace ascendc_sim

@@ -30,4 +30,14 @@ void require_all_resident(const Core& core, const char* call, Site site);
 // The ids of the launch's cores of one kind: in one block, or in all of them.
 std::vector<uint32_t> cores_of_kind(const Launch& launch, Core::Kind kind, int64_t block = -1);
 
+// What a core in CrossCoreWaitFlag is waiting for.
+struct AwaitedFlag {
+  int id;
+  uint32_t sender;  // that has not set it
+  Phrase sets;      // what the launch has seen of that flag, or of that sender
+};
+
+// `waits` says by core whether it is still there. A sender that has left is named before one that has not.
+std::optional<AwaitedFlag> awaited_flag(const Core& core, const std::vector<bool>& waits);
+
 }  // namespace ascendc_sim

@@ -10,6 +10,8 @@
 #include "base/sanitizer.h"
 #include "machine/finding.h"
 #include "machine/machine.h"
+#include "machine/meetings.h"
+#include "machine/stalls.h"
 
 namespace ascendc_sim {
 
@@ -53,7 +55,8 @@ namespace {
 
 void enter(Core* core) {
   running_core = core;
-  g_coreType = core == nullptr ? AscendC::MIX : core->kind == Core::Kind::Cube ? AscendC::AIC : AscendC::AIV;
+  const bool has_both_units = core == nullptr || core->chip.is_coupled;
+  g_coreType = has_both_units ? AscendC::MIX : core->kind == Core::Kind::Cube ? AscendC::AIC : AscendC::AIV;
   if (core == nullptr) return;
   block_idx = core->block;
   block_num = core->launch->blocks;
@@ -71,16 +74,32 @@ void report_deadlock(Launch& launch, const std::list<Fibre*>& waiting) {
   launch.device_error = ACL_ERROR_RT_VECTOR_CORE_TIMEOUT;
   std::vector<bool> waits(launch.blocks * launch.cores_per_block());
   for (const Fibre* fibre : waiting) waits[fibre->core->id] = true;
-  const auto absent = std::find(waits.begin(), waits.end(), false);
-  Fibre& first = *waiting.front();
-  enter(&*first.core);
-  Finding(absent != waits.end() ? "deadlock.core-left" : "deadlock.all-waiting", first.waits_at.site)
-      .with("call", first.waits_at.call)
-      .with("waiting", waiting.size())
-      .with("cores", waits.size())
-      .with("absent", (absent - waits.begin()) / launch.cores_per_block())
-      .with("last", waiting.back()->core->index)
-      .with("other", waiting.back()->waits_at);
+  // The core whose sender has left is the cause of the others' waiting.
+  Fibre* told = waiting.front();
+  std::optional<AwaitedFlag> flag = awaited_flag(*told->core, waits);
+  for (Fibre* fibre : waiting) {
+    if (flag && !waits[flag->sender]) break;
+    if (const auto own = awaited_flag(*fibre->core, waits); own && !waits[own->sender]) told = fibre, flag = own;
+  }
+  enter(&*told->core);
+  const uint32_t absent = std::find(waits.begin(), waits.end(), false) - waits.begin();
+  if (flag) {
+    const auto sender =
+        std::find_if(waiting.begin(), waiting.end(), [&](Fibre* each) { return each->core->id == flag->sender; });
+    Finding finding(sender == waiting.end() ? "deadlock.sender-left" : "deadlock.sender-waits", told->waits_at.site);
+    finding.with("call", told->waits_at.call).with("id", flag->id).with("core", launch.name_of_core(told->core->id));
+    finding.with("sender", launch.name_of_core(flag->sender));
+    if (sender != waiting.end()) finding.with("other", (*sender)->waits_at);
+    if (sender == waiting.end()) finding.with("sets", flag->sets);
+  } else {
+    Finding(absent < waits.size() ? "deadlock.core-left" : "deadlock.all-waiting", told->waits_at.site)
+        .with("call", told->waits_at.call)
+        .with("waiting", waiting.size())
+        .with("cores", waits.size())
+        .with("absent", launch.name_of_core(absent))
+        .with("last", launch.name_of_core(waiting.back()->core->id))
+        .with("other", waiting.back()->waits_at);
+  }
   launch.machine.reporter.mark_fatal();
   enter(nullptr);
 }
@@ -114,8 +133,10 @@ void Scheduler::run_core() {
   Core& core = *running_core;
   Scheduler& scheduler = core.launch->machine.scheduler;
   FibreContext::entered_from(scheduler.context_);
-  core.launch->run_body(core.launch->body);
+  const auto own_code = core.kind == Core::Kind::Cube ? core.launch->kernel.run_on_cube : nullptr;
+  (own_code != nullptr ? own_code : core.launch->run_body)(core.launch->body);
   core.hidden_stores.announce_and_forget();
+  require_no_stall(core);
   emit<Topic::Flags>(&Listener::kernel_returned, core);
   scheduler.context_.enter_for_good();
 }

@@ -18,7 +18,7 @@ void check_output(const MatmulObject& object, const MatmulOutput& output, const 
   }
   if (output.local != nullptr && memory_of(core_at(site), *output.local) == Hardware::L1)
     refuse_as_not_simulated(term("matmul-into-tscm"), site);
-  if (output.local != nullptr && object.role == Role::Direct) {
+  if (output.local != nullptr && object.role == Role::Direct && !current_chip().is_coupled) {
     Finding("unsupported.matmul-without-vector", site).with("call", call);
     stop_core(Stop::Exception);
   }
@@ -98,10 +98,22 @@ struct BatchLayout {
 }  // namespace
 
 void MatmulObject::run(const Request& asked, const std::function<void(Engine&)>& work) {
-  role == Role::Client ? request(asked, work) : work(core_at(asked.site).parts.get<Engine>());
+  if (role == Role::Client) return request(asked, work);
+  Core& core = core_at(asked.site);
+  core.is_in_matmul = true;
+  // On a coupled core, inputs and results in the Unified Buffer still go by way of the passages.
+  if (core.chip.is_coupled) {
+    order_pipes(core, PIPE_MTE3, PIPE_MTE2, asked.call, asked.site);
+    order_pipes(core, PIPE_MTE2, PIPE_FIX, asked.call, asked.site);
+  }
+  work(core.parts.get<Engine>());
+  core.is_in_matmul = false;
 }
 
 void MatmulObject::done(const Core& caller, pipe_t after, const char* call, Site site) {
+  if (caller.chip.is_coupled && after == PIPE_FIX) {
+    for (const pipe_t next : {PIPE_MTE2, PIPE_MTE3}) order_pipes(core_at(site), PIPE_FIX, next, call, site);
+  }
   if (role != Role::Client) return;
   reply(caller, line, after, call, site);
   ++replies;

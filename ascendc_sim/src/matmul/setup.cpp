@@ -26,6 +26,7 @@ struct Registry {
 };
 
 Role role_of(const MatmulSpec& spec, const Core& core, Site site) {
+  if (core.chip.is_coupled) return Role::Direct;
   if (core.launch->kernel.cubes_per_block == 0) {
     Finding("unsupported.matmul-without-cube", site);
     stop_core(Stop::Exception);
@@ -154,7 +155,7 @@ MatmulSession::~MatmulSession() {
 void MatmulSession::enrol(MatmulHandle& object) { make_object(object, site_); }
 
 void MatmulHandle::Init(const TCubeTiling* tiling, AscendC::TPipe*, Site site) {
-  if (id_ == 0 && core_at(site).kind == Core::Kind::Cube) make_object(*this, site);
+  if (id_ == 0 && core_at(site).has_cube()) make_object(*this, site);
   MatmulObject* object = object_of(*this, "Init", site);
   if (object == nullptr) return;
   object->tiling = merged(spec_->constants, tiling);
@@ -218,7 +219,7 @@ void MatmulHandle::set_input(MatmulInput which, const Local& tensor, bool transp
   MatmulObject* object = object_of(*this, call, site);
   if (object == nullptr) return;
   Matrix& matrix = accept_input(*object, which, transposed, true, site);
-  if (object->role == Role::Direct) {
+  if (object->role == Role::Direct && memory_of(core_at(site), tensor) != Hardware::UB) {
     matrix.resident = tensor;
     return;
   }

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <map>
 
 #include "acl/runtime.h"
@@ -124,6 +125,18 @@ void complete(Definition& definition) {
                       term("no-tiling-function"));
 }
 
+// CANN never compares the name in ASCENDC_TPL_ARGS_DECL with the operator's.
+void adopt_stray_template(std::list<Definition>& definitions) {
+  const auto is_defined = [](const Definition& each) { return each.site.file != nullptr; };
+  if (std::count_if(definitions.begin(), definitions.end(), is_defined) != 1) return;
+  Definition& own = *std::find_if(definitions.begin(), definitions.end(), is_defined);
+  for (const Definition& other : definitions) {
+    if (!own.template_parameters.empty()) return;
+    own.template_parameters = other.template_parameters;
+    own.template_selections = other.template_selections;
+  }
+}
+
 Definition::TemplateChoice choice_from(const TemplateParameter& parameter, Site site) {
   Dims given;
   for (const TemplateValue& item : parameter.values) given.push_back(item.value);
@@ -240,6 +253,7 @@ HostLibrary& load_host(const std::string& path) {
   HostLibrary* const outer = std::exchange(libraries().loading, &library);
   load_library(path);
   libraries().loading = outer;
+  adopt_stray_template(library.definitions);
   for (Definition& definition : library.definitions) {
     if (definition.site.file != nullptr && definition.combinations == 0) complete(definition);
   }

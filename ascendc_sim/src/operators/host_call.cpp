@@ -28,8 +28,15 @@ std::pair<ErrorText, Name> role_of(HostFunction function) {
 
 }  // namespace
 
-HostCall::HostCall(const Definition& of) : definition(of) { current_call() = this; }
-HostCall::~HostCall() { current_call() = nullptr; }
+HostCall::HostCall(const Definition& of) : definition(of) {
+  current_call() = this;
+  runtime().is_in_operator_host = true;
+}
+
+HostCall::~HostCall() {
+  current_call() = nullptr;
+  runtime().is_in_operator_host = false;
+}
 
 void HostCall::run(HostFunction which, aclnnStatus code, const void* function,
                    const std::function<ge::graphStatus()>& invoke) {

@@ -21,6 +21,7 @@ class Reporter {
 
   // Counts a finding. Gives its id if it is to be sent, which a repeat is not.
   std::optional<size_t> count(const char* code, Site site, uint64_t variant, std::optional<uint32_t> core);
+  size_t findings() const { return seen_.size(); }
   void send_repeat_counts();
   // The run does not go on as it would without the latest finding, so that one cannot be allowed.
   void mark_fatal();

@@ -23,6 +23,9 @@ from hub_kernel_ext.toolchain.backend import Backend, Compilation, Question, Run
 from hub_kernel_ext.toolchain.operator_definition import OPERATOR_HOST_STANDARD
 from hub_kernel_ext.toolchain.sources import SourceFile
 
+# Of a member that takes the name of a type. The front end has accepted it, as the device compiler does.
+_ONLY_GCC_REFUSES = "changes meaning of"
+
 
 class SimulatedBackend(Backend):
     name = "sim"
@@ -63,20 +66,21 @@ class SimulatedBackend(Backend):
             if not succeeded:
                 raise CompileError(explainer.of_failure(output))
             return
-        reading = read()
-        if (findings := explainer.of_reading(reading)) and (reading.messages or not compilation.allows_faults):
-            raise CompileError(findings)
-        steps = compiling.Steps(compilation, around, reading, self.tools)
-        for step in steps.for_device():
-            succeeded, output = run(step)
-            if succeeded:
-                break
-        if succeeded and (findings := explainer.of_warnings(output, reading)):
-            raise CompileError(findings)
-        if succeeded and (host_step := steps.for_host()):
-            succeeded, output = run(host_step)
-        if not succeeded:
-            raise CompileError(explainer.of_failure(output, reading))
+        reading, on_cube = read(), self._cube_reading(compilation.question)
+        for each in filter(None, (reading, on_cube)):
+            if (findings := explainer.of_reading(each)) and (each.messages or not compilation.allows_faults):
+                raise CompileError(findings)
+        if on_cube:
+            _build(compiling.Steps(compilation, around, on_cube, self.tools, is_cube_pass=True), explainer, run)
+        _build(compiling.Steps(compilation, around, reading, self.tools, on_cube=on_cube), explainer, run)
+
+    def _cube_reading(self, question: Question) -> Reading | None:
+        """None unless the source can tell the two kinds of core apart as it is compiled."""
+        software = self.family.design.software
+        if not question.sources.mentions(*software.on_cube_cores, *software.on_cube_cores.values()):
+            return None
+        macros = {software.on_cube_cores.get(name, name): value for name, value in software.macros.items()}
+        return Reader(self.tools, macros).read(question)
 
     def acl_library(self) -> Path:
         return self.tools.library()
@@ -96,3 +100,18 @@ class SimulatedBackend(Backend):
                 self.tools.own_header(header)
                 self._reader.prepare([header])
             self._reader.prepare([preludes.LANGUAGE])
+
+
+def _build(steps: compiling.Steps, explainer: Explainer, run: Runner) -> None:
+    for step in steps.for_device():
+        succeeded, output = run(step)
+        if not succeeded and _ONLY_GCC_REFUSES in output:
+            succeeded, output = run(step._replace(command=[*step.command, "-fpermissive"]))
+        if succeeded:
+            break
+    if succeeded and (findings := explainer.of_warnings(output, steps.reading)):
+        raise CompileError(findings)
+    if succeeded and (host_step := steps.for_host()):
+        succeeded, output = run(host_step)
+    if not succeeded:
+        raise CompileError(explainer.of_failure(output, steps.reading))

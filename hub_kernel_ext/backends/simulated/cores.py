@@ -5,8 +5,8 @@ from typing import NamedTuple
 from ascendc_front_end.model import Kernel
 from ascendc_sim.chips import Family
 
-_CUBE_NAMES = {"MatmulSession", "MatmulImpl", "Mmad", "Fixpipe"}
-_VECTOR_NAMES = {"VECIN", "VECOUT", "VECCALC", "CrossCoreWaitFlag"}
+_CUBE_NAMES = {"MatmulSession", "MatmulImpl", "Mmad", "Fixpipe", "mad"}
+_VECTOR_NAMES = {"VECIN", "VECOUT", "VECCALC", "CrossCoreWaitFlag", "wait_flag_dev", "copy_gm_to_ubuf"}
 VECTOR_ONLY, CUBE_ONLY = {"__vector__", "KERNEL_TYPE_AIV_ONLY"}, {"__cube__", "KERNEL_TYPE_AIC_ONLY"}
 
 
@@ -18,7 +18,9 @@ class Cores(NamedTuple):
 
 def cores_of(kernel: Kernel, family: Family, *, has_cube_only_macro: bool) -> Cores:
     stated = kernel.cores or next(iter(kernel.cores_by_key.values()), "")
-    counts = family.design.blocks.get(stated or _deduced(set(kernel.api_names), has_cube_only_macro))
+    if family.design.cores.coupled:
+        stated = ""
+    counts = family.design.cores_of_block(stated or _deduced(set(kernel.api_names), has_cube_only_macro))
     return Cores(", ".join(map(str, counts)) if counts else stated, stated in VECTOR_ONLY, stated in CUBE_ONLY)
 
 

@@ -64,7 +64,7 @@ class Reader:
             [_file(sources.staged_name(index), file, sources) for index, file in enumerate(sources.files)],
             flags,
             str(self.tools.include()),
-            question.prologue,
+            preludes.intrinsics_for(sources) + question.prologue,
             {**dict.fromkeys(self.tools.chip.family.design.software.macros), **self.macros},
             is_mixed and not question.is_device_only,
             {name: list(texts) for name, texts in question.instances.items()},

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ascendc_front_end.model import Function, Kernel, Pass, Reading, Span
 from ascendc_sim.chips import Family
-from hub_kernel_ext.backends.simulated import spellings, variables
+from hub_kernel_ext.backends.simulated import probes, spellings, variables, waiting_loops
 from hub_kernel_ext.backends.simulated.cores import cores_of
 from hub_kernel_ext.backends.simulated.launches import blank
+from hub_kernel_ext.backends.simulated.ub_arrays import ub_array_edits
 from hub_kernel_ext.toolchain.sources import Edit, Sources
 from hub_kernel_ext.toolchain.tokens import Token, match_brackets
 
@@ -25,6 +28,17 @@ class Rewriter:
     family: Family
     has_cube_only_macro: bool
     auto_sync: bool
+    on_cube: Reading | None  # where the cube cores have a build of their own
+
+    def __post_init__(self) -> None:
+        found = self.reading.device
+        own = (each for each in found.functions if each.body and not self.sources.files[each.body.file].is_library)
+        self._bodies = [
+            (each, self._live_tokens(each.body, found))
+            for each in own
+            if each.body and each.side != "host" and not each.is_constexpr
+        ]
+        self._waiting_loops = waiting_loops.find([(each.name, tokens) for each, tokens in self._bodies])
 
     @property
     def prologue(self) -> str:
@@ -32,7 +46,8 @@ class Rewriter:
         templates = (
             f"template <typename> void {name}(struct AscUnrelated*);\n" for name in self.reading.found_by_arguments
         )
-        return "".join([*templates, *(f"using ascendc_sim::built_ins::{name};\n" for name in self.reading.built_ins)])
+        built_ins = (f"using ascendc_sim::built_ins::{name};\n" for name in self.reading.built_ins)
+        return "".join([*templates, *built_ins, "#include <ascendc_sim/core_passes.h>\n" if self.on_cube else ""])
 
     def device_edits(self, index: int) -> Iterator[Edit]:
         """With these, the file holds both sides."""
@@ -41,6 +56,9 @@ class Rewriter:
         for edit in self._common_edits(index, self.reading.device):
             if not any(body.holds(index, edit.start) for body in self.reading.unbuilt):
                 yield edit
+        for function, tokens in self._bodies:
+            if function.body and function.body.file == index:
+                yield from ub_array_edits(tokens)
         if not self.sources.files[index].tokens.names.isdisjoint(_OWN_NAMES):
             yield from self._name_edits(index)
         for kernels in self._kernels(index, self.reading.device):
@@ -60,11 +78,12 @@ class Rewriter:
         yield from (edit for edit in self._common_edits(index, host) if edit.start not in starts)
 
     def watching_edits(self, index: int) -> Iterator[Edit]:
-        found = self.reading.device
-        types = variables.Types.of(found)
-        for function in found.functions if not self.sources.files[index].is_library else ():
-            if function.side != "host" and not function.is_constexpr and function.body and function.body.file == index:
-                yield from variables.watching_edits(self._live_tokens(function.body, found), types)
+        types = variables.Types.of(self.reading.device)
+        for (function, tokens), loops in zip(self._bodies, self._waiting_loops, strict=True):
+            if function.body and function.body.file == index:
+                yield from variables.watching_edits(tokens, types)
+                yield from probes.probing_edits(tokens)
+                yield from map(waiting_loops.marking_edit, loops)
 
     def _emptying(self, body: Span) -> Iterator[Edit]:
         return map(blank, self._live_tokens(body, self.reading.device)[1:-1])
@@ -99,17 +118,22 @@ class Rewriter:
         infos = list(map(self._info, kernels))
         info = infos[0] if len(infos) == 1 else f"::ascendc_sim::kernel_named(__func__, {{{', '.join(infos)}}})"
         lists = [[each.name for each in kernel.parameters if each.name and not each.is_pack] for kernel in kernels]
-        arguments = ", ".join(f'{{"{name}", {name}}}' for name in lists[0] if all(name in each for each in lists))
+        names = [name for name in lists[0] if all(name in each for each in lists)]
+        arguments = ", ".join(f'{{"{name}", {name}}}' for name in names)
         named = _KERNEL_NAME if self.sources.mentions(*_OWN_NAMES) else ""
         tokens = self._spelled_body(index, kernels[0], self.reading.device)
-        entry = f"{named} ::ascendc_sim::enter_kernel({info}, {{{arguments}}}, [=]() mutable {{"
+        enter, captures = ("enter_both_builds", ", ".join(names)) if self.on_cube else ("enter_kernel", "=")
+        entry = f"{named} ::ascendc_sim::{enter}({info}, {{{arguments}}}, [{captures}]() mutable {{"
         yield Edit(tokens[0].end, tokens[0].end, entry)
         ends = {tokens[-1].end} if len(tokens) > 1 else {each.end.offset for each in kernels if each.end.file == index}
         yield from (Edit(end, end, "); }") for end in ends)
 
     def _info(self, kernel: Kernel) -> str:
+        for twin in self.on_cube.device.kernels if self.on_cube else ():
+            if twin.name == kernel.name:
+                kernel = replace(kernel, cores=kernel.cores or twin.cores, api_names=kernel.api_names + twin.api_names)
         cores = cores_of(kernel, self.family, has_cube_only_macro=self.has_cube_only_macro)
-        modes = f"{cores.is_vector_only}, {cores.is_cube_only}, {self.auto_sync}".lower()
+        modes = f"{cores.is_vector_only}, {cores.is_cube_only}, {self.auto_sync}, {any(self._waiting_loops)}".lower()
         return f'{{"{kernel.name}", {cores.counts}, {{__FILE__, {kernel.spot.line}}}, {modes}}}'
 
     def _spelled_body(self, index: int, kernel: Kernel, found: Pass) -> list[Token]:

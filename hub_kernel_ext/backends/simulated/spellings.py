@@ -37,8 +37,11 @@ def _side_list_edits(tokens: list[Token]) -> Iterator[Edit]:
         if token.text == "[" and (found := _SIDE_LIST.match(" ".join(each.text for each in tokens[at : at + 6]))):
             last = at + found[1].count(" ")
             ends_a_macro = last == len(tokens) - 1 and tokens[at - 1].end < token.start
-            if ends_a_macro or found[2].isidentifier():
-                yield Edit(token.start, token.end, " __host_aicore__ " if "host" in found[1] else " __aicore__ ")
+            if ends_a_macro or "host" in found[1] or found[2].isidentifier():
+                # Not the qualifiers themselves: this may be their definition.
+                yield Edit(
+                    token.start, token.end, ' ASC_MARK("__host__")' * ("host" in found[1]) + ' ASC_MARK("__aicore__") '
+                )
                 yield from map(blank, tokens[at + 1 : last + 1])
 
 

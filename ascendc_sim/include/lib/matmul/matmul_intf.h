@@ -230,6 +230,8 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
     ASC_ON_VECTOR_ONLY(WaitIterateAll);
     wait_for_results(site);
   }
+  // GetTensorC<false> has already handed its block over here.
+  ASC_API void WaitGetTensorC() { ASC_ON_VECTOR_ONLY(WaitGetTensorC); }
   ASC_API void WaitIterateBatch(ASC_SITE) {
     ASC_ON_VECTOR_ONLY(WaitIterateBatch);
     wait_for_results(site);

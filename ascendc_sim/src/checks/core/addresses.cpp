@@ -8,6 +8,17 @@ namespace {
 
 constexpr int64_t kNullPage = 64 << 10;
 
+// The cube moves whole fractals, and the vendor's examples let the last ones run past their buffer.
+bool is_into_free_cube_memory(const Core& core, const Access& access) {
+  const auto is_hit = [&](const Buffer& each) {
+    return &each != access.buffer && each.memory == access.memory && each.state != Buffer::State::Retired &&
+           each.extent.overlaps(access.hull);
+  };
+  return access.memory > Hardware::L1 &&
+         Range{access.buffer->extent.begin, spec_of(access.memory).bytes}.covers(access.hull) &&
+         std::none_of(core.buffers.begin(), core.buffers.end(), is_hit);
+}
+
 class AddressCheck : public Listener {
   void instruction(const Core&, const Instruction& instruction) override {
     for (const Access& access : instruction) {
@@ -37,7 +48,9 @@ class AddressCheck : public Listener {
           .with("alignment", access.alignment)
           .with("elements", access.alignment / access.element);
     } else {
-      Finding("local-out-of-bounds.overrun", instruction, variant)
+      Finding(is_into_free_cube_memory(instruction.core, access) ? "local-out-of-bounds.free-space"
+                                                                 : "local-out-of-bounds.overrun",
+              instruction, variant)
           .with("role", access.role)
           .with("buffer", *access.buffer)
           .with("verb", verb_for(access.writes()))

@@ -8,6 +8,7 @@
 namespace ascendc_sim {
 
 class Order;
+class SpoiledStores;
 
 std::unique_ptr<Listener> make_address_check();
 std::unique_ptr<Listener> make_buffer_state_check();
@@ -15,7 +16,7 @@ std::unique_ptr<Listener> make_flag_check();
 std::unique_ptr<Listener> make_static_tensor_check();
 std::unique_ptr<Listener> make_overlap_check();
 std::unique_ptr<Listener> make_local_race_check(const Order& order);
-std::unique_ptr<Listener> make_definedness_check();
+std::unique_ptr<Listener> make_definedness_check(SpoiledStores& stores);
 std::unique_ptr<Listener> make_lost_load_check();
 
 }  // namespace ascendc_sim

@@ -1,7 +1,9 @@
 // Follows never-written data through copies and computation. Computing on it is normal: it is a fault only when
-// it reaches global memory or the scalar unit.
+// it reaches the scalar unit, or stays in global memory.
 #include "checks/core/byte_bits.h"
 #include "checks/core/checks.h"
+#include "checks/core/constants.h"
+#include "checks/spoiled_stores.h"
 #include "machine/finding.h"
 #include "machine/instruction.h"
 
@@ -12,6 +14,13 @@ namespace {
 struct Source {
   uint32_t buffer = 0;
   const Allocation* allocation = nullptr;
+  bool is_stale = false;  // it was written in an earlier turn of a queue's only buffer
+  std::optional<uint32_t> short_write = {};
+};
+
+struct LatestWrite {
+  Range hull;
+  uint32_t origin;
 };
 
 bool is_tracked(const Access& access) {
@@ -40,24 +49,48 @@ void pair_elements(const Instruction& instruction, const Instruction::Dependency
 }
 
 class DefinednessCheck : public Listener {
+ public:
+  explicit DefinednessCheck(SpoiledStores& stores) : stores_(stores) {}
+
+ private:
   void core_began(const Core&) override {
     for (ByteBits& bits : undefined_) bits.clear();
     sources_.clear();
+    latest_writes_.clear();
+    ever_written_.clear();
+    constants_ = {};
   }
 
   void buffer_made(const Core& core, const Buffer& buffer) override {
     sources_.resize(core.buffers.size());
+    latest_writes_.resize(core.buffers.size());
+    ever_written_.resize(core.buffers.size());
     ByteBits& bits = undefined_[static_cast<int>(buffer.memory)];
     if (bits.empty()) bits.set_all(spec_of(buffer.memory).bytes);
   }
 
   // What a fresh tensor holds is arbitrary, even if it is last tile's data here.
   void buffer_allocated(const Core& core, const Buffer& buffer) override {
-    undefined_[static_cast<int>(buffer.memory)].assign(buffer.extent, true);
-    sources_[&buffer - core.buffers.data()] = {};
+    ByteBits& bits = undefined_[static_cast<int>(buffer.memory)];
+    if (core.queues[buffer.queue].copies == 1) keep_written(bits, buffer, ever_written_[&buffer - core.buffers.data()]);
+    bits.assign(buffer.extent, true);
+    const size_t id = &buffer - core.buffers.data();
+    sources_[id] = {};
+    latest_writes_[id] = {};
   }
 
-  void instruction(const Core&, const Instruction& instruction) override {
+  // Shipped kernels count on the only buffer of a queue to keep its data from FreeTensor to AllocTensor.
+  static void keep_written(const ByteBits& undefined, const Buffer& buffer, RangeSet& written) {
+    if (written.covers(buffer.extent)) return;
+    int64_t next = buffer.extent.begin;
+    undefined.for_each_set(buffer.extent, [&](Range gap) {
+      if (next < gap.begin) written.add({next, gap.begin});
+      next = gap.end;
+    });
+    if (next < buffer.extent.end) written.add({next, buffer.extent.end});
+  }
+
+  void instruction(const Core& core, const Instruction& instruction) override {
     if (instruction.kind == Instruction::Kind::Print) return;
     const Access* tainted = nullptr;
     for (const Access& access : instruction) {
@@ -65,11 +98,22 @@ class DefinednessCheck : public Listener {
       if (has_undefined(access, access.hull) && has_undefined(access)) tainted = &access;
     }
     spread_.clear();
+    if (stores_.any()) replace_spoiled(instruction);
     if (tainted != nullptr) follow(instruction, *tainted);
     for (const Access& access : instruction) {
-      if (access.writes() && !access.is_global() && access.buffer != nullptr) overwrite(access);
+      if (!access.writes() || access.is_global() || access.buffer == nullptr) continue;
+      overwrite(access);
+      if (access.content != Access::Content::Arbitrary)
+        latest_writes_[access.buffer - core.buffers.data()] = {access.hull, instruction.origin};
     }
     for (const Range& range : spread_) undefined_[static_cast<int>(instruction.begin()->memory)].assign(range, true);
+  }
+
+  [[gnu::noinline]] void replace_spoiled(const Instruction& instruction) {
+    for (const Access& access : instruction) {
+      if (access.use == Use::Write && access.is_global() && access.contained)
+        access.for_each_range([&](Range range) { stores_.replace(*access.allocation, range); });
+    }
   }
 
   void overwrite(const Access& access) {
@@ -83,14 +127,18 @@ class DefinednessCheck : public Listener {
   void for_each_undefined(const Access& access, Range range, Visit visit) const {
     if (access.is_global()) {
       access.allocation->written.for_each_gap(range.clipped_to({0, access.allocation->bytes}), visit);
+      if (stores_.any()) stores_.for_each_in(*access.allocation, range, visit);
     } else {
       undefined_[static_cast<int>(access.memory)].for_each_set(range, visit);
     }
   }
 
   [[gnu::always_inline]] bool has_undefined(const Access& access, Range range) const {
-    return access.is_global() ? !access.allocation->written.covers(range.clipped_to({0, access.allocation->bytes}))
-                              : undefined_[static_cast<int>(access.memory)].any(range);
+    if (!access.is_global()) return undefined_[static_cast<int>(access.memory)].any(range);
+    bool is_spoiled = false;
+    if (stores_.any() && !access.writes())
+      stores_.for_each_in(*access.allocation, range, [&](Range) { is_spoiled = true; });
+    return is_spoiled || !access.allocation->written.covers(range.clipped_to({0, access.allocation->bytes}));
   }
 
   __attribute__((noinline)) bool has_undefined(const Access& access) const {
@@ -108,16 +156,19 @@ class DefinednessCheck : public Listener {
            (access.buffer->position == TPosition::VECIN || access.buffer->writers == 0);
   }
 
-  Source source_of(const Core& core, const Access& access) const {
+  Source source_of(const Core& core, const Access& access, Range bad) const {
     if (access.is_global()) return {0, access.allocation};
     const auto id = static_cast<uint32_t>(access.buffer - core.buffers.data());
     const Source& inherited = sources_[id];
-    return inherited.buffer != 0 || inherited.allocation != nullptr ? inherited : Source{id};
+    if (inherited.buffer != 0 || inherited.allocation != nullptr) return inherited;
+    const LatestWrite& latest = latest_writes_[id];
+    const bool stops_short = latest.hull.begin < bad.begin && bad.begin <= latest.hull.end;
+    return {id, nullptr, ever_written_[id].covers(bad), stops_short ? std::optional(latest.origin) : std::nullopt};
   }
 
-  static Finding& with_source(Finding&& finding, const Core& core, Source source) {
-    return source.allocation != nullptr ? finding.with("source", *source.allocation)
-                                        : finding.with("source", core.buffers[source.buffer]);
+  static Blame blame_for(const Core& core, const Source& source) {
+    return {source.allocation != nullptr ? std::nullopt : std::optional(core.buffers[source.buffer]), source.allocation,
+            source.short_write ? std::optional(core.launch->origins[*source.short_write]) : std::nullopt};
   }
 
   __attribute__((noinline)) void follow(const Instruction& instruction, const Access& tainted) {
@@ -125,7 +176,9 @@ class DefinednessCheck : public Listener {
     const Access& dst = *instruction.begin();
     if (instruction.pipe == PIPE_S) {
       const int64_t start = tainted.is_global() ? 0 : tainted.buffer->extent.begin;
-      with_source(Finding("uninitialized.scalar", instruction), core, source_of(core, tainted))
+      const Source source = source_of(core, tainted, tainted.hull);
+      blame_for(core, source)
+          .describe(Finding(source.is_stale ? "uninitialized.stale" : "uninitialized.scalar", instruction))
           .with("element", (tainted.start - start) / tainted.element);
       return;
     }
@@ -145,15 +198,12 @@ class DefinednessCheck : public Listener {
             one_to_one ? Range{written.begin + first * dst.element, written.begin + end * dst.element} : written;
         if (dst.is_global()) spoiled = spoiled.clipped_to({0, dst.allocation->bytes});
         if (spoiled.size() <= 0) return;
-        if (spread_.empty()) source = source_of(core, from);
+        if (spread_.empty() || source.is_stale) source = source_of(core, from, bad);
         spread_.push_back(spoiled);
       });
     };
-    if (instruction.dependencies != nullptr) {
-      (*instruction.dependencies)(depends);
-    } else {
-      pair_elements(instruction, depends);
-    }
+    if (!constants_.list_dependencies(instruction, depends))
+      instruction.dependencies != nullptr ? (*instruction.dependencies)(depends) : pair_elements(instruction, depends);
     if (spread_.empty()) return;
     if (!dst.is_global()) {
       for (const Access& output : instruction) {
@@ -162,21 +212,26 @@ class DefinednessCheck : public Listener {
       }
       return;
     }
-    with_source(Finding(is_blank(tainted) ? "uninitialized.swapped-copy" : "uninitialized.stored", instruction), core,
-                source)
-        .with("tensor", *dst.allocation)
-        .with("first", spread_[0].begin / dst.element)
-        .with("last", (spread_[0].end - 1) / dst.element);
+    const char* code = source.is_stale     ? "uninitialized.stale"
+                       : is_blank(tainted) ? "uninitialized.swapped-copy"
+                                           : "uninitialized.stored";
+    stores_.add(instruction, code, blame_for(core, source), spread_);
     spread_.clear();
   }
 
+  SpoiledStores& stores_;
+  ConstantResults constants_;
   std::array<ByteBits, kMemories> undefined_;
-  std::vector<Source> sources_;  // by buffer id
-  std::vector<Range> spread_;    // the destination's bytes that become undefined
+  std::vector<LatestWrite> latest_writes_;  // by buffer id
+  std::vector<RangeSet> ever_written_;      // likewise, before its latest AllocTensor
+  std::vector<Source> sources_;             // by buffer id
+  std::vector<Range> spread_;               // the destination's bytes that become undefined
 };
 
 }  // namespace
 
-std::unique_ptr<Listener> make_definedness_check() { return std::make_unique<DefinednessCheck>(); }
+std::unique_ptr<Listener> make_definedness_check(SpoiledStores& stores) {
+  return std::make_unique<DefinednessCheck>(stores);
+}
 
 }  // namespace ascendc_sim

@@ -2,6 +2,7 @@
 #include "machine/flags.h"
 
 #include "checks/core/checks.h"
+#include "machine/launch.h"
 
 namespace ascendc_sim {
 namespace {
@@ -32,11 +33,48 @@ void check_hand_picked(const Core& core, uint32_t flag, Site site) {
   }
 }
 
+// In a mixed kernel, CANN has each kind of core skip the flags of the other.
+void check_pipes(const Core& core, uint32_t flag, Site site) {
+  for (const pipe_t pipe : {source_of(flag), target_of(flag)}) {
+    if (core.has_pipe(pipe) || core.launch->is_mixed()) continue;
+    describe_flag(Finding("flag-misuse.absent-pipe", site), flag).with("pipe", name_of(pipe));
+  }
+}
+
 class FlagCheck : public Listener {
+  struct SecondSet {
+    Occasion occasion;
+    Site first;
+  };
+
+  void core_began(const Core&) override { second_sets_.clear(); }
+
   void setting_flag(const Core& core, uint32_t flag, Site site) override {
-    if (core.flags[flag]) describe_flag(Finding("flag-misuse.set-twice", site), flag).with("other", set_at_[flag]);
+    if (core.flags[flag]) second_sets_.try_emplace(flag, SecondSet{{"SetFlag", site}, set_at_[flag]});
+    check_pipes(core, flag, site);
     check_hand_picked(core, flag, site);
     set_at_[flag] = site;
+  }
+
+  // Shipped kernels set a flag twice and then wait twice.
+  void flag_lowered(const Core&, uint32_t flag) override { report_second_set("flag-misuse.set-ahead", flag); }
+
+  void draining_surplus(const Core& core) override {
+    for (const auto& [flag, count] : core.surplus_sets) report_second_set("flag-misuse.set-twice", flag, false);
+  }
+
+  bool report_second_set(const char* code, uint32_t flag, bool is_over = true) {
+    const auto second = second_sets_.find(flag);
+    if (second == second_sets_.end()) return false;
+    if (second->second.first.file != nullptr)
+      describe_flag(Finding(code, second->second.occasion), flag)
+          .with("other", std::exchange(second->second.first, {}));
+    if (is_over) second_sets_.erase(second);
+    return true;
+  }
+
+  void releasing_event(const Core& core, uint32_t flag, Site site) override {
+    if (!core.pipe.reserved_events[flag]) describe_flag(Finding("event-id.never-allocated", site), flag);
   }
 
   void queue_took_event(const Core& core, const Handoff& handoff) override {
@@ -54,15 +92,18 @@ class FlagCheck : public Listener {
   void kernel_returned(const Core& core) override {
     if (core.flags.any()) report_left_set(core);
     if (core.registers.atomic != Atomic::None) Finding("flag-misuse.atomic-left-on", core.registers.atomic_set_at);
+    if (core.registers.mask.counts) Finding("flag-misuse.counter-left-on", core.registers.counter_mode_set_at);
   }
 
-  void report_left_set(const Core& core) const {
+  void report_left_set(const Core& core) {
     for (uint32_t flag = 0; flag < kFlags; ++flag) {
-      if (core.flags[flag]) describe_flag(Finding("flag-misuse.left-set", set_at_[flag]), flag);
+      if (core.flags[flag] && !report_second_set("flag-misuse.set-twice", flag))
+        describe_flag(Finding("flag-misuse.left-set", set_at_[flag]), flag);
     }
   }
 
   std::array<Site, kFlags> set_at_ = {};  // of the flags that are set
+  std::map<uint32_t, SecondSet> second_sets_;
 };
 
 }  // namespace

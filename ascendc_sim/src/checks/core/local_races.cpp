@@ -2,6 +2,7 @@
 #include "checks/core/checks.h"
 #include "checks/core/order.h"
 #include "checks/races.h"
+#include "machine/stalls.h"
 
 namespace ascendc_sim {
 namespace {
@@ -14,13 +15,14 @@ class Segments {
     uint32_t end;
     uint8_t readers;  // a bit for each pipe
     Stamp write;
+    Range written;  // its bytes, which need not fill the blocks
     Stamp reads[kPipes];
   };
 
   __attribute__((noinline)) void reset(uint32_t blocks) {
     index_.resize(blocks);
     starts_.assign(blocks / 64 + 1, 0);
-    pool_.assign(1, Segment{blocks, 0, {}, {}});
+    pool_.assign(1, Segment{blocks, 0, {}, {}, {}});
     spare_.clear();
     starts_[0] = 1;
     index_[0] = 0;
@@ -88,7 +90,10 @@ class LocalRaceCheck : public Listener {
     for (Segments& memory : memories_) memory.clear();
   }
 
+  void core_ended(const Core&) override { rewrites_.settle(); }
+
   void instruction(const Core& core, const Instruction& instruction) override {
+    rewrites_.settle();
     if (instruction.pipe == PIPE_S && (core.auto_sync || instruction.kind == Instruction::Kind::Print)) return;
     // Sources first, so that the destination's write stands last where they are the same.
     for (const Access* access = instruction.end(); access-- != instruction.begin();) {
@@ -100,39 +105,42 @@ class LocalRaceCheck : public Listener {
     }
   }
 
-  void check(Segments& segments, const Instruction& instruction, const Access& access, Range range) const {
+  void check(Segments& segments, const Instruction& instruction, const Access& access, Range range) {
     if (range.size() <= 0) return;
     const uint32_t begin = uint32_t(range.begin) / kBlockBytes, end = uint32_t(range.end - 1) / kBlockBytes + 1;
     Segments::Segment* segment = segments.exactly(begin, end);
     if (segment != nullptr) {
-      check(*segment, instruction, access);
+      check(*segment, instruction, access, range);
     } else {
-      segment = &segments.visit(begin, end, access.writes(), [this, &instruction, &access](Segments::Segment& part) {
-        check(part, instruction, access);
-      });
+      segment = &segments.visit(begin, end, access.writes(),
+                                [&](Segments::Segment& part) { check(part, instruction, access, range); });
     }
     if (access.writes()) {
       segment->write = stamp_of(instruction);
+      segment->written = range;
       segment->readers = 0;
     }
   }
 
-  [[gnu::always_inline]] void check(Segments::Segment& part, const Instruction& instruction,
-                                    const Access& access) const {
-    compare(part.write, true, instruction, access, part.readers == 0);
+  [[gnu::always_inline]] void check(Segments::Segment& part, const Instruction& instruction, const Access& access,
+                                    Range range) {
+    const Stamp& write = part.write;
+    const bool is_seen = write.pipe == PIPE_S ? order_.sees_scalar_store(write.time, instruction.pipe)
+                                              : order_.finished(write.pipe, write.time, instruction.pipe);
+    if (!is_seen && part.written.overlaps(range))
+      report(instruction, access, write, range.clipped_to(part.written), true, part.readers == 0);
     if (access.writes()) {
-      for (uint32_t pipes = part.readers; pipes != 0; pipes &= pipes - 1)
-        compare(part.reads[__builtin_ctz(pipes)], false, instruction, access);
+      // Vector instructions read their sources in order, so none overwrites those of an earlier one.
+      const uint32_t harmless = instruction.pipe == PIPE_V ? 1 << PIPE_V : 0;
+      for (uint32_t pipes = part.readers & ~harmless; pipes != 0; pipes &= pipes - 1) {
+        const Stamp& read = part.reads[__builtin_ctz(pipes)];
+        if (!order_.finished(read.pipe, read.time, instruction.pipe))
+          report(instruction, access, read, range, false, false);
+      }
     } else {
       part.readers |= 1 << instruction.pipe;
       part.reads[instruction.pipe] = stamp_of(instruction);
     }
-  }
-
-  void compare(const Stamp& earlier, bool wrote, const Instruction& instruction, const Access& access,
-               bool unread = false) const {
-    if (order_.finished(earlier.pipe, earlier.time, instruction.pipe)) return;
-    if (earlier.time != instruction.time) report(instruction, access, earlier, wrote, unread);
   }
 
   // A load over a result that nothing has used is a store with its arguments swapped. A fill is meant to be covered.
@@ -141,18 +149,37 @@ class LocalRaceCheck : public Listener {
            std::string_view(instruction.core.launch->origins[unread.origin].call) != "Duplicate";
   }
 
-  __attribute__((noinline)) static void report(const Instruction& instruction, const Access& access,
-                                               const Stamp& earlier, bool wrote, bool unread) {
+  __attribute__((noinline)) void report(const Instruction& instruction, const Access& access, const Stamp& earlier,
+                                        Range shared, bool wrote, bool unread) {
     // A tensor used outside its turn in the queue has a finding of its own.
-    if (access.buffer->state != Buffer::State::Held) return;
-    const char* code = earlier.pipe == instruction.pipe                  ? "missing-sync.same-pipe"
-                       : unread && buries_a_result(instruction, earlier) ? "missing-sync.swapped-copy"
-                       : access.writes()                                 ? "missing-sync.overwrite"
-                                                                         : "missing-sync.early-read";
-    describe_pair(Finding(code, instruction, earlier.pipe), instruction, access, earlier, wrote)
-        .with("what", *access.buffer);
+    if (earlier.time == instruction.time || access.buffer->state != Buffer::State::Held) return;
+    const Core& core = instruction.core;
+    if (overtakes(core, instruction.pipe, earlier.pipe, earlier.time)) {
+      Finding("not-simulated.overtaking", instruction).with("other", core.launch->origins[earlier.origin]);
+      return;
+    }
+    const Conflict conflict(instruction, access, earlier, wrote);
+    const Buffer& buffer = *access.buffer;
+    if (earlier.pipe == instruction.pipe && wrote && access.writes() && instruction.pipe != PIPE_V) {
+      return rewrites_.add(
+          core.bytes_of(access.memory) + shared.begin, shared.size(), [conflict, buffer](bool is_same) {
+            conflict.report(is_same ? "missing-sync.same-value" : "missing-sync.same-pipe", conflict.pipe)
+                .with("what", buffer);
+          });
+    }
+    const Site* early_flag = order_.flag_set_before(earlier.pipe, earlier.time, instruction.pipe);
+    const char* code = earlier.pipe == instruction.pipe                       ? "missing-sync.same-pipe"
+                       : early_flag != nullptr                                ? "missing-sync.early-flag"
+                       : unread && buries_a_result(instruction, earlier)      ? "missing-sync.swapped-copy"
+                       : earlier.pipe == PIPE_S || instruction.pipe == PIPE_S ? "missing-sync.scalar"
+                       : access.writes()                                      ? "missing-sync.overwrite"
+                                                                              : "missing-sync.early-read";
+    Finding finding = conflict.report(code, earlier.pipe);
+    finding.with("what", buffer);
+    if (early_flag != nullptr) finding.with("flag", *early_flag);
   }
 
+  Rewrites rewrites_;
   const Order& order_;
   std::array<Segments, kMemories> memories_;
 };

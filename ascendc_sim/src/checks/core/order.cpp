@@ -2,12 +2,19 @@
 
 namespace ascendc_sim {
 
+Clocks Order::before_next_of(const Core& core, pipe_t pipe) const {
+  Clocks clocks = known_[pipe];
+  clocks.time[PIPE_S] = core.clock;
+  return clocks;
+}
+
 Clocks Order::after_all_of(const Core& core, pipe_t pipe) const {
   // Whole-vector operations: storing one lane and loading all of them would stall.
   constexpr Clocks::Times kLanes = {0, 1, 2, 3, 4, 5, 6, 7};
   Clocks clocks = known_[pipe];
   clocks.time = kLanes == static_cast<uint32_t>(pipe) ? Clocks::Times{} + core.last_issued[pipe] : clocks.time;
-  clocks.time = kLanes == 0 ? Clocks::Times{} + core.clock : clocks.time;
+  const uint32_t also = pipe == PIPE_S ? kScalarStores : PIPE_S;
+  clocks.time = (kLanes == 0) | (kLanes == also) ? Clocks::Times{} + core.clock : clocks.time;
   return clocks;
 }
 
@@ -19,9 +26,15 @@ void Order::learn(pipe_t pipe, const Clocks& clocks) {
 
 void Order::signal(const Core& core, const Handoff& handoff) {
   handoffs_[handoff.id] = after_all_of(core, handoff.from);
+  if (handoff.id < kFlags) sets_[handoff.id] = {handoff.site, core.clock, 0};
 }
 
-void Order::wait(const Core&, const Handoff& handoff) { learn(handoff.to, handoffs_[handoff.id]); }
+void Order::wait(const Core& core, const Handoff& handoff) {
+  learn(handoff.to, handoffs_[handoff.id]);
+  if (handoff.id >= kFlags) return;
+  (passages_[handoff.from][handoff.to] = sets_[handoff.id]).wait_time = core.clock;
+  has_passages_ = true;
+}
 
 void Order::barrier(const Core& core, pipe_t pipe, Site) {
   if (pipe != PIPE_ALL) return learn(pipe, after_all_of(core, pipe));

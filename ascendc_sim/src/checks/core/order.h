@@ -24,11 +24,25 @@ class Order : public Listener {
     return known_[pipe][earlier] >= time;
   }
 
+  // Without auto-sync, what the scalar unit has stored on the chip needs a wait like any other result.
+  bool sees_scalar_store(uint32_t time, pipe_t pipe) const {
+    return pipe == PIPE_S || known_[pipe][kScalarStores] >= time;
+  }
+
+  // A flag from `earlier` that `pipe` has waited for since `time`, but that was set before it.
+  const Site* flag_set_before(pipe_t earlier, uint32_t time, pipe_t pipe) const {
+    const Passage& latest = passages_[earlier][pipe];
+    return latest.set_time < time && time <= latest.wait_time ? &latest.set_at : nullptr;
+  }
+
+  // What is finished when the next instruction on `pipe` starts, and when all that it has been given has ended.
+  Clocks before_next_of(const Core& core, pipe_t pipe) const;
   Clocks after_all_of(const Core& core, pipe_t pipe) const;
   void learn(pipe_t pipe, const Clocks& clocks);
 
   void core_began(const Core& core) override {
     known_ = {};
+    if (std::exchange(has_passages_, false)) passages_ = {};
     auto_sync_ = core.auto_sync;
   }
   void signal(const Core& core, const Handoff& handoff) override;
@@ -36,7 +50,18 @@ class Order : public Listener {
   void barrier(const Core& core, pipe_t pipe, Site) override;
 
  private:
+  static constexpr pipe_t kScalarStores = PIPE_ALL;  // the lane that no pipe has
+
+  struct Passage {
+    Site set_at;
+    uint32_t set_time;
+    uint32_t wait_time;
+  };
+
   bool auto_sync_ = true;
+  bool has_passages_ = false;
+  std::array<Passage, kFlags> sets_;
+  std::array<std::array<Passage, kPipes>, kPipes> passages_ = {};  // the latest flag between two pipes
   std::array<Clocks, kPipes> known_;
   std::array<Clocks, Handoff::kCount> handoffs_;
 };

@@ -9,9 +9,11 @@
 namespace ascendc_sim {
 namespace {
 
-// The documented exception: these may accumulate into src1 when one of the two repeat strides is 0.
+// The documented exception: these may accumulate half, float or int32_t into src1 when one of the two repeat strides is
+// 0.
 bool may_accumulate(const Instruction& instruction, const Access& dst, const Access& source) {
-  if (std::strcmp(source.role.text(), "src1") != 0 || (dst.stride.repeat != 0 && source.stride.repeat != 0))
+  if (dst.dtype == DType::Int16 || std::strcmp(source.role.text(), "src1") != 0 ||
+      (dst.stride.repeat != 0 && source.stride.repeat != 0))
     return false;
   for (const std::string_view name : {"Add", "Sub", "Mul", "Max", "Min", "AddRelu", "SubRelu"}) {
     if (name == instruction.name) return true;
@@ -52,9 +54,20 @@ const char* overlap_fault(const Instruction& instruction, const Access& dst, con
   return nullptr;
 }
 
+// The copies that change a layout write their rows in no fixed order.
+void check_rows(const Instruction& instruction) {
+  if (instruction.pipe == PIPE_V || instruction.begin() == instruction.end()) return;
+  const Access& dst = *instruction.begin();
+  if (dst.count == 1 || dst.use != Use::Write || !dst.contained) return;
+  int64_t bytes = 0;
+  dst.list == nullptr ? void(bytes = dst.count * dst.row_bytes)
+                      : dst.for_each_range([&](Range range) { bytes += range.size(); });
+  if (bytes > dst.hull.size()) Finding("bad-parameter.rows-overlap", instruction);
+}
+
 class OverlapCheck : public Listener {
   void instruction(const Core&, const Instruction& instruction) override {
-    if (!instruction.lanewise) return;
+    if (!instruction.lanewise) return check_rows(instruction);
     const Access& dst = *instruction.begin();
     if (dst.stride.block == 0 && instruction.repeats.enables(0, instruction.repeats.lanes / 8)) {
       Finding("bad-parameter.zero-stride", instruction);

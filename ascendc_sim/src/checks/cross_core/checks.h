@@ -8,7 +8,7 @@
 namespace ascendc_sim {
 
 std::unique_ptr<LaunchListener> make_signal_check();
-std::unique_ptr<LaunchListener> make_global_race_check(const MeetingOrder& order);
+std::unique_ptr<LaunchListener> make_global_race_check(MeetingOrder& order);
 std::unique_ptr<LaunchListener> make_scalar_cache_check(const MeetingOrder& order);
 std::unique_ptr<LaunchListener> make_same_tile_check();
 

@@ -3,6 +3,7 @@
 
 #include "checks/cross_core/checks.h"
 #include "checks/races.h"
+#include "machine/probes.h"
 
 namespace ascendc_sim {
 namespace {
@@ -43,7 +44,7 @@ using History = std::array<std::vector<List>, std::size(kUses)>;
 
 class GlobalRaceCheck : public LaunchListener {
  public:
-  explicit GlobalRaceCheck(const MeetingOrder& order) : order_(order) {}
+  explicit GlobalRaceCheck(MeetingOrder& order) : order_(order) {}
 
  private:
   void launch_began(const Launch&) override {
@@ -52,10 +53,14 @@ class GlobalRaceCheck : public LaunchListener {
     spare_ = 0;
   }
 
-  void instruction(const Core&, const Instruction& instruction) override {
+  void launch_ended(const Launch&) override { rewrites_.settle(); }
+
+  void instruction(const Core& core, const Instruction& instruction) override {
     if (instruction.kind == Instruction::Kind::Print) return;
     for (const Access& access : instruction) {
       if (!access.is_global() || !access.contained) continue;
+      if (access.writes()) rewrites_.settle();
+      if (core.launch->kernel.has_waiting_loops) note_signal(instruction, access);
       History& history = state_of(histories_, *access.allocation);
       std::vector<List>& own = history[static_cast<int>(access.use)];
       if (own.empty()) own.resize(access.allocation->bytes / kPageBytes + 2);
@@ -68,6 +73,15 @@ class GlobalRaceCheck : public LaunchListener {
         }
       });
     }
+  }
+
+  // What a waiting loop reads is shared on purpose, and any small store may be what it waits for.
+  void note_signal(const Instruction& instruction, const Access& access) {
+    if (access.writes() && access.hull.size() <= kMostPolledBytes) order_.note_store(instruction);
+    if (!is_poll(instruction.core, access)) return;
+    const auto base = reinterpret_cast<int64_t>(access.allocation->base);
+    access.for_each_range(
+        [&](Range range) { instruction.core.launch->sync_areas.add({base + range.begin, base + range.end}); });
   }
 
   __attribute__((noinline)) void check_page(History& history, const Instruction& instruction, const Access& access,
@@ -108,21 +122,31 @@ class GlobalRaceCheck : public LaunchListener {
 
   __attribute__((noinline)) void compare_records(List& list, Use use, const Instruction& instruction,
                                                  const Access& access, int64_t page, Span span) {
-    const bool both_write = use != Use::Read && access.writes();
+    const Core& core = instruction.core;
+    const bool both_write = use != Use::Read && access.writes(), polls = is_poll(core, access);
+    std::optional<Record> in_bytes, in_line;
+    Span shared;
     sweep(list, [&](const Record& record) {
       const bool shares_bytes = record.span.overlaps(span);
       const bool shares_line = both_write && (record.stamp.pipe == PIPE_S || instruction.pipe == PIPE_S) &&
                                record.span.overlaps(span.whole_lines());
-      const bool same_instruction = record.stamp.core == instruction.core.id && record.stamp.time == instruction.time;
+      const bool same_instruction = record.stamp.core == core.id && record.stamp.time == instruction.time;
       if ((shares_bytes || shares_line) && !same_instruction &&
-          !order_.finished(record.stamp, instruction.core, instruction.pipe)) {
-        const Span shared =
-            shares_bytes ? Span{std::max(span.begin, record.span.begin), std::min(span.end, record.span.end)} : span;
-        report(instruction, access, record.stamp, use != Use::Read, shares_bytes,
-               {page * kPageBytes + shared.begin, page * kPageBytes + shared.end});
+          !order_.finished(record.stamp, core, instruction.pipe)) {
+        if (polls) order_.learn_from_store(core, record.stamp);
+        if (shares_bytes)
+          shared.include({std::max(span.begin, record.span.begin), std::min(span.end, record.span.end)});
+        std::optional<Record>& newest = shares_bytes ? in_bytes : in_line;
+        if (!newest) newest = record;
+        // It may have stored the same value, and this core's next store may not.
+        if (record.stamp.core != core.id && use == Use::Write) return false;
       }
       return access.use == Use::Write && span.begin <= record.span.begin && record.span.end <= span.end;
     });
+    if (!in_bytes && !in_line) return;
+    if (!in_bytes) shared = span;
+    report(instruction, access, (in_bytes ? in_bytes : in_line)->stamp, use, in_bytes.has_value(),
+           {page * kPageBytes + shared.begin, page * kPageBytes + shared.end});
   }
 
   void remember(List& list, const Instruction& instruction, Span span) {
@@ -159,22 +183,36 @@ class GlobalRaceCheck : public LaunchListener {
     if (2 * list.length >= kFirstCompaction << list.compactions) ++list.compactions;
   }
 
-  static void report(const Instruction& instruction, const Access& access, const Stamp& earlier, bool wrote,
-                     bool shares_bytes, Range where) {
-    const auto base = reinterpret_cast<int64_t>(access.allocation->base);
-    if (instruction.core.launch->sync_areas.covers({base + where.begin, base + where.end})) return;
-    const char* code = !shares_bytes ? "core-race.cache-line"
-                       : earlier.core != instruction.core.id
-                           ? (wrote && access.writes() ? "core-race.write-write" : "core-race.read-write")
-                       : earlier.pipe == instruction.pipe ? "missing-sync.same-pipe"
-                       : access.writes()                  ? "missing-sync.overwrite"
-                                                          : "missing-sync.early-read";
-    describe_pair(Finding(code, instruction), instruction, access, earlier, wrote)
-        .with("what", *access.allocation)
-        .with("element", where.begin / access.element);
+  void report(const Instruction& instruction, const Access& access, const Stamp& earlier, Use use, bool shares_bytes,
+              Range where) {
+    const Launch& launch = *instruction.core.launch;
+    const Allocation& allocation = *access.allocation;
+    const auto base = reinterpret_cast<int64_t>(allocation.base);
+    if (launch.sync_areas.covers({base + where.begin, base + where.end})) return;
+    const Conflict conflict(instruction, access, earlier, use != Use::Read);
+    const bool is_own = earlier.core == instruction.core.id;
+    const MeetingOrder::Flag* on_other_pipe = is_own ? nullptr : order_.flag_after(earlier, instruction.core);
+    const char* code = !shares_bytes              ? "core-race.cache-line"
+                       : is_own                   ? (earlier.pipe == instruction.pipe ? "missing-sync.same-pipe"
+                                                     : access.writes()                ? "missing-sync.overwrite"
+                                                                                      : "missing-sync.early-read")
+                       : on_other_pipe != nullptr ? "core-race.flag-pipe"
+                       : launch.kind_of_core(earlier.core) != instruction.core.kind ? "core-race.cube-and-vector"
+                       : conflict.wrote && conflict.writes                          ? "core-race.write-write"
+                                                                                    : "core-race.read-write";
+    const auto tell = [=, &allocation, flag = on_other_pipe != nullptr ? std::optional(*on_other_pipe) : std::nullopt,
+                       element = where.begin / access.element](bool is_same) {
+      Finding finding = conflict.report(!is_same ? code : is_own ? "missing-sync.same-value" : "core-race.same-value");
+      finding.with("what", allocation).with("element", element);
+      if (flag && !is_same)
+        finding.with("id", flag->id).with("flag", flag->site).with("flag_pipe", name_of(flag->pipe));
+    };
+    if (!shares_bytes || use != Use::Write || access.use != Use::Write) return tell(false);
+    rewrites_.add(allocation.base + where.begin, where.size(), tell);
   }
 
-  const MeetingOrder& order_;
+  MeetingOrder& order_;
+  Rewrites rewrites_;
   std::vector<History> histories_;
   std::vector<Record> records_;  // 0 ends a list
   uint32_t spare_ = 0;
@@ -182,7 +220,7 @@ class GlobalRaceCheck : public LaunchListener {
 
 }  // namespace
 
-std::unique_ptr<LaunchListener> make_global_race_check(const MeetingOrder& order) {
+std::unique_ptr<LaunchListener> make_global_race_check(MeetingOrder& order) {
   return std::make_unique<GlobalRaceCheck>(order);
 }
 

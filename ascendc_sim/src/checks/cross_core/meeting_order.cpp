@@ -22,6 +22,36 @@ void MeetingOrder::publish(const Core& core, const Meeting& meeting) {
   if (channel.size() <= core.id) channel.resize(core.id + 1);
   channel[core.id].join(cores_[core.slot].own->after_all_of(core, meeting.pipe));
   cores_[core.slot].published = core.clock;
+  if (meeting.flag >= 0) flags_[core.id].push_back({core.clock, meeting.flag, meeting.pipe, meeting.site});
+}
+
+void MeetingOrder::launch_began(const Launch&) {
+  flags_.clear();
+  stores_.clear();
+}
+
+const MeetingOrder::Flag* MeetingOrder::flag_after(const Stamp& earlier, const Core& core) const {
+  const std::vector<Clocks>& known = cores_[core.slot].others;
+  const auto flags = flags_.find(earlier.core);
+  if (flags == flags_.end() || earlier.core >= known.size()) return nullptr;
+  const auto first = std::partition_point(flags->second.begin(), flags->second.end(),
+                                          [&](const Flag& each) { return each.time < earlier.time; });
+  const bool was_awaited = first != flags->second.end() && first->time <= known[earlier.core][PIPE_S];
+  return was_awaited && first->pipe != earlier.pipe ? &*first : nullptr;
+}
+
+void MeetingOrder::note_store(const Instruction& store) {
+  const Core& core = store.core;
+  State& state = cores_[core.slot];
+  std::vector<Clocks>& finished = stores_[{core.id, store.time}] = state.others;
+  if (finished.size() <= core.id) finished.resize(core.id + 1);
+  finished[core.id].join(state.own->before_next_of(core, store.pipe));
+  state.published = core.clock;
+}
+
+void MeetingOrder::learn_from_store(const Core& core, const Stamp& store) {
+  const auto finished = stores_.find({store.core, store.time});
+  if (finished != stores_.end()) join(cores_[core.slot].others, finished->second);
 }
 
 void MeetingOrder::acquire(const Core& core, const Meeting& meeting) {

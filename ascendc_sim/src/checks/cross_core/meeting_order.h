@@ -20,6 +20,20 @@ class MeetingOrder : public LaunchListener {
 
   uint32_t last_published(const Core& core) const { return cores_[core.slot].published; }
 
+  struct Flag {
+    uint32_t time;
+    int id;
+    pipe_t pipe;
+    Site site;
+  };
+  // The first that was set after `earlier` on its core, if `core` has waited for it. It cannot have been on that pipe.
+  const Flag* flag_after(const Stamp& earlier, const Core& core) const;
+
+  // A store that another core may poll for, and a poll that has seen one.
+  void note_store(const Instruction& store);
+  void learn_from_store(const Core& core, const Stamp& store);
+
+  void launch_began(const Launch&) override;
   void publish(const Core& core, const Meeting& meeting) override;
   void acquire(const Core& core, const Meeting& meeting) override;
 
@@ -34,6 +48,8 @@ class MeetingOrder : public LaunchListener {
 
   std::vector<State> cores_;
   std::vector<std::vector<Clocks>> channels_;
+  std::map<uint32_t, std::vector<Flag>> flags_;                          // by core id, in order
+  std::map<std::pair<uint32_t, uint32_t>, std::vector<Clocks>> stores_;  // by core id and time: what was finished then
 };
 
 }  // namespace ascendc_sim

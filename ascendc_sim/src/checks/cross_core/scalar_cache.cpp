@@ -95,7 +95,7 @@ class ScalarCacheCheck : public LaunchListener {
   void report(const char* code, const Instruction& instruction, const Access& access, const Line& line) const {
     // Unordered accesses are the race check's to report.
     if (!order_.finished(line.store, instruction.core, instruction.pipe)) return;
-    describe_pair(Finding(code, instruction), instruction, access, line.store, true).with("what", *access.allocation);
+    Conflict(instruction, access, line.store, true).report(code).with("what", *access.allocation);
   }
 
   const MeetingOrder& order_;

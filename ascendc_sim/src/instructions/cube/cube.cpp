@@ -40,7 +40,7 @@ bool require_memory(const Instruction& instruction, Name role, const Local& tens
 }
 
 void await_units(const Instruction& instruction, const Access& results, uint8_t unit_flag) {
-  if (unit_flag == 0 || instruction.core.kind != Core::Kind::Cube) return;
+  if (unit_flag == 0 || !instruction.core.has_cube()) return;
   if (!check_range(instruction, "unitFlag", unit_flag, 2, 3)) stop_core(Stop::Exception);
   const bool reads = instruction.pipe == PIPE_FIX;
   uint32_t awaited = 0;

@@ -1,0 +1,41 @@
+// Tensors for the calls that take plain pointers.
+#pragma once
+
+#include "ascendc_sim/tensor.h"
+
+namespace ascendc_sim {
+
+// `address` is what GetPhyAddr gave, or a number of bytes from the start of the memory.
+Local tensor_in(AscendC::TPosition position, uint64_t address, Site site);
+
+template <typename T>
+ASC_API AscendC::LocalTensor<T> tensor_in(AscendC::TPosition position, uint64_t address, Site site) {
+  return {Untyped(), tensor_in(position, address, site)};
+}
+
+template <typename T>
+ASC_API AscendC::GlobalTensor<T> global_at(const __gm__ void* pointer) {
+  AscendC::GlobalTensor<T> tensor;
+  bind_global(tensor, pointer, 0);
+  return tensor;
+}
+
+// The memory of a `__ubuf__` array that a kernel declares. A declaration keeps its place from one call to the next.
+void* array_in_ub(uint32_t bytes, uint32_t ordinal, Site site);
+
+struct ArrayInUb {
+  ASC_API explicit ArrayInUb(uint32_t in_its_file, ASC_SITE) : ordinal(in_its_file), where(site) {}
+  template <typename Array>
+  ASC_API operator Array&() const {
+    return *static_cast<Array*>(array_in_ub(sizeof(Array), ordinal, where));
+  }
+
+  uint32_t ordinal;
+  Site where;
+};
+
+}  // namespace ascendc_sim
+
+#define ASC_IN(position, T, pointer) \
+  ::ascendc_sim::tensor_in<T>(AscendC::TPosition::position, (uint64_t)(pointer), site)
+#define ASC_IN_UB(T, pointer) ASC_IN(VECCALC, T, pointer)

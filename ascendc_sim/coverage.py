@@ -11,7 +11,6 @@ _ASCENDC = re.compile(r"^namespace AscendC \{(.*?)^\}  // namespace AscendC", re
 _CANN_HEADER = re.compile(
     r"(acl|aclnn|aclnnop|adv_api|ascendc|basic_api|c_api|exe_graph|graph|hccl|lib|platform|register|simt_api|tiling)/"
     r"|kernel_(operator_|struct_|(base_types|common|log|tensor|tpipe|type|utils|\w+_intf)\.h)|utils/(base|debug|std)/"
-    r"|(broadcast|pool)/(host|kernel)/"  # ATVC's other templates
 )
 
 

@@ -1,8 +1,5 @@
 import numpy as np
-import pytest
 from helpers import kinds, marked_line
-
-from hub_kernel_ext import CompileError
 
 MIXED = """
 #include "atvc.h"
@@ -102,6 +99,7 @@ def test_tiler_refuses_bad_input_and_says_why(files):
         "64, param, {0}": "singleCoreBaseLine",
         "64, param, {512, 1.0f}": "ubSizeLimitThreshold",
         "64, param, {512, 0.9f, 3}": "nBufferNum",
+        "64, param, {512, 0.9f, 2, {2, 1, 3}}": "splitDataShape",
         "64, param, {512, 0.9f, 2, {1, 2, 3}, {4, 0, 4, 4}}": "dataSplitFactor",
     }
     calls = "".join(f"if (ATVC::Host::CalcEleWiseTiling<Traits>({call})) return 1;\n" for call in refusals)
@@ -112,9 +110,3 @@ def test_tiler_refuses_bad_input_and_says_why(files):
     assert not run.failed
     for line, reason in zip(run.stdout.splitlines(), refusals.values(), strict=True):
         assert reason in line
-
-
-def test_the_broadcast_template_is_refused_as_not_simulated(files):
-    with pytest.raises(CompileError) as caught:
-        files.run('#include "broadcast/host/broadcast_host.h"\nint main() {}')
-    assert kinds(caught.value) == ["not-simulated"]

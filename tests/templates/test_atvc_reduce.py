@@ -3,8 +3,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from helpers import kinds, marked_line
-
-from hub_kernel_ext import CompileError
+from templates.cpp_text import braces
 
 PRELUDE = """
 #include "atvc.h"
@@ -100,10 +99,6 @@ def input_of(index):
     )
 
 
-def braces(values):
-    return "{" + ", ".join(map(str, values)) + "}"
-
-
 @pytest.fixture(scope="module")
 def choices(files):
     calls = []
@@ -185,15 +180,3 @@ def test_a_wrong_launch_is_found_on_the_learners_line(files, policy, cores, kind
     assert set(kinds(run)) == {kind}
     assert run.findings[0].line == marked_line(source)
     assert words in run.findings[0].message
-
-
-def test_a_fused_reduction_is_refused_as_not_simulated(files):
-    source = f"""{PRELUDE}
-    struct Before {{}};
-    ATVC::Kernel::ReduceOpTemplate<ATVC::ReduceSumCompute<Traits<float>>, ATVC::REDUCE_POLICY0, Before> op;  // <-
-    int main() {{}}"""
-    with pytest.raises(CompileError) as caught:
-        files.run(source)
-    assert [(finding.kind, finding.line) for finding in caught.value.findings] == [
-        ("not-simulated", marked_line(source))
-    ]

@@ -24,6 +24,11 @@ struct TypeListGet<TypeList<First, Rest...>, index> {
   using Type = typename TypeListGet<TypeList<Rest...>, index - 1>::Type;
 };
 
+template <typename List>
+struct TypeListSize {
+  static constexpr size_t VALUE = List::size;
+};
+
 enum class ParamType { INPUT, OUTPUT, TEMP };
 
 template <ParamType role, typename... Ts>
@@ -46,15 +51,28 @@ struct OpTraits {
   using Temp = Temps;
 };
 
-namespace Detail {
+using VoidComputeTraits = OpTraits<OpInputs<>, OpOutputs<>>;
 
 // The traits that a compute class was instantiated with.
 template <typename Compute>
-struct TraitsOf;
+struct GetFunctionTraits;
 template <template <typename...> class Compute, typename Traits, typename... Rest>
-struct TraitsOf<Compute<Traits, Rest...>> {
-  using Type = Traits;
+struct GetFunctionTraits<Compute<Traits, Rest...>> {
+  using ComputeTraits = Traits;
 };
+template <>
+struct GetFunctionTraits<void> {
+  using ComputeTraits = VoidComputeTraits;
+};
+
+namespace Detail {
+
+template <typename List, typename... More>
+struct Joined {
+  using Type = List;
+};
+template <typename... Firsts, typename... Seconds, typename... More>
+struct Joined<TypeList<Firsts...>, TypeList<Seconds...>, More...> : Joined<TypeList<Firsts..., Seconds...>, More...> {};
 
 }  // namespace Detail
 }  // namespace ATVC

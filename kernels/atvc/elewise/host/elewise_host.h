@@ -25,6 +25,9 @@ inline bool InRange(const Host::EleWiseTilingHyperParam& hyper) {
   if (!Within(hyper.ubSizeLimitThreshold, 0.5f, 0.96f)) return Refuse("ubSizeLimitThreshold must be 0.5 to 0.96.");
   if (!Within(hyper.nBufferNum, 1, 2)) return Refuse("nBufferNum must be 1 or 2.");
   if (hyper.rsvLiveCnt > 1) return Refuse("rsvLiveCnt must be 0 or 1.");
+  if (hyper.splitDataShape[0] > hyper.splitDataShape[1] || hyper.splitDataShape[1] > hyper.splitDataShape[2]) {
+    return Refuse("splitDataShape must be in ascending order.");
+  }
   for (const uint32_t factor : hyper.dataSplitFactor) {
     if (!Within(factor, 1, 32)) return Refuse("each dataSplitFactor must be 1 to 32.");
   }

@@ -2,40 +2,25 @@
 #pragma once
 
 #include "common/atvc_opdef.h"
-#include "kernel_operator.h"
+#include "common/merged_axes.h"
+#include "reduce/common/patterns.h"
 
 namespace ATVC {
-
-constexpr int32_t MAX_DIM = 9;  // eight axes, after a leading A of length 1
-
-namespace ReducePattern {
-template <int32_t id, bool endsInA>
-struct Tag {
-  static constexpr int32_t ID = id;
-  static constexpr bool TailA = endsInA;
-};
-using A = Tag<100, true>;
-using RA = Tag<10, true>;
-using AR = Tag<11, false>;
-using ARA = Tag<20, true>;
-using ARAR = Tag<31, false>;
-using ARARA = Tag<40, true>;
-}  // namespace ReducePattern
 
 struct ReducePolicy {
   int32_t patternID = -1;
   int32_t loopARCount = -1;       // tens: a variant of the pattern; units: 1 if cores share an output
-  int32_t loopInnerARCount = -1;  // 1 if a core adds up several tiles for one output
+  int32_t loopInnerARCount = -1;  // units: 1 if a core adds up several tiles for one output
   int32_t ID = patternID * 1000 + loopARCount * 10 + loopInnerARCount;
 
-  __host_aicore__ constexpr int32_t getID() const { return patternID * 1000 + loopARCount * 10 + loopInnerARCount; }
+  ATVC_ON_BOTH_SIDES constexpr int32_t getID() const { return patternID * 1000 + loopARCount * 10 + loopInnerARCount; }
   constexpr bool operator==(const ReducePolicy& other) const { return getID() == other.getID(); }
   constexpr bool operator!=(const ReducePolicy& other) const { return !(*this == other); }
 };
 
 // This tiler picks among the first variant's. The rest exist so that a dispatch over all 23 compiles.
 inline constexpr ReducePolicy REDUCE_POLICY0{ReducePattern::A::ID, 10, 0};
-inline constexpr ReducePolicy REDUCE_POLICY1{ReducePattern::AR::ID, 11, 0};
+inline constexpr ReducePolicy REDUCE_POLICY1{ReducePattern::AR::ID, AR_COUNT::A0R1, 10};
 inline constexpr ReducePolicy REDUCE_POLICY2{ReducePattern::AR::ID, 10, 0};
 inline constexpr ReducePolicy REDUCE_POLICY3{ReducePattern::AR::ID, 10, 1};
 inline constexpr ReducePolicy REDUCE_POLICY4{ReducePattern::AR::ID, 11, 1};
@@ -88,20 +73,17 @@ namespace Detail {
 
 constexpr uint32_t kMostTileOutputs = 2048;
 
-__host_aicore__ constexpr int32_t RankOf(const ReduceTilingData& tiling) {
-  int32_t rank = 0;
-  while (rank < MAX_DIM && tiling.shape[rank] != 0) ++rank;
-  return rank;
-}
-
 // Longer patterns run as the longest one with the same last axis.
-__host_aicore__ constexpr ReducePolicy PolicyOf(const ReduceTilingData& tiling) {
-  const int32_t rank = RankOf(tiling);
+ATVC_ON_BOTH_SIDES constexpr ReducePolicy PolicyOf(const ReduceTilingData& tiling) {
+  const int32_t rank = RankOf(tiling.shape);
   const int32_t pattern = tiling.shape[1] == 1 ? ReducePattern::A::ID
                           : rank == 2          ? ReducePattern::AR::ID
                           : rank == 3          ? ReducePattern::ARA::ID
                           : rank % 2 == 0      ? ReducePattern::ARAR::ID
                                                : ReducePattern::ARARA::ID;
+  if (pattern == AR_PATTERN::AR && tiling.groupR > 1 && tiling.factorRCntPerCore == 1) {
+    return {pattern, AR_COUNT::A0R1, 10};  // REDUCE_POLICY1, whose numbers the interface fixes
+  }
   return {pattern, tiling.groupR > 1 ? 11 : 10, tiling.factorRCntPerCore > 1 ? 1 : 0};
 }
 

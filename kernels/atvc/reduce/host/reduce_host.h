@@ -35,13 +35,10 @@ class ReduceTiler {
       if (reduced[dim]) return Refuse("a dimension to reduce is named twice.");
       reduced[dim] = true;
     }
-    int64_t elements = 1;
-    for (size_t i = 0; i < rank; ++i) {
-      if (shape[i] <= 0) return Refuse("every dimension must have at least one element.");
-      if (shape[i] > kMostElements / elements) return Refuse("the input has too many elements.");
-      elements *= shape[i];
-    }
-    MergeAxes(shape, rank, reduced);
+    const uint64_t elements = CountElements(shape, rank);
+    if (elements == 0) return false;
+    tiling_ = {};
+    tiling_.outSize = MergeAxes(shape, rank, reduced, tiling_.shape, tiling_.stride, tiling_.dstStride);
     CutTiles();
     tiling_.basicBlock = hyper_.basicBlock;
     tiling_.meanVar = static_cast<float>(tiling_.outSize) / static_cast<float>(elements);
@@ -49,40 +46,14 @@ class ReduceTiler {
   }
 
  private:
-  static constexpr int64_t kMostElements = int64_t{1} << 48;
   static constexpr uint64_t kElementBytes = 4;
   static constexpr uint64_t kBlock = 8;         // elements in a data block
   static constexpr uint64_t kRepeat = 64;       // elements in a repeat
   static constexpr uint64_t kMostRows = 4095;   // of one DataCopyPad
   static constexpr uint64_t kLongBurst = 1024;  // elements: a row this long is copied at full speed
 
-  void MergeAxes(const int64_t* shape, size_t rank, const bool* reduced) {
-    tiling_ = {};
-    int32_t last = 0;
-    tiling_.shape[0] = 1;
-    for (size_t i = 0; i < rank; ++i) {
-      if (shape[i] == 1) continue;
-      if (reduced[i] != (last % 2 == 1)) tiling_.shape[++last] = 1;
-      tiling_.shape[last] *= shape[i];
-    }
-    if (last == 0) {
-      // Nothing is left to add up. As one row of a matrix, it needs no kernel of its own.
-      tiling_.shape[last = 2] = tiling_.shape[0];
-      tiling_.shape[0] = tiling_.shape[1] = 1;
-    }
-    uint64_t inputs = 1;
-    tiling_.outSize = 1;
-    for (int32_t axis = last; axis >= 0; --axis) {
-      tiling_.stride[axis] = inputs;
-      inputs *= tiling_.shape[axis];
-      if (axis % 2 == 1) continue;
-      tiling_.dstStride[axis] = tiling_.outSize;
-      tiling_.outSize *= tiling_.shape[axis];
-    }
-  }
-
   void CutTiles() {
-    const int32_t last = RankOf(tiling_) - 1;
+    const int32_t last = RankOf(tiling_.shape) - 1;
     const bool endsInA = last % 2 == 0;
     const uint64_t lengthA = tiling_.shape[endsInA ? last : last - 1];
     const uint64_t lengthR = tiling_.shape[endsInA ? last - 1 : last];
@@ -140,20 +111,20 @@ namespace ATVC::Host {
 template <typename Traits, typename PreTraits = void, typename PostTraits = void>
 bool CalcReduceTiling(const std::vector<int64_t>& shape, const std::vector<int64_t>& dims, ReducePolicy* policy,
                       ReduceParam* param, ReduceTilingHyperParam hyperParam = {}) {
-  static_assert(std::is_void_v<PreTraits> && std::is_void_v<PostTraits>, "ascendc:not-simulated.atvc-fused-reduce");
-  using T = typename TypeListGet<typename Traits::In::types, 0>::Type;
-  if (!std::is_same_v<T, float> && !std::is_same_v<T, int32_t>)
-    return Detail::Refuse("a reduction takes float or int32_t.");
+  if (!Detail::IsFused<Traits, PreTraits, PostTraits>()) {
+    using T = typename TypeListGet<typename Traits::In::types, 0>::Type;
+    if (!DebugCheck<Traits, TemplateType::REDUCE>()) return false;
+    if (!std::is_same_v<T, float> && !std::is_same_v<T, int32_t>)
+      return Detail::Refuse("a reduction takes float or int32_t.");
+  }
   if (policy == nullptr || param == nullptr) return Detail::Refuse("policy and param must not be null.");
   ReduceTilingData& tiling = param->tilingData;
-  if (!DebugCheck<Traits, TemplateType::REDUCE>() ||
-      !Detail::ReduceTiler(tiling, hyperParam).Tile(shape.data(), shape.size(), dims.data(), dims.size())) {
-    return false;
-  }
+  if (!Detail::ReduceTiler(tiling, hyperParam).Tile(shape.data(), shape.size(), dims.data(), dims.size())) return false;
+  param->nBufferNum = Detail::BuffersFor(param->nBufferNum);
   *policy = Detail::PolicyOf(tiling);
   param->policyId = policy->getID();
   // Never 0, which aclrtMalloc refuses.
-  param->workspaceSize = Detail::RoundUp(tiling.groupR > 1 ? tiling.groupR * tiling.outSize * sizeof(T) : 1, 32);
+  param->workspaceSize = Detail::RoundUp(tiling.groupR > 1 ? tiling.groupR * tiling.outSize * sizeof(float) : 1, 32);
   return true;
 }
 

@@ -1,22 +1,17 @@
 // The arithmetic of a sum, on tiles that are already in the Unified Buffer.
 #pragma once
 
+#include "common/kernel_utils.h"
 #include "reduce/common/reduce_common.h"
 #include "tile_sums.h"
 
 namespace ATVC {
 
-namespace KernelUtils {
-template <int32_t rank>
-struct Shape {
-  int64_t value[rank];
-};
-}  // namespace KernelUtils
-
 template <typename Traits>
 class ReduceSumCompute {
  public:
-  using DataType = typename TypeListGet<typename Traits::In::types, 0>::Type;
+  using inputDTypeList = typename Traits::In::types;
+  using DataType = typename TypeListGet<inputDTypeList, 0>::Type;
   using PrompteDtype = DataType;  // the interface spells it so
 
   __aicore__ inline ReduceSumCompute() {

@@ -3,6 +3,7 @@
 
 #include "atvoss/arguments.h"
 #include "atvoss/builders.h"
+#include "atvoss/builders_8_5.h"
 #include "atvoss/device_adapter.h"
 #include "atvoss/expression.h"
 #include "atvoss/operators.h"

@@ -1,7 +1,9 @@
 // The policies, and the builders that join an expression to a tile shape and a way to share work between cores.
 #pragma once
 
-#include "atvoss/expression.h"
+#include "atvoss/arguments.h"
+#include "atvoss/schedules.h"
+#include "utils/layout/shape.h"
 
 namespace Atvoss {
 
@@ -12,17 +14,6 @@ struct DAV_3510 {
   static constexpr uint32_t UB_SIZE = 240 * 1024;
 };
 }  // namespace Arch
-
-// A tile: so many elements, or so many rows and columns.
-template <int... lengths>
-struct Shape {
-  static_assert(sizeof...(lengths) == 1 || sizeof...(lengths) == 2, "ATVOSS: a tile has one or two dimensions");
-  static_assert(((lengths > 0) && ...), "ATVOSS: a tile's lengths must be positive");
-  static constexpr uint32_t kRank = sizeof...(lengths);
-  static constexpr uint64_t kLengths[kRank] = {static_cast<uint64_t>(lengths)...};
-  static constexpr uint64_t kRows = kRank == 2 ? kLengths[0] : 1;
-  static constexpr uint64_t kColumns = kLengths[kRank - 1];
-};
 
 // Both give the same layout here.
 enum class MemMngPolicy { AUTO, MANUAL };
@@ -45,28 +36,68 @@ struct DefaultKernelPolicy {
 inline constexpr DefaultBlockPolicy<Shape<1024>> defaultBlockPolicy{};
 inline constexpr DefaultKernelPolicy defaultKernelPolicy{};
 
-// The only schedules that this implementation has.
-struct DefaultBlockConfig {};
-struct DefaultBlockSchedule {};
-struct DefaultKernelConfig {};
-struct DefaultKernelSchedule {};
+struct DefaultBlockConfig {
+  uint32_t wholeLoop = 0;     // whole tiles on this core
+  uint32_t tileCnt = 0;       // elements after them
+  uint32_t basicNum = 0;      // elements in a tile
+  uint32_t totalElemCnt = 0;  // elements on this core
+};
+
+struct DefaultKernelConfig {
+  uint32_t blockNum = 1;         // cores
+  uint64_t unitNumPerCore = 0;   // units for every core
+  uint64_t moreUnitCoreNum = 0;  // the first this many cores take one more
+  uint64_t tailNum = 0;          // elements after the last unit, which go to the last core
+  uint64_t unitNum = 1;          // elements in a unit
+};
+
+// A schedule of your own derives from one of the two bases, and hides MakeScheduleConfig, Run or both.
+template <typename Compute, const auto& policy, typename Config, typename ArchTag = void>
+class BaseBlockSchedule : public Detail::BlockSchedule<Compute, Detail::TileOf<policy>, Config> {
+ public:
+  template <typename Arguments, typename KernelConfig>
+  static bool MakeScheduleConfig(const Arguments&, const KernelConfig&, Config& config) {
+    config.basicNum = Detail::Layout<Compute, Detail::TileOf<policy>>::kElements;
+    return true;
+  }
+};
+
+template <typename BlockOp, const auto& policy, typename Config>
+class BaseKernelSchedule : public Detail::KernelSchedule<BlockOp, Config> {
+  using Base = Detail::KernelSchedule<BlockOp, Config>;
+
+ public:
+  template <typename Arguments>
+  static bool MakeScheduleConfig(const Arguments& arguments, Config& config) {
+    const std::vector<uint64_t> shape = Detail::FirstShape(std::get<0>(arguments));
+    return Base::Share(Detail::CountElements(shape.data(), shape.size()), BlockOp::Architecture::CORE_NUM,
+                       Base::Sharing::Even, config);
+  }
+};
+
+template <typename Compute, const auto& policy, typename Config, typename ArchTag>
+class DefaultBlockSchedule : public BaseBlockSchedule<Compute, policy, Config, ArchTag> {};
+
+template <typename BlockOp, const auto& policy, typename Config>
+class DefaultKernelSchedule : public BaseKernelSchedule<BlockOp, policy, Config> {};
 
 template <typename Compute, typename ArchTag = Arch::DAV_3510, const auto& policy = defaultBlockPolicy,
-          typename Config = DefaultBlockConfig, typename Schedule = DefaultBlockSchedule>
-struct BlockBuilder {
-  static_assert(std::is_same_v<Config, DefaultBlockConfig> && std::is_same_v<Schedule, DefaultBlockSchedule>,
-                "ascendc:not-simulated.atvoss-schedule");
-  using Computation = Compute;
+          typename Config = DefaultBlockConfig,
+          template <typename, const auto&, typename, typename> class Schedule = DefaultBlockSchedule>
+class BlockBuilder : public Detail::Scheduled<Schedule<Compute, policy, Config, ArchTag>> {
+ public:
   using Architecture = ArchTag;
-  using TileShape = typename std::decay_t<decltype(policy)>::TileShape;
 };
 
 template <typename BlockOp, const auto& policy = defaultKernelPolicy, typename Config = DefaultKernelConfig,
-          typename Schedule = DefaultKernelSchedule>
-struct KernelBuilder {
-  static_assert(std::is_same_v<Config, DefaultKernelConfig> && std::is_same_v<Schedule, DefaultKernelSchedule>,
-                "ascendc:not-simulated.atvoss-schedule");
-  using Block = BlockOp;
+          template <typename, const auto&, typename> class Schedule = DefaultKernelSchedule>
+class KernelBuilder : public Detail::Scheduled<Schedule<BlockOp, policy, Config>> {
+ public:
+  template <typename Arguments, typename OpParam>
+  static bool Configure(const Arguments& arguments, OpParam& config) {
+    return Schedule<BlockOp, policy, Config>::MakeScheduleConfig(arguments, config.kernelParam) &&
+           BlockOp::ScheduleClz::MakeScheduleConfig(arguments, config.kernelParam, config.blockParam);
+  }
 };
 
 }  // namespace Ele

@@ -12,6 +12,16 @@ struct Slot {
   float real;
 };
 
+template <size_t count>
+struct Slots {
+  Slot values[count];
+};
+
+template <typename T>
+__aicore__ inline T ScalarIn(const Slot& slot) {
+  return std::is_integral_v<T> ? Convert<T>(slot.integer) : Convert<T>(slot.real);
+}
+
 struct Variable {
   Local<uint8_t> buffer;
   Span span;
@@ -65,7 +75,7 @@ class Evaluator {
 
   template <size_t N, typename T, ParamUsage usage>
   __aicore__ inline T ScalarOf(Param<N, T, usage>) const {
-    return std::is_integral_v<T> ? Convert<T>(slots[N - 1].integer) : Convert<T>(slots[N - 1].real);
+    return ScalarIn<T>(slots[N - 1]);
   }
   template <typename T>
   __aicore__ inline T ScalarOf(Literal<T> literal) const {

@@ -5,7 +5,8 @@
 
 namespace Atvoss {
 
-enum class ParamUsage { IN, OUT, IN_OUT };
+// Release 8.5 spells them in lower case.
+enum class ParamUsage { IN, OUT, IN_OUT, in = IN, out = OUT, in_out = IN_OUT };
 
 namespace Detail {
 
@@ -186,6 +187,12 @@ struct NodeFor<Expression<Node>> {
 template <typename T>
 using NodeOf = typename NodeFor<T>::Type;
 
+// A Cast that names no type. It becomes an expression when it is assigned, and so learns one.
+template <template <typename> class OpTo, typename A>
+struct OpenCast {
+  A operand;
+};
+
 }  // namespace Detail
 
 template <typename Node>
@@ -198,6 +205,11 @@ struct Expression {
                     "ATVOSS: this placeholder is IN. Declare it OUT or IN_OUT to assign to it");
     }
     return Expression<Step>{{Detail::NodeFor<Source>::Of(source)}};
+  }
+
+  template <template <typename> class OpTo, typename A>
+  __host_aicore__ constexpr auto operator=(const Detail::OpenCast<OpTo, A>& cast) const {
+    return *this = Expression<Detail::Unary<OpTo<typename Node::Element>, A>>{{cast.operand}};
   }
 
   Node node;

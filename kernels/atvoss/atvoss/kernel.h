@@ -1,4 +1,4 @@
-// The kernel: each core takes a run of tiles, and copies in, evaluates and copies out one after another.
+// One core's work: it copies in, evaluates and copies out one tile after another.
 #pragma once
 
 #include "atvoss/evaluator.h"
@@ -8,18 +8,11 @@ namespace Atvoss::Detail {
 constexpr uint64_t kUnifiedBufferBytes = 192 * 1024 - 256;
 constexpr uint32_t kCopies = 2;  // of each input and output, so that copying overlaps computing
 
-template <size_t count>
-struct Launch {
-  uint64_t elements;
-  uint64_t unit;  // cores share the work in multiples of this many elements
-  Slot slots[count];
-};
-
 // Where everything goes in the Unified Buffer, worked out at compile time.
-template <typename Block>
+template <typename Computation, typename TileShape>
 struct Layout {
-  using Tile = typename Block::TileShape;
-  using Root = NodeOf<decltype(typename Block::Computation{}.template Compute<AscendC::LocalTensor>())>;
+  using Tile = TileShape;
+  using Root = NodeOf<decltype(Computation{}.template Compute<AscendC::LocalTensor>())>;
   static_assert(Root::kKind == Kind::Statement, "ATVOSS: Compute() must return an assignment, such as (out = in * 2)");
   static constexpr Needs kNeeds = Root::kNeeds;
 
@@ -54,6 +47,19 @@ struct Layout {
     }
   }
 
+  __host_aicore__ static constexpr uint64_t TotalBytes() {
+    return kCopies * (BytesUpTo<kNeeds.params>(false) + BytesUpTo<kNeeds.params>(true)) + kWorkBytes;
+  }
+
+  template <size_t N = kNeeds.params>
+  __host_aicore__ static constexpr uint32_t CountTensors(bool output) {
+    if constexpr (N == 0) {
+      return 0;
+    } else {
+      return CountTensors<N - 1>(output) + (BytesUpTo<N>(output) > BytesUpTo<N - 1>(output) ? 1 : 0);
+    }
+  }
+
   template <size_t N>
   using Placeholder = typename Root::template Find<N>;
 
@@ -69,21 +75,21 @@ struct Layout {
 
 // One queue carries a tile of every input, side by side, and another a tile of every output. A queue for each
 // tensor would run out of event ids at five inputs.
-template <typename Block, size_t count>
+template <typename Computation, typename Tile, size_t count>
 class TileLoop {
-  using Plan = Layout<Block>;
+  using Plan = Layout<Computation, Tile>;
   static constexpr uint64_t kInputBytes = Plan::template BytesUpTo<count>(false);
   static constexpr uint64_t kOutputBytes = Plan::template BytesUpTo<count>(true);
   static_assert(kOutputBytes > 0, "ATVOSS: the expression assigns to no OUT or IN_OUT placeholder");
-  static_assert(kCopies * (kInputBytes + kOutputBytes) + Plan::kWorkBytes <= kUnifiedBufferBytes,
-                "ascendc:local-overflow.atvoss-tile");
+  static_assert(Plan::TotalBytes() <= kUnifiedBufferBytes, "ascendc:local-overflow.atvoss-tile");
 
  public:
-  __aicore__ inline explicit TileLoop(const Launch<count>& launch) : launch_(launch) {
-    if (kInputBytes > 0) pipe_.InitBuffer(inputs_, kCopies, kInputBytes);
-    pipe_.InitBuffer(outputs_, kCopies, kOutputBytes);
+  __aicore__ inline explicit TileLoop(const Slots<count>& slots) : slots_(slots) {
+    AscendC::TPipe& pipe = *GetTPipePtr();
+    if (kInputBytes > 0) pipe.InitBuffer(inputs_, kCopies, kInputBytes);
+    pipe.InitBuffer(outputs_, kCopies, kOutputBytes);
     if (Plan::kWorkBytes > 0) {
-      pipe_.InitBuffer(work_, Plan::kWorkBytes);
+      pipe.InitBuffer(work_, Plan::kWorkBytes);
       const Local<uint8_t> work = work_.template Get<uint8_t>();
       for (uint32_t i = 0; i < Plan::kTemporaries; ++i)
         temporaries_[i] = {work[i * Plan::kScratchBytes], Span::Element};
@@ -91,9 +97,8 @@ class TileLoop {
     }
   }
 
-  __aicore__ inline void Run() {
-    const uint64_t end = StartOf(AscendC::GetBlockIdx() + 1);
-    for (start_ = StartOf(AscendC::GetBlockIdx()); start_ < end; start_ += Plan::kElements) {
+  __aicore__ inline void Run(uint64_t end) {
+    for (start_ = 0; start_ < end; start_ += Plan::kElements) {
       const uint32_t elements = min(Plan::kElements, end - start_);
       tile_.rows = AscendC::DivCeil(elements, Plan::kColumns);
       tile_.columns = elements / tile_.rows;
@@ -107,11 +112,6 @@ class TileLoop {
  private:
   enum class Stage { Load, Bind, Store };
 
-  __aicore__ inline uint64_t StartOf(uint64_t core) const {
-    const uint64_t units = (launch_.elements + launch_.unit - 1) / launch_.unit, cores = AscendC::GetBlockNum();
-    return min(launch_.elements, (units / cores * core + min(core, units % cores)) * launch_.unit);
-  }
-
   __aicore__ inline void CopyIn() {
     if (kInputBytes == 0) return;
     input_ = inputs_.template AllocTensor<uint8_t>();
@@ -123,8 +123,8 @@ class TileLoop {
     if (kInputBytes > 0) input_ = inputs_.template DeQue<uint8_t>();
     output_ = outputs_.template AllocTensor<uint8_t>();
     ForEachTensor<Stage::Bind>();
-    Evaluator evaluator{launch_.slots, params_, temporaries_, scratch_, Plan::kScratchBytes, tile_};
-    evaluator.Run(typename Block::Computation{}.template Compute<AscendC::LocalTensor>().node);
+    Evaluator evaluator{slots_.values, params_, temporaries_, scratch_, Plan::kScratchBytes, tile_};
+    evaluator.Run(Computation{}.template Compute<AscendC::LocalTensor>().node);
     outputs_.EnQue(output_);
     if (kInputBytes > 0) inputs_.FreeTensor(input_);
   }
@@ -162,7 +162,7 @@ class TileLoop {
   template <typename T>
   __aicore__ inline AscendC::GlobalTensor<T> InGlobal(size_t number) const {
     AscendC::GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(launch_.slots[number - 1].address));
+    tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(slots_.values[number - 1].address));
     return tensor[start_];
   }
 
@@ -175,8 +175,7 @@ class TileLoop {
                                       0);
   }
 
-  const Launch<count>& launch_;
-  AscendC::TPipe pipe_;
+  const Slots<count>& slots_;
   AscendC::TQue<AscendC::TPosition::VECIN, 1> inputs_;
   AscendC::TQue<AscendC::TPosition::VECOUT, 1> outputs_;
   AscendC::TBuf<AscendC::TPosition::VECCALC> work_;
@@ -186,10 +185,5 @@ class TileLoop {
   uint64_t start_;
   Extent tile_;
 };
-
-template <typename Block, size_t count>
-__global__ __vector__ void AtvossKernel(Launch<count> launch) {
-  TileLoop<Block, count>(launch).Run();
-}
 
 }  // namespace Atvoss::Detail

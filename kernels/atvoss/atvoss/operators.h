@@ -3,6 +3,7 @@
 
 #include "atvoss/expression.h"
 #include "atvoss/instructions.h"
+#include "atvoss/integer_division.h"
 
 namespace Atvoss {
 namespace Detail {
@@ -24,6 +25,12 @@ template <typename Op, typename A, typename B>
 __host_aicore__ constexpr auto Applied(const A& a, const B& b) {
   return Expression<Binary<Op, NodeOf<A>, NodeOf<B>>>{{NodeFor<A>::Of(a), NodeFor<B>::Of(b)}};
 }
+
+template <CastMode mode>
+struct CastIn {
+  template <typename To>
+  using OpTo = CastOp<mode, To>;
+};
 
 }  // namespace Detail
 
@@ -61,12 +68,22 @@ __host_aicore__ constexpr auto Power(const A& a) {
 
 template <auto divisor, typename A>
 __host_aicore__ constexpr auto Divs(const A& a) {
-  return Detail::Applied<Detail::Over>(a, divisor);
+  using Node = Detail::NodeOf<A>;
+  if constexpr (std::is_same_v<typename Node::Element, int32_t> && Node::kKind != Detail::Kind::Scalar) {
+    return Detail::Applied<Detail::IntegerDivsOp<divisor>>(a);
+  } else {
+    return Detail::Applied<Detail::Over>(a, divisor);
+  }
 }
 
-template <CastMode mode, typename To, typename A>
+// Without `To`, it casts to the type of the tensor that it is assigned to.
+template <CastMode mode = CastMode::CAST_ROUND, typename To = void, typename A>
 __host_aicore__ constexpr auto Cast(const A& a) {
-  return Detail::Applied<Detail::CastOp<mode, To>>(a);
+  if constexpr (std::is_void_v<To>) {
+    return Detail::OpenCast<Detail::CastIn<mode>::template OpTo, Detail::NodeOf<A>>{Detail::NodeFor<A>::Of(a)};
+  } else {
+    return Detail::Applied<Detail::CastOp<mode, To>>(a);
+  }
 }
 
 // Within each tile: AR gives one sum for each row, RA one for each column.
@@ -82,3 +99,19 @@ __host_aicore__ constexpr auto Broadcast(const A& a) {
 }
 
 }  // namespace Atvoss
+
+// Programs write `Divs<2>(x)` without the namespace. Before C++20, g++ reads that as a call only if it can see some
+// template of the name. These match no call; the operand's namespace then supplies the real ones.
+namespace AtvossTemplateNames {
+template <typename Never>
+void Broadcast(typename Never::Unused);
+template <typename Never>
+void Cast(typename Never::Unused);
+template <typename Never>
+void Divs(typename Never::Unused);
+template <typename Never>
+void Power(typename Never::Unused);
+template <typename Never>
+void ReduceSum(typename Never::Unused);
+}  // namespace AtvossTemplateNames
+using namespace AtvossTemplateNames;

@@ -13,16 +13,6 @@ FAULT_NAMES = {
     "bad-parameter.library-scratch": "small scratch",
 }
 TEMPLATES = {
-    "not-simulated.atvc-fused-reduce": """#include "atvc.h"
-using Traits = ATVC::OpTraits<ATVC::OpInputs<float>, ATVC::OpOutputs<float>>;
-struct Before {};
-ATVC::Kernel::ReduceOpTemplate<ATVC::ReduceSumCompute<Traits>, ATVC::REDUCE_POLICY0, Before> op;
-int main() {}""",
-    "not-simulated.atvoss-schedule": """#include "atvoss.h"
-struct Block {};
-struct OwnConfig {};
-Atvoss::Ele::KernelBuilder<Block, Atvoss::Ele::defaultKernelPolicy, OwnConfig> builder;
-int main() {}""",
     "local-overflow.atvoss-tile": """#include "atvoss.h"
 using namespace Atvoss;
 struct Square {

@@ -53,12 +53,7 @@ def muls(x: Any, other: Any, *, out: Any = None) -> Any:
     """aclnnMuls: `x` times a number."""
     call = AclnnCall("muls")
     array = call.array("x", x)
-    keeps_dtype = is_floating(array.dtype) or isinstance(other, numbers.Integral)
-    out = (
-        call.new_output("out", array.shape, array.dtype if keeps_dtype else np.dtype(np.float32))
-        if out is None
-        else out
-    )
+    out = call.new_output("out", array.shape, _product_dtype(array.dtype, other)) if out is None else out
     arguments = [call.argument("x", "aclTensor", x), call.argument("other", "aclScalar", other)]
     return _run(call, "aclnnMuls", arguments, "aclTensor", out)
 
@@ -100,6 +95,15 @@ def _promoted(first: np.dtype[Any], second: np.dtype[Any]) -> np.dtype[Any]:
     if first != second and is_floating(first) and first.itemsize == second.itemsize == 2:
         return np.dtype(np.float32)
     return np.promote_types(first, second)
+
+
+def _product_dtype(dtype: np.dtype[Any], number: Any) -> np.dtype[Any]:
+    """The number decides only if it is of a later kind: bool, then integer, then floating."""
+    if is_floating(dtype) or isinstance(number, bool | np.bool_):
+        return dtype
+    if not isinstance(number, numbers.Integral):
+        return np.dtype(np.float32)
+    return np.dtype(getattr(number, "dtype", np.int64)) if dtype == np.bool_ else dtype
 
 
 def _run(call: AclnnCall, name: str, arguments: list[Argument], kind: str, out: Any) -> Any:

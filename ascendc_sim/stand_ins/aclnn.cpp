@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "aclnn/elementwise.h"
+#include "aclnn/int64.h"
 #include "aclnn/reduce_sum.h"
 #include "aclnnop/aclnn_abs.h"
 #include "aclnnop/aclnn_add.h"
@@ -67,10 +68,10 @@ void need_tensors(Plan& plan, std::initializer_list<std::pair<std::string, const
   }
 }
 
-// Narrower integers are widened on their way through the workspace.
+// Integers narrower than int32 are widened on their way through the workspace.
 aclDataType kernel_dtype(Plan& plan, aclDataType dtype) {
-  if (aclDataTypeSize(dtype) > 4) plan.lacks(spelled(dtype));
-  return category_of(dtype) == Category::Floating ? dtype : ACL_INT32;
+  if (dtype == ACL_DOUBLE) plan.lacks(spelled(dtype));
+  return category_of(dtype) == Category::Floating || dtype == ACL_INT64 ? dtype : ACL_INT32;
 }
 
 Dims broadcast_shape(const aclTensor& self, const aclTensor& other) {
@@ -101,6 +102,10 @@ builtin::Wide<T> scalar_for(T, Number value) {
   return static_cast<builtin::Wide<T>>(value);
 }
 
+// Its kernels are not instances of the others' templates.
+template <typename T>
+constexpr bool kIsInt64 = std::is_same_v<T, int64_t>;
+
 int64_t tiles_in(int64_t elements) { return (elements + builtin::kTile - 1) / builtin::kTile; }
 
 // Plans one launch, with a core for each piece of work while there are cores. `kernel` is given a value of the dtype.
@@ -114,6 +119,7 @@ void launch(Plan& plan, aclDataType dtype, int64_t pieces, Kernel kernel) {
     if (dtype == ACL_FLOAT16) kernel(half(), execution);
     if (dtype == ACL_BF16) kernel(bfloat16_t(), execution);
     if (dtype == ACL_INT32) kernel(int32_t(), execution);
+    if (dtype == ACL_INT64) kernel(int64_t(), execution);
   });
 }
 
@@ -181,7 +187,11 @@ aclnnStatus aclnnAddGetWorkspaceSize(const aclTensor* self, const aclTensor* oth
     const Address z = plan.output("out", *out, dtype);
     const int64_t length = out->elements();
     launch(plan, dtype, tiles_in(length), [=, factor = alpha->values[0]](auto element, Execution&) {
-      builtin::add<decltype(element)>(*x, *y, *z, length, scalar_for(element, factor));
+      if constexpr (kIsInt64<decltype(element)>) {
+        builtin::add_int64(*x, *y, *z, length, scalar_for(element, factor));
+      } else {
+        builtin::add<decltype(element)>(*x, *y, *z, length, scalar_for(element, factor));
+      }
     });
   });
 }
@@ -196,8 +206,13 @@ aclnnStatus aclnnAbsGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint
     const aclDataType dtype = kernel_dtype(plan, self->dtype);
     const Address x = plan.input("self", *self, *self, dtype), y = plan.output("out", *out, dtype);
     const int64_t length = out->elements();
-    launch(plan, dtype, tiles_in(length),
-           [=](auto element, Execution&) { builtin::abs<decltype(element)>(*x, *y, length); });
+    launch(plan, dtype, tiles_in(length), [=](auto element, Execution&) {
+      if constexpr (kIsInt64<decltype(element)>) {
+        builtin::abs_int64(*x, *y, length);
+      } else {
+        builtin::abs<decltype(element)>(*x, *y, length);
+      }
+    });
   });
 }
 
@@ -220,7 +235,11 @@ aclnnStatus aclnnMulsGetWorkspaceSize(const aclTensor* self, const aclScalar* ot
     const Address x = plan.input("self", *self, *self, dtype), y = plan.output("out", *out, dtype);
     const int64_t length = out->elements();
     launch(plan, dtype, tiles_in(length), [=, factor = other->values[0]](auto element, Execution&) {
-      builtin::muls<decltype(element)>(*x, *y, length, scalar_for(element, factor));
+      if constexpr (kIsInt64<decltype(element)>) {
+        builtin::muls_int64(*x, *y, length, scalar_for(element, factor));
+      } else {
+        builtin::muls<decltype(element)>(*x, *y, length, scalar_for(element, factor));
+      }
     });
   });
 }
@@ -250,7 +269,11 @@ aclnnStatus aclnnReduceSumGetWorkspaceSize(const aclTensor* self, const aclIntAr
     const Address y = plan.output("out", *out, dtype);
     launch(plan, dtype, by_rows ? sums : tiles_in(sums), [=](auto element, Execution&) {
       using T = decltype(element);
-      by_rows ? builtin::sum_rows<T>(*x, *y, sums, terms) : builtin::sum_columns<T>(*x, *y, terms, sums);
+      if constexpr (kIsInt64<T>) {
+        by_rows ? builtin::sum_rows_int64(*x, *y, sums, terms) : builtin::sum_columns_int64(*x, *y, terms, sums);
+      } else {
+        by_rows ? builtin::sum_rows<T>(*x, *y, sums, terms) : builtin::sum_columns<T>(*x, *y, terms, sums);
+      }
     });
   });
 }
@@ -276,9 +299,12 @@ aclnnStatus aclnnForeachAddListV2GetWorkspaceSize(const aclTensorList* x1, const
       tiles += tiles_in((*x1)[i].elements());
     }
     launch(plan, (*x1)[0].dtype, tiles, [=, factor = alpha->values[0]](auto element, Execution& execution) {
-      builtin::foreach_add_list<decltype(element)>(execution.upload_list(firsts, shapes),
-                                                   execution.upload_list(seconds, shapes),
-                                                   execution.upload_list(results, shapes), scalar_for(element, factor));
+      // CANN takes no int64 here, and check_foreach has refused it.
+      if constexpr (!kIsInt64<decltype(element)>) {
+        builtin::foreach_add_list<decltype(element)>(
+            execution.upload_list(firsts, shapes), execution.upload_list(seconds, shapes),
+            execution.upload_list(results, shapes), scalar_for(element, factor));
+      }
     });
   });
 }

@@ -30,6 +30,44 @@ def test_elementwise(dtype, shape):
     check(aclnn.muls(x, -2), -2 * wide, dtype)
 
 
+LOWEST, HIGHEST = -(2**63), 2**63 - 1
+EXTREMES = [LOWEST, HIGHEST, LOWEST + 1, -1, 0, 2**31, -(2**31), 2**32 - 1, 2**32, 2**53 + 1]
+
+
+def any_int64(shape, seed=0):
+    """Values from the whole range, beginning with those at which a narrower type or a lost carry would show."""
+    x = np.asarray(np.random.default_rng(seed).integers(LOWEST, HIGHEST, shape, np.int64, endpoint=True))
+    x.flat[: len(EXTREMES)] = np.roll(EXTREMES, seed)[: x.size]
+    return x
+
+
+@pytest.mark.parametrize("shape", [(), (0, 3), (11,), (3, 4097), (200001,)])
+def test_int64_elementwise_is_exact_and_wraps(shape):
+    x, y = any_int64(shape), any_int64(shape, 1)
+    check(aclnn.abs(x), np.abs(x), np.int64)
+    for factor in (1, -3, 2**53 + 1, LOWEST, HIGHEST) if x.size < 100 else (HIGHEST - 2,):
+        check(aclnn.add(x, y, factor), np.add(x, np.multiply(y, factor)), np.int64)
+        check(aclnn.muls(x, factor), np.multiply(x, factor), np.int64)
+
+
+@pytest.mark.parametrize(
+    ("shape", "dims"),
+    [((), ()), ((9001,), (0,)), ((5, 4100), (0,)), ((60, 70), (-1,)), ((3, 4, 5), (0, 2)), ((0, 3), (0,))],
+)
+def test_int64_sums_are_exact_and_wrap(shape, dims):
+    x = any_int64(shape)
+    check(aclnn.reduce_sum(x, dims, True), x.sum(dims or None, keepdims=True), np.int64)
+
+
+def test_int64_is_exact_through_broadcasting_and_promotion():
+    x, narrow = any_int64((4, 1, 5)), np.full((3, 1), 2**31 - 1, np.int32)
+    check(aclnn.add(narrow, x, 2**40 + 1), narrow + (2**40 + 1) * x, np.int64)
+    check(aclnn.add(x, x, out=np.zeros(x.shape, np.int32)), x + x, np.int32)
+    check(aclnn.muls(x, 0.5), x.astype(np.float32) / 2, np.float32)
+    check(aclnn.muls(np.array([True, False]), HIGHEST), [HIGHEST, 0], np.int64)
+    check(aclnn.reduce_sum(narrow, [0], out=np.zeros(1, np.int64)), [3 * (2**31 - 1)], np.int64)
+
+
 def test_broadcasting_and_promotion():
     x, y = values((4, 1, 5), np.float16), values((3, 1), np.int32)
     check(aclnn.add(x, y, 0.5), x + 0.5 * y, np.float16)
@@ -102,6 +140,7 @@ DEEP = np.ones((1,) * 9, np.float32)
         ([F], [F], None, [F], "161001: alpha"),
         ([F], [None], 1.0, [F], "161001: x2[0]"),
         ([B], [B], 1, [B], "161002: x1 has dtype INT8"),
+        ([N.astype(np.int64)], [N.astype(np.int64)], 1, [N.astype(np.int64)], "161002: x1 has dtype INT64"),
         ([F], [H], 1.0, [F], "161002: x2[0] has dtype"),
         ([F], [F], 1.0, [H], "161002: out[0] has dtype"),
         ([F, H], [F, H], 1.0, [F, H], "161002: x1[1] has dtype"),
@@ -147,6 +186,6 @@ def test_a_run_has_pictures():
 
 
 def test_the_kernels_obey_the_rules_of_a_learners_cell():
-    includes = '#include "aclnn/elementwise.h"\n#include "aclnn/reduce_sum.h"'
+    includes = '#include "aclnn/elementwise.h"\n#include "aclnn/reduce_sum.h"\n#include "aclnn/int64.h"'
     x, y = values((3, 50), np.float32), np.zeros(3, np.float32)
     build(includes, f"-I {ROOT / 'kernels'}").sum_rows.instantiate("float")[2](x, y, 3, 50).expect(y, x.sum(1))

@@ -26,13 +26,14 @@ class Built:
     functions: set[str] = field(default_factory=set)  # all that a kernel cell defines, but for members
 
 
-def linked(build: Build) -> Build:
-    """With the aclnn operators that the source may call."""
-    if not (build.options.operators or build.sources.includes_from("aclnnop/", "aclnn/")):
+def linked(build: Build, *, quietly: bool = False) -> Build:
+    """With the aclnn operators that the source may call. Their remarks are printed, unless `quietly`."""
+    sources = build.sources
+    if not (build.options.operators or sources.includes_from("aclnnop/", "aclnn/") or sources.mentions("EXEC_NPU_CMD")):
         return build
     from hub_kernel_ext.operators.linking import with_operators
 
-    return with_operators(build)
+    return with_operators(build, quietly)
 
 
 def build_project_file(cell: SourceFile, path: Path, options: Options) -> Built:
@@ -59,7 +60,7 @@ def _build_extension(sources: Sources, options: Options) -> Built:
 
 def build_cell(sources: Sources, options: Options, instances: Instances | None = None) -> Built:
     """Raises CompileError."""
-    if sources.mentions("TORCH_LIBRARY", "TORCH_LIBRARY_FRAGMENT", "TORCH_LIBRARY_IMPL"):
+    if sources.mentions("TORCH_LIBRARY", "TORCH_LIBRARY_FRAGMENT", "TORCH_LIBRARY_IMPL", "PYBIND11_MODULE"):
         return _build_extension(sources, options)
     build = linked(Build(sources, Target.KERNELS, options, instances=instances or {}))
     if build.reading.has_main:

@@ -1,6 +1,7 @@
 """Which Python names a cell's kernels and operators take, so that no name runs code that the learner has replaced."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
@@ -41,6 +42,8 @@ class CellNames:
         for old in self._kernels_named(built.kernels):
             old._replace_by(built.kernels[old.name])
         self._namespace.update(built.kernels)
+        if module := built.extension and built.extension.module:
+            self._namespace.setdefault(module, sys.modules[module])
         if identity := cell_id or expression:
             self._kernels_of_cell[identity] = list(built.kernels.values())
 

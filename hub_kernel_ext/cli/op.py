@@ -1,12 +1,14 @@
 """`ascendc-hub op`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.words import documented, tr
 from hub_kernel_ext.cells.choices import allowed_kinds, auto_sync_option
 from hub_kernel_ext.cli.options import (
@@ -17,11 +19,12 @@ from hub_kernel_ext.cli.options import (
     DefinesOption,
     FoldersOption,
     SocOption,
+    TimeoutOption,
 )
 from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.build import Options
 
-app = Typer(help=tr("Make and build operator projects."), no_args_is_help=True)
+app = Typer(help=tr("Make, build and test operator projects."), no_args_is_help=True)
 
 
 @app.command()
@@ -63,6 +66,48 @@ def build(
         print("//", tr("Note: {remark}", remark=remark))
     for definition in project.host.definitions:
         print(f'#include "aclnn_{definition.name}.h"\n{definition.signature};\n{definition.second_signature};')
+
+
+@app.command()
+@documented(
+    tr(
+        "Build a project and run its test cases: AclNNInvocation folders, msopst files and PyTorch harnesses.\n\n"
+        "Exit status: 0 none failed; 1 a case failed or did not run; 2 bad usage or a failed build."
+    )
+)
+def test(
+    folder: Annotated[Path, Argument(metavar="DIR", help=tr("It holds op_host and op_kernel."))],
+    cases: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[CASE...]", help=tr("A folder, a file or a case's name. Default: all in DIR, or else beside it.")
+        ),
+    ] = None,
+    backend: BackendOption = None,
+    soc: SocOption = None,
+    cann: CannOption = None,
+    timeout: TimeoutOption = None,
+    defines: DefinesOption = None,
+    folders: FoldersOption = None,
+    auto_sync: AutoSyncOption = None,
+    allow: AllowOption = None,
+) -> None:
+    from hub_kernel_ext.operators.project import Project
+    from hub_kernel_ext.project_tests import discovery, table
+    from hub_kernel_ext.project_tests.case import Verdict
+
+    options = _options(choose_backend(backend, soc, cann), defines, folders, auto_sync, allow)
+    project = Project(discovery.project_in(folder), replace(options, timeout=timeout_option(timeout)))
+    found = discovery.cases_of(project, cases or ())
+    for remark in project.remarks:
+        print(tr("Note: {remark}", remark=remark))
+    rows = []
+    for case in found:
+        rows.append((case, result := case.run()))
+        table.print_details(case, result)
+    table.print_table(rows, project.options.backend.soc)
+    verdicts = {result.verdict for _, result in rows}
+    raise Exit(2 if Verdict.NOT_BUILT in verdicts else int(not verdicts <= {Verdict.PASSED, Verdict.UNCHECKED}))
 
 
 def _options(

@@ -86,7 +86,7 @@ class Builder:
             if findings := reordered_fields(request["struct"], project.host.build.sources, kernel.sources):
                 raise CompileError(findings)
             self._builds[variant] = kernel.build(*variant[1:])
-            self._warnings += self._builds[variant].warnings()
+            self._warnings += kernel.warnings(self._builds[variant])
         latest_calls[project.folder, op_type] = variant[1:]
         self.latest = request, self._builds[variant]
         return str(self._builds[variant].product())

@@ -13,6 +13,7 @@ from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import commas, tr, tr_later
 from hub_kernel_ext.operators.builder import Builder
 from hub_kernel_ext.operators.calls import AclnnCall, Argument, ask_worker, call_both_phases, note_refusal
+from hub_kernel_ext.operators.hints import stub_shape
 from hub_kernel_ext.operators.keys import template_arguments
 from hub_kernel_ext.operators.project import Project
 from hub_kernel_ext.operators.results import result_of
@@ -108,6 +109,8 @@ class _Call:
             arguments[id(tensor)] = self._argument(tensor, outputs[tensor.name])
         in_order = [arguments[id(each.of)] for each in definition.parameters]
         outcome = self.values.run(self.project.options.backend, partial(self._attempt, in_order))
+        if out is None:
+            outcome.record.findings += list(stub_shape(outcome.record, self.project.host.build.sources, outputs))
         return result_of(outcome, [(outputs | updated)[each.name] for each in definition.outputs])
 
     def _attempt(self, arguments: list[Argument], backend: Backend, arrays: Arguments) -> Outcome:

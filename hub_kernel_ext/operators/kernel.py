@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from ascendc_front_end.model import Kernel
 from hub_kernel_ext.backends.chips import family_of
 from hub_kernel_ext.operators import keys
+from hub_kernel_ext.operators.hints import unset_fields
 from hub_kernel_ext.operators.host import Host
 from hub_kernel_ext.operators.tiling_data import kernel_structs, layout_of
 from hub_kernel_ext.records.failures import CompileError
-from hub_kernel_ext.records.finding import make_finding
+from hub_kernel_ext.records.finding import Finding, make_finding
 from hub_kernel_ext.runs.kernel import exports_of
 from hub_kernel_ext.runtime.signature import CType
 from hub_kernel_ext.toolchain.additions import Additions, Target
@@ -45,6 +46,9 @@ class KernelSource:
             build = replace(build, additions=replace(generated, epilogue=self._entry(kernel, arguments, stated)))
         build.product()
         return build
+
+    def warnings(self, build: Build) -> list[Finding]:
+        return [*build.warnings(), *unset_fields(self._default_struct or "", self.host, self.sources)]
 
     def layout(self, build: Build, key: int, struct_name: str, size: int) -> CType | None:
         """That of the tiling data which the host sent, if the kernel or the host names its struct."""

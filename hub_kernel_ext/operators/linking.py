@@ -1,6 +1,8 @@
 """Lets a program call aclnn operators: those of the projects given with `--op`, and the built-in ones."""
 
+import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 
 from hub_kernel_ext.base.errors import UsageError
@@ -9,9 +11,10 @@ from hub_kernel_ext.operators.builder import Builder
 from hub_kernel_ext.operators.project import Project
 from hub_kernel_ext.toolchain.additions import Additions
 from hub_kernel_ext.toolchain.build import Build
+from hub_kernel_ext.toolchain.sources import Sources
 
 
-def with_operators(build: Build) -> Build:
+def with_operators(build: Build, quietly: bool) -> Build:
     """Builds the projects, and returns the build with which the program finds them."""
     sources, options = build.sources, build.options
     projects: list[Project] = []
@@ -26,12 +29,20 @@ def with_operators(build: Build) -> Build:
         projects.append(project)
         options = replace(options, backend=project.package.backend)
         sources.adopt(project.host.build.sources, *(kernel.sources for kernel in project.kernels.values()))
-        for remark in project.remarks:
+        for remark in () if quietly else project.remarks:
             print(tr("Note: {remark}", remark=remark), file=sys.stderr)
     support = options.backend.operators
     libraries = [project.package.library for project in projects]
-    if sources.includes_from("aclnnop/"):
+    own = {f"aclnn{name}" for project in projects for name in project.kernels}
+    if sources.includes_from("aclnnop/") or set(_called_by_name(sources)) - own:
         libraries += support.built_ins()
     flags = [*(f"-I{project.package.include}" for project in projects), *support.link_flags(libraries)]
     service = Builder(projects) if projects and support.builds_on_demand else None
     return replace(build, options=options, additions=Additions(flags=flags, service=service))
+
+
+def _called_by_name(sources: Sources) -> Iterator[str]:
+    for file in sources.learner_files if sources.mentions("EXEC_NPU_CMD") else ():
+        for macro, name in zip(file.tokens.code, file.tokens.code[2:], strict=False):
+            if macro.text == "EXEC_NPU_CMD" and re.match("aclnn[A-Z]", name.text):
+                yield name.text

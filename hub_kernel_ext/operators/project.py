@@ -94,7 +94,7 @@ class Project:
             combination = min(combination, kernel.definition.combinations - 1)
             with suppress(NoSuchKernel):
                 key = likely_key(kernel.definition, kernel.sources, combination) if key is None else key
-                warnings += kernel.build(combination, key).warnings()
+                warnings += kernel.warnings(kernel.build(combination, key))
         return warnings
 
     def _units(self, hosts: Iterable[SourceFile]) -> list[str]:

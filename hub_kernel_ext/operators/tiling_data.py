@@ -66,7 +66,7 @@ def decoded(layout: CType, data: bytes) -> Any:
     return {field.name: decoded(field, data[field.offset : field.offset + field.size]) for field in layout.fields}
 
 
-def _field_orders(name: str, sources: Sources) -> Iterator[tuple[list[str], Place | None]]:
+def field_orders(name: str, sources: Sources) -> Iterator[tuple[list[str], Place | None]]:
     for file in sources.learner_files:
         code = file.tokens.code if name in file.tokens.names else []
         for at in range(1, len(code) - 1):
@@ -83,7 +83,7 @@ def _field_orders(name: str, sources: Sources) -> Iterator[tuple[list[str], Plac
 def reordered_fields(name: str, host: Sources, kernel: Sources) -> list[Finding]:
     """Two copies of a struct that have drifted apart and kept their size. The simulator itself compares sizes."""
     name = name.rpartition("::")[2]
-    on_host, in_kernel = list(_field_orders(name, host)), list(_field_orders(name, kernel))
+    on_host, in_kernel = list(field_orders(name, host)), list(field_orders(name, kernel))
     if len(on_host) != 1 or len(in_kernel) != 1:
         return []
     (sent, other), (read, place) = on_host[0], in_kernel[0]

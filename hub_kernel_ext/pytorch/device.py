@@ -41,6 +41,8 @@ def install_device(path: Path, *, on_simulator: bool = False) -> None:
         current_stream=lambda device=None: SimpleNamespace(
             npu_stream=library.ascendc_torch_stream(True), synchronize=synchronize
         ),
+        set_compile_mode=lambda jit_compile=False: None,
+        empty_cache=synchronize,
         config=SimpleNamespace(allow_internal_format=False),
         get_amp_supported_dtype=lambda: [torch.float16, torch.bfloat16],
         # Random numbers come from the CPU's generator.

@@ -1,4 +1,4 @@
-"""A built cell with TORCH_LIBRARY. Its code runs in the worker, so that it cannot harm the notebook."""
+"""A built cell with TORCH_LIBRARY or PYBIND11_MODULE. It runs in the worker, so that it cannot harm the notebook."""
 
 import builtins
 import math
@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from hub_kernel_ext.backends import policy_of
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.words import commas, tr
-from hub_kernel_ext.pytorch.building import with_torch
+from hub_kernel_ext.pytorch.building import module_of, with_torch
 from hub_kernel_ext.pytorch.parcel import Parcel
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.finding import make_finding, phrase
@@ -55,6 +55,7 @@ class Extension:
     build: Build
     schemas: dict[str, str] = field(default_factory=dict)  # by "namespace::name", with ".overload" if it has one
     kernels: set[tuple[str, str]] = field(default_factory=set)  # operator and dispatch key
+    functions: dict[str, str] = field(default_factory=dict)  # of its module, with their docstrings
     # The same cell for the simulator, on which each call is rehearsed if this is built for a device.
     build_for: Callable[[Backend], Build] | None = None
     _twin: "Extension | CompileError | None" = None
@@ -63,21 +64,29 @@ class Extension:
     def names(self) -> list[str]:
         return sorted({*self.schemas, *(name for name, _ in self.kernels)})
 
+    @cached_property
+    def module(self) -> str | None:
+        return module_of(self.build)
+
     def __str__(self) -> str:
         def words(name: str) -> str:
             operator = f"torch.ops.{name.replace('::', '.')}"
             return operator if name in self.schemas else tr("a kernel for {operator}", operator=operator)
 
-        return commas(map(words, self.names)) or tr("the cell, which registers no operator")
+        functions = (f"{self.module}.{name}" for name in self.functions)
+        return commas([*map(words, self.names), *functions]) or tr("the cell, which registers no operator")
 
     def overlaps(self, other: "Extension") -> bool:
-        return bool(self.schemas.keys() & other.schemas.keys() or self.kernels & other.kernels)
+        is_same_module = self.module is not None and self.module == other.module
+        return bool(is_same_module or self.schemas.keys() & other.schemas.keys() or self.kernels & other.kernels)
 
     def describe(self) -> None:
         """Learns the schemas and kernels. Raises CompileError if PyTorch refuses them."""
         _refuse_npu_as_a_key(self.build.sources)
         found = self._registering("describe", str(self.build.product()))
         self.schemas, self.kernels = found["schemas"], {(name, key) for name, key in found["kernels"]}
+        if self.module:
+            self.functions = self._registering("functions_of", [str(self.build.product()), self.module])["functions"]
         if taken := _TORCHS_OWN.intersection(found["namespaces"]):
             raise CompileError([make_finding("not-simulated.torch-namespace", name=min(taken))])
         for name, key in sorted(self.kernels):
@@ -89,7 +98,7 @@ class Extension:
         self._registering("register", self._libraries(others))
 
     def call(self, name: str, others: Sequence["Extension"], values: object) -> tuple[RunRecord, Any]:
-        """The run, failed or not, and the operator's result or exception."""
+        """The run, failed or not, and the result or exception. A name without `::` is of the module."""
         results: list[Any] = [None]
 
         def attempt(backend: Backend, is_rehearsal: bool) -> Outcome:
@@ -139,7 +148,8 @@ class Extension:
                 worker.request("begin", [], {}, math.ceil(job.seconds))
 
                 def call_once() -> dict[str, Any]:
-                    request = ("call", name, str(given), str(returned), run.abilities.tracks_writes)
+                    callee = name if "::" in name else [libraries[-1], self.module, name]
+                    request = ("call", callee, str(given), str(returned), run.abilities.tracks_writes)
                     answer.update(self._request(worker, *request, seconds=job.patience))
                     return answer.copy()
 

@@ -2,10 +2,15 @@
 
 import ctypes
 from ctypes import c_char_p, c_size_t, c_uint32, c_void_p
+from functools import cache, partial
 from importlib import import_module
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from importlib.util import module_from_spec
 from pathlib import Path
+from types import BuiltinFunctionType, ModuleType
 from typing import Any
 
+from hub_kernel_ext.base.cache import digest
 from hub_kernel_ext.pytorch.device import install_device
 from hub_kernel_ext.pytorch.parcel import Parcel
 
@@ -37,7 +42,10 @@ def register(device: Any, paths: list[str]) -> dict[str, Any]:
         _registered.pop(path).ascendc_torch_unregister()
     blocks: list[tuple[bytes, bytes, int, bytes | None]] = []
     for path in [path for path in paths if path not in _registered]:
-        library = ctypes.CDLL(path)
+        try:
+            library = ctypes.CDLL(path)
+        except OSError as error:
+            return {"failure": str(error).removeprefix(f"{path}: "), "file": "", "line": 0}
         library.ascendc_torch_register(_Note(lambda *block: blocks.append(block)))
         if blocks and (failure := blocks[-1][3]) is not None:
             library.ascendc_torch_unregister()
@@ -62,6 +70,31 @@ def describe(device: Any, path: str) -> dict[str, Any]:
     return outcome | {"schemas": schemas, "kernels": kernels}
 
 
+def functions_of(device: Any, place: list[str]) -> dict[str, Any]:
+    try:
+        members = vars(load_module(*place))
+    except ImportError as error:
+        return {"failure": str(error), "file": "", "line": 0}
+    return {
+        "functions": {name: each.__doc__ for name, each in members.items() if isinstance(each, BuiltinFunctionType)}
+    }
+
+
+@cache
+def load_module(path: str, name: str) -> ModuleType:
+    # pybind11 hands out its earlier module for a name that it has seen.
+    loader = ExtensionFileLoader(f"build_{digest(path)}.{name}", path)
+    module = module_from_spec(ModuleSpec(loader.name, loader, origin=path))
+    loader.exec_module(module)
+    return module
+
+
+def _callee(name: str | list[str]) -> Any:
+    if isinstance(name, str):
+        return partial(torch._C._dispatch_call_boxed, _handle(name))
+    return getattr(load_module(*name[:2]), name[2])
+
+
 def _handle(name: str) -> Any:
     base, _, overload = name.partition(".")
     return torch._C._dispatch_find_schema_or_throw(base, overload)
@@ -75,7 +108,7 @@ def _has_schema(name: str) -> bool:
     return True
 
 
-def call(device: Any, name: str, path: str, results_path: str, tracks_writes: bool) -> dict[str, Any]:
+def call(device: Any, name: str | list[str], path: str, results_path: str, tracks_writes: bool) -> dict[str, Any]:
     """The arguments are in one file, and the results go to the other."""
     parcel, results = Parcel(), []
     answer: dict[str, Any] = {}
@@ -84,7 +117,7 @@ def call(device: Any, name: str, path: str, results_path: str, tracks_writes: bo
 
     def submit() -> None:
         try:
-            results.append(torch._C._dispatch_call_boxed(_handle(name), *arguments, **keywords))
+            results.append(_callee(name)(*arguments, **keywords))
         except Exception as error:
             answer.update(exception=type(error).__name__, message=str(error))
         _current_stream()

@@ -6,9 +6,11 @@ fake kernel or a backward that was registered in Python outlives an edit.
 
 import io
 import re
+import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 import torch
@@ -16,7 +18,7 @@ import torch
 from hub_kernel_ext.base.errors import HubError, UsageError
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.pytorch import latest
-from hub_kernel_ext.pytorch.building import with_torch
+from hub_kernel_ext.pytorch.building import module_of, with_torch
 from hub_kernel_ext.pytorch.extension import Extension, refusal
 from hub_kernel_ext.records.failures import KernelError
 from hub_kernel_ext.runs.finishing import run_of
@@ -38,18 +40,51 @@ class _NeverCached(dict[object, object]):
         pass
 
 
+class _CellModule(ModuleType):
+    """What a PYBIND11_MODULE is in the notebook. Its functions, saved ones too, are those of the latest build."""
+
+    def _owner(self) -> Extension | None:
+        return next((each for each in _extensions if each.module == self.__name__), None)
+
+    def __dir__(self) -> list[str]:
+        return list(owner.functions) if (owner := self._owner()) else []
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        owner = self._owner()
+        if name.startswith("_") if owner is None else name not in owner.functions:
+            raise AttributeError(tr("{module} has no function {name}.", module=self.__name__, name=name))
+
+        def function(*arguments: object, **keywords: object) -> Any:
+            if (latest_owner := self._owner()) is None or name not in latest_owner.functions:
+                raise _gone(f"{self.__name__}.{name}")
+            return _call(latest_owner, name, arguments, keywords)
+
+        function.__name__, function.__doc__ = name, owner.functions[name] if owner else None
+        return function
+
+
+def _check_module_name(name: str | None) -> None:
+    if name in sys.modules and not isinstance(sys.modules[name], _CellModule):
+        raise UsageError(tr("Python already has a module {name}. Give this one another name.", name=name))
+
+
 def load_extension(build: Build) -> Extension:
     """Builds the cell. It replaces each earlier one that has one of its schemas or kernels."""
     try:
         extension = Extension(with_torch(build))
+        _check_module_name(extension.module)
         extension.describe()
         kept = [other for other in _extensions if not other.overlaps(extension)]
         extension.join(kept)
         for name, schema in extension.schemas.items():
             _define(name, schema)
         _extensions[:] = [*kept, extension]
+        if extension.module:
+            sys.modules.setdefault(extension.module, _CellModule(extension.module))
     except BaseException:
-        _extensions[:] = [other for other in _extensions if not _is_named_in(other, build.sources)]
+        module = module_of(build)
+        others = (each for each in _extensions if module is None or each.module != module)
+        _extensions[:] = [other for other in others if not _is_named_in(other, build.sources)]
         raise
     finally:
         _update_forwarders()
@@ -129,10 +164,18 @@ def _key_for_catch_all(name: str) -> str:
 
 def _forward(name: str, key: str, /, *arguments: object, **keywords: object) -> Any:
     if not _has_schema(name):
-        raise UsageError(
-            tr("{name} is gone: its cell failed to build, or was replaced by one without it. Run it again.", name=name)
-        )
+        raise _gone(name)
     owner = max(_extensions, key=lambda each: ((name, key) in each.kernels, name in each.names))
+    return _call(owner, name, arguments, keywords)
+
+
+def _gone(name: str) -> UsageError:
+    return UsageError(
+        tr("{name} is gone: its cell failed to build, or was replaced by one without it. Run it again.", name=name)
+    )
+
+
+def _call(owner: Extension, name: str, arguments: tuple[object, ...], keywords: dict[str, object]) -> Any:
     record, result = owner.call(name, _extensions, (arguments, keywords))
     run = latest.run = run_of(Outcome(record))
     if run.failed:

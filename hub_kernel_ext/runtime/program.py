@@ -23,6 +23,7 @@ class Program:
     folder: Path | None = None
     variables: Mapping[str, str] = field(default_factory=dict)
     is_rehearsal: bool = False  # what it writes in its folder is thrown away
+    loader: Sequence[str] = ()  # the command that runs the product, if that is a library
 
     def run(self, *, capture: bool = True) -> Outcome:
         """Returns the run, failed or not."""
@@ -33,7 +34,7 @@ class Program:
         memory_bytes = limits().host_bytes + (0 if run.abilities.has_own_memory else limits().device_bytes)
         place = shadow_of(self.folder or working_folder()) if self.is_rehearsal else nullcontext(self.folder)
         with job.serving() as more, place as folder:
-            command: list[str | Path] = [self.build.product(), *self.arguments]
+            command: list[str | Path] = [*self.loader, self.build.product(), *self.arguments]
             child = Child(command, {**environment, **more}, capture=capture, folder=folder)
             ending = child.wait(job.seconds, memory_bytes)
         read_report(child, job, run)

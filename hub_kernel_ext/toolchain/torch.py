@@ -1,5 +1,6 @@
 """The installed torch and torch_npu, as a compiler sees them."""
 
+import sysconfig
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -44,9 +45,23 @@ def installed_torch() -> InstalledTorch:
     return InstalledTorch(
         digest(str(folder), str(torch.__version__), torch.version.git_version),
         abi,
-        (f"-std={standard}", abi, "-isystem", str(folder / "include")),
+        (f"-std={standard}", abi, "-isystem", str(folder / "include"), "-isystem", str(python_headers())),
         (f"-L{folder / 'lib'}", "-lc10", "-ltorch_cpu"),
     )
+
+
+def python_headers() -> Path:
+    return Path(sysconfig.get_path("include"))
+
+
+def module_name(sources: Sources) -> str | None:
+    """As its PYBIND11_MODULE spells it."""
+    for file in sources.learner_files:
+        code = file.tokens.code
+        for macro, name in zip(code, code[2:], strict=False):
+            if macro.text == "PYBIND11_MODULE":
+                return name.text
+    return None
 
 
 def real_torch_npu() -> Path | None:

@@ -2,6 +2,7 @@
 
 #include "instructions/operands.h"
 #include "machine/finding.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim {
 namespace {
@@ -22,6 +23,13 @@ Repeats counted(uint64_t count, uint32_t lanes) {
           {low_bits(lanes), low_bits(lanes - int64_t{64})}};
 }
 
+static void check_inherited_mode(const Instruction& instruction) {
+  const Core& core = instruction.core;
+  if (core.is_initialised || core.registers.mask_mode_set_at.file != nullptr) return;
+  if (const Site left_at = core.launch->machine.counter_mode_left_at; left_at.file != nullptr)
+    Finding("flag-misuse.counter-inherited", left_at).with("other", Origin{instruction.name, instruction.site});
+}
+
 Repeats select_lanes(const Instruction& instruction, const Lanes& lanes, uint32_t widest_element,
                      int64_t most_repeats) {
   MaskRegister& mask = instruction.core.registers.mask;
@@ -32,6 +40,7 @@ Repeats select_lanes(const Instruction& instruction, const Lanes& lanes, uint32_
   }
   if (lanes.sets_mask) {
     const Mask& given = *lanes.mask;
+    check_inherited_mode(instruction);
     if (given.bits != nullptr) {
       mask = {mask.counts, -1, {given.bits[0], mask.counts ? 0 : given.bits[1]}};
       if (!mask.counts && (mask.bits[0] | mask.bits[1]) == 0) Finding("bad-parameter.empty-mask", instruction);
@@ -165,13 +174,14 @@ void set_mask_length(int64_t lanes, Site site) {
 
 namespace AscendC {
 
-void SetMaskCount(ascendc_sim::Site site) {
+static void set_mask_mode(bool counts, ascendc_sim::Site site) {
   ascendc_sim::Registers& registers = ascendc_sim::core_at(site).registers;
-  registers.mask.counts = true;
-  registers.counter_mode_set_at = site;
+  registers.mask.counts = counts;
+  registers.mask_mode_set_at = site;
 }
 
-void SetMaskNorm(ascendc_sim::Site site) { ascendc_sim::core_at(site).registers.mask.counts = false; }
+void SetMaskCount(ascendc_sim::Site site) { set_mask_mode(true, site); }
+void SetMaskNorm(ascendc_sim::Site site) { set_mask_mode(false, site); }
 void ResetMask(ascendc_sim::Site site) { ascendc_sim::set_mask_bits(ascendc_sim::kAll, ascendc_sim::kAll, site); }
 
 }  // namespace AscendC

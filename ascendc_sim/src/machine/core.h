@@ -100,7 +100,7 @@ struct Registers {
   Atomic atomic = Atomic::None;
   DType atomic_dtype = DType::Other;
   Site atomic_set_at = {};
-  Site counter_mode_set_at = {};
+  Site mask_mode_set_at = {};
   bool has_pad_value = false;
   uint64_t pad_value = 0;
   bool has_deq_scale = false;

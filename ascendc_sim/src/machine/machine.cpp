@@ -11,6 +11,7 @@ void Machine::run(Launch& launch) {
 }
 
 void Machine::begin_run() {
+  counter_mode_left_at = {};
   settings = read_settings();
   reporter.forget_findings();
   memory().recycle();

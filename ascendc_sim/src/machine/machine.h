@@ -32,6 +32,7 @@ class Machine {
   Scheduler scheduler;
   Parts parts;  // of higher layers
   uint64_t launches = 0;
+  Site counter_mode_left_at = {};  // by an earlier kernel, for the next that does not reset the mask
 
  private:
   std::optional<DeviceMemory> memory_;

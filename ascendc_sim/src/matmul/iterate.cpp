@@ -229,7 +229,7 @@ void MatmulHandle::iterate_all(const MatmulOutput& output, bool waits, bool comp
     return receive(*output.local, c.origin, 1, bytes, bytes, element, kCall, site);
   if (is_client && computes && output.local == nullptr && !output.sequential && spec_->c.format != CubeFormat::NZ &&
       spec_->triangle == Triangle::Whole) {
-    compare_with_sibling(caller, c, m, n * element, c.pitch * element, site);
+    compare_with_sibling(caller, *object, c, m, n * element, c.pitch * element, site);
   }
   object->restart();
   object->summed.reset();

@@ -17,6 +17,7 @@ constexpr int kNobody = -1;
 struct Output {
   uint64_t number = 0;
   int64_t begin = 0, rows = 0, row_bytes = 0, pitch = 0;
+  std::array<uint64_t, 3> inputs = {};
 };
 
 struct Client {
@@ -144,14 +145,20 @@ void await_reply(uint32_t line, const char* call, Site site) {
   await_meeting(core_at(site), kFirstReplyFlag + line, call, site);
 }
 
-void compare_with_sibling(const Core& vector, const Destination& to, int64_t rows, int64_t row_bytes, int64_t pitch,
-                          Site site) {
+void compare_with_sibling(const Core& vector, const Problem& problem, const Destination& to, int64_t rows,
+                          int64_t row_bytes, int64_t pitch, Site site) {
   Service& service = service_of(vector);
   Output& mine = service.clients[vector.sub_block].output;
   const Output& theirs = service.clients[1 - vector.sub_block].output;
-  mine = {mine.number + 1, static_cast<int64_t>(to.origin.address_), to.atomic != 0 ? 0 : rows, row_bytes, pitch};
+  mine = {mine.number + 1,
+          static_cast<int64_t>(to.origin.address_),
+          to.atomic != 0 ? 0 : rows,
+          row_bytes,
+          pitch,
+          {problem.a.global.address_, problem.b.global.address_, problem.bias.global.address_}};
   if (mine.number != theirs.number || to.origin.allocation_ == nullptr || !overlap(mine, theirs)) return;
-  Finding("core-race.matmul-output", site)
+  const bool is_same = mine.begin == theirs.begin && mine.pitch == theirs.pitch && mine.inputs == theirs.inputs;
+  Finding(is_same ? "core-race.matmul-twice" : "core-race.matmul-output", site)
       .with("tensor", *to.origin.allocation_)
       .with("first", vector.index - vector.sub_block)
       .with("second", vector.index - vector.sub_block + 1);

@@ -26,8 +26,8 @@ void await_reply(uint32_t line, const char* call, Site site);
 
 // Reports two vector cores of a block whose matching calls write the same part of C. Their cube core writes for
 // both, so to the race check they are one writer.
-void compare_with_sibling(const Core& vector, const Destination& to, int64_t rows, int64_t row_bytes, int64_t pitch,
-                          Site site);
+void compare_with_sibling(const Core& vector, const Problem& problem, const Destination& to, int64_t rows,
+                          int64_t row_bytes, int64_t pitch, Site site);
 
 // Part of the system workspace, through which data passes between a vector core and its cube core.
 class Passage {

@@ -33,13 +33,16 @@ class SimulatedOperators(OperatorSupport):
         headers = {f"aclnn_{each.name}.h": each.header for each in definitions}
 
         def write(into: Path) -> None:
+            # The vendor's operator repositories install them in aclnnop.
+            (into / "aclnnop").mkdir()
             for name, text in headers.items():
                 (into / name).write_text(text)
+                (into / "aclnnop" / name).write_text(f'#include "../{name}"\n')
 
         text = '#include "ascendc_sim/operator_api.h"\n' + "".join(map(functions_of, definitions))
         sources = Sources(SourceFile("op_api", text, Path(os.devnull), is_library=True))
         library = Build(sources, Target.LIBRARY, Options(self.backend)).product()
-        return Package(store(f"aclnn-headers-{digest(headers)}", write), library, self.backend)
+        return Package(store(f"aclnn-interface-{digest(headers)}", write), library, self.backend)
 
     def built_ins(self) -> list[Path]:
         main = replace(SourceFile.of_path(STAND_INS / "aclnn.cpp"), is_library=True)

@@ -11,6 +11,7 @@ LANGUAGE, KERNEL, PROGRAM = "ascendc_sim/language.h", "kernel_operator.h", "asce
 C_API = "c_api/asc_simd.h"
 OPERATOR_HOST = "ascendc_sim/operator_host_prelude.h"
 TORCH = ("ATen/ATen.h", "torch/library.h", "algorithm", "cmath", "fstream", "iomanip", "iostream", "random")
+PYBIND = "torch/csrc/utils/pybind.h"
 _SLOW_HEADERS = {"algorithm", "cmath", "fstream", "iomanip", "iostream", "iterator", "random", "string", "vector"}
 _INTRINSICS, _POINTER_INTRINSICS = "ascendc_sim/intrinsics.h", "ascendc_sim/pointer_intrinsics.h"
 _POINTERS = "ascendc_sim/pointers.h"
@@ -30,6 +31,10 @@ def header_for(sources: Sources) -> str:
     if not includes_kernel_api(sources):
         return LANGUAGE
     return PROGRAM if sources.outside_includes & _SLOW_HEADERS else KERNEL
+
+
+def torch_headers(sources: Sources) -> tuple[str, ...]:
+    return (*TORCH, PYBIND) if sources.mentions("PYBIND11_MODULE") else TORCH
 
 
 def intrinsics_for(sources: Sources) -> str:

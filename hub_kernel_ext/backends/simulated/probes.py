@@ -1,6 +1,6 @@
-"""Rewrites what C++ does silently in device code, so that the simulator sees it. include/ascendc_sim/probes.h has the rest.
+"""Rewrites what C++ does silently in device code, so that the simulator sees it.
 
-Like those of variables.py, these edits are left out if they do not compile.
+include/ascendc_sim/probes.h has the rest. Like those of variables.py, these edits are left out if they do not compile.
 """
 
 import re

@@ -54,9 +54,12 @@ class Reader:
         sources, headers, library_flags = question.sources, [preludes.header_for(question.sources)], []
         flags = [*_source_flags(question.flags), *(f"-I{Path(each).absolute()}" for each in sources.searched_folders)]
         if "torch/library.h" in question.flags:
-            headers, library_flags = [*preludes.TORCH, *headers], list(installed_torch().compile_flags)
+            headers, library_flags = [*preludes.torch_headers(sources), *headers], list(installed_torch().compile_flags)
             flags += ["-include", "torch/library.h"]
         flags = [*self._precompiled(headers, library_flags), *flags]
+        if not sources.mentions("__global__", "__aicore__", "<<<"):
+            # Host code alone is built with g++, which lets this pass.
+            flags.append("-Wno-c++11-narrowing")
         is_mixed = sources.mentions("<<<", "ICPU_RUN_KF", *self.macros) or any(
             name in flag for name in self.macros for flag in flags
         )

@@ -1,5 +1,6 @@
 """PyTorch extensions against our stand-ins for torch_npu and AscendSiP."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -26,11 +27,16 @@ class SimulatedTorch(TorchSupport):
 
     def additions(self, sources: Sources) -> Additions:
         flags = [*installed_torch().compile_flags, f"-I{_INCLUDE}", f"-DASCENDC_SIM_STAND_INS={_version()}"]
-        flags += [str(self.device_library()), "-Wl,-z,defs", "-pthread", "-Winvalid-pch"]
+        flags += [str(self.device_library()), "-pthread", "-Winvalid-pch"]
+        # A module takes Python's own functions from the process that loads it.
+        flags += [] if sources.mentions("PYBIND11_MODULE") else ["-Wl,-z,defs"]
+        if sources.mentions("dlopen", "EXEC_NPU_CMD"):
+            flags += ["-include", "operator_libraries.h", "-Wl,--wrap=dlopen,--no-as-needed", "-ldl"]
         if uses_asdsip(sources):
             flags.append(str(self._asdsip()))
         # A compiler takes one precompiled header, and only as the first. torch's saves more than the simulator's.
-        return Additions(flags=flags, first_flags=["-include", str(self._header()), "-include", "torch/library.h"])
+        header = self._header(preludes.torch_headers(sources))
+        return Additions(flags=flags, first_flags=["-include", str(header), "-include", "torch/library.h"])
 
     def device_library(self) -> Path:
         torch, text = installed_torch(), (STAND_INS / "torch_device.cpp").read_text()
@@ -40,13 +46,13 @@ class SimulatedTorch(TorchSupport):
         return self.tools.built_once(text, arguments, label, self._refusal(), torch.fingerprint) / "device.so"
 
     def prepare(self) -> None:
-        self._header()
+        self._header(preludes.TORCH)
         self.device_library()
 
-    def _header(self) -> Path:
+    def _header(self, headers: Sequence[str]) -> Path:
         torch, label = installed_torch(), tr("Precompiling PyTorch's headers, once")
         flags = [*torch.compile_flags, "-pthread"]
-        return self.tools.precompiled(preludes.TORCH, flags, label, self._refusal(), torch.fingerprint)
+        return self.tools.precompiled(headers, flags, label, self._refusal(), torch.fingerprint)
 
     def _asdsip(self) -> Path:
         main = replace(SourceFile.of_path(STAND_INS / "asdsip/api.cpp"), is_library=True)

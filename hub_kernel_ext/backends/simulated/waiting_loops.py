@@ -78,6 +78,6 @@ class _Body:
 
     def _tests_before_exits(self, loop: range) -> Iterator[range]:
         for at in loop:
-            if self.texts[at] == "if" and (close := self.partners.get(at + 1)):
-                if not _EXITS.isdisjoint(self.texts[close + 1 : self._end_of_statement(close + 1)]):
-                    yield range(at + 2, close)
+            close = self.texts[at] == "if" and self.partners.get(at + 1)
+            if close and not _EXITS.isdisjoint(self.texts[close + 1 : self._end_of_statement(close + 1)]):
+                yield range(at + 2, close)

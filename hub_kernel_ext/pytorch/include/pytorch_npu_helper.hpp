@@ -1,4 +1,4 @@
-// The EXEC_* macros with which a binding calls AscendSiP. This header is the same on the simulator and on an NPU.
+// The EXEC_* macros with which a binding calls AscendSiP or aclnn. They are the same on the simulator and on an NPU.
 #pragma once
 
 #include <torch/types.h>
@@ -11,6 +11,7 @@
 
 #include "acl/acl.h"
 #include "aclnn/acl_meta.h"
+#include "aclnn_command.h"
 #include "asdsip.h"
 #include "torch_npu/csrc/core/npu/NPUGuard.h"
 #include "torch_npu/csrc/core/npu/NPUStream.h"

@@ -103,7 +103,7 @@ class DefinednessCheck : public Listener {
     for (const Access& access : instruction) {
       if (!access.writes() || access.is_global() || access.buffer == nullptr) continue;
       overwrite(access);
-      if (access.content != Access::Content::Arbitrary)
+      if (access.content != Access::Content::Arbitrary && instruction.pipe != PIPE_S)
         latest_writes_[access.buffer - core.buffers.data()] = {access.hull, instruction.origin};
     }
     for (const Range& range : spread_) undefined_[static_cast<int>(instruction.begin()->memory)].assign(range, true);
@@ -166,6 +166,14 @@ class DefinednessCheck : public Listener {
     return {id, nullptr, ever_written_[id].covers(bad), stops_short ? std::optional(latest.origin) : std::nullopt};
   }
 
+  // The vendor's samples store the one result of a reduction with the rest of its blocks.
+  bool pads_a_reduction(const Core& core, const Source& source, const Access& dst, const Access& stored) const {
+    if (!source.short_write || dst.use != Use::Write || stored.buffer != &core.buffers[source.buffer]) return false;
+    const Range result = latest_writes_[source.buffer].hull;
+    return result.begin == stored.hull.begin && result.size() <= 2 * stored.element &&
+           std::string_view(core.launch->origins[*source.short_write].call).find("Reduce") != std::string_view::npos;
+  }
+
   static Blame blame_for(const Core& core, const Source& source) {
     return {source.allocation != nullptr ? std::nullopt : std::optional(core.buffers[source.buffer]), source.allocation,
             source.short_write ? std::optional(core.launch->origins[*source.short_write]) : std::nullopt};
@@ -212,9 +220,10 @@ class DefinednessCheck : public Listener {
       }
       return;
     }
-    const char* code = source.is_stale     ? "uninitialized.stale"
-                       : is_blank(tainted) ? "uninitialized.swapped-copy"
-                                           : "uninitialized.stored";
+    const char* code = source.is_stale                                ? "uninitialized.stale"
+                       : pads_a_reduction(core, source, dst, tainted) ? "uninitialized.padding"
+                       : is_blank(tainted)                            ? "uninitialized.swapped-copy"
+                                                                      : "uninitialized.stored";
     stores_.add(instruction, code, blame_for(core, source), spread_);
     spread_.clear();
   }

@@ -1,4 +1,4 @@
-// The part of PyTorch's C++ front end that an operator needs. The rest, pybind11 and torch::nn, would triple the build.
+// The part of PyTorch's C++ front end that an operator needs. The rest, such as torch::nn, would triple the build.
 #pragma once
 
 #include <ATen/ATen.h>

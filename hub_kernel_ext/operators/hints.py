@@ -1,0 +1,56 @@
+"""Slips in a project's host code that show up far away, in its kernel."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+from hub_kernel_ext.operators.host import Host
+from hub_kernel_ext.operators.tiling_data import field_orders
+from hub_kernel_ext.records.finding import Finding, make_finding
+from hub_kernel_ext.records.run import RunRecord
+from hub_kernel_ext.toolchain.sources import Sources
+
+_STUB = re.compile(
+    r"\*\s*(y_shape|context->GetOutputShape\(\w+\))\s*=\s*\*\s*(x1_shape|context->GetInputShape\(0\))\s*;"
+)
+_OF_A_WRONG_SHAPE = ("gm-out-of-bounds", "unwritten-output")
+
+
+def stub_shape(run: RunRecord, host: Sources, inferred: Mapping[str, Any]) -> Iterator[Finding]:
+    """For a run whose outputs were allocated as InferShape says, and did not fit the kernel."""
+    misfits = (each for each in run.findings if each.kind in _OF_A_WRONG_SHAPE)
+    names = [
+        name
+        for each in misfits
+        for name in inferred
+        if f"`{name}`" in each.message and hasattr(inferred[name], "shape")
+    ]
+    for file in host.learner_files if names else ():
+        if stub := _STUB.search(file.text):
+            place = host.place(file.name, file.text.count("\n", 0, stub.start()) + 1)
+            yield make_finding(
+                "unwritten-output.stub-shape", place, name=names[0], shape=str(list(inferred[names[0]].shape))
+            )
+            return
+
+
+def unset_fields(struct: str, host: Host, kernel: Sources) -> Iterator[Finding]:
+    """Fields of the tiling data that the kernel names, and that the host names only to declare them."""
+    struct, sources = struct.rpartition("::")[2], host.build.sources
+    described = next((each for each in host.tiling_classes.values() if each["name"] == struct), None)
+    if described:
+        fields = [each["name"] for each in described["fields"] if "nested" not in each and not each["count"]]
+    else:
+        fields = [name for order, _ in field_orders(struct, sources) for name in order]
+    codes = [file.tokens.code for file in sources.learner_files]
+    uses = Counter(token.text.removeprefix("set_") for code in codes for token in code)
+    # A plain struct may give its fields values of its own, or be filled all at once.
+    given = {token.text for code in codes for token, after in pairwise(code) if not described and after.text in "={"}
+    unset = {name for name in fields if uses[name] == 1 and name not in given}
+    for file in kernel.learner_files if described or len(unset) < len(fields) else ():
+        for before, token in pairwise(file.tokens.code) if not unset.isdisjoint(file.tokens.names) else ():
+            if token.text in unset and before.text in (".", "->"):
+                unset.remove(token.text)
+                yield make_finding("uninitialized.tiling-field", kernel.place(file.name, token.line), name=token.text)

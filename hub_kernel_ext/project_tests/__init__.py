@@ -1,0 +1,1 @@
+"""Runs the test cases that an operator project brings."""

@@ -1,7 +1,6 @@
 """Slips in a project's host code that show up far away, in its kernel."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
@@ -37,7 +36,10 @@ def stub_shape(run: RunRecord, host: Sources, inferred: Mapping[str, Any]) -> It
 
 
 def unset_fields(struct: str, host: Host, kernel: Sources) -> Iterator[Finding]:
-    """Fields of the tiling data that the kernel names, and that the host names only to declare them."""
+    """Fields of the tiling data that the kernel names, and that the host never sets.
+
+    A macro that pastes the names of setters hides which are set.
+    """
     struct, sources = struct.rpartition("::")[2], host.build.sources
     described = next((each for each in host.tiling_classes.values() if each["name"] == struct), None)
     if described:
@@ -45,10 +47,13 @@ def unset_fields(struct: str, host: Host, kernel: Sources) -> Iterator[Finding]:
     else:
         fields = [name for order, _ in field_orders(struct, sources) for name in order]
     codes = [file.tokens.code for file in sources.learner_files]
-    uses = Counter(token.text.removeprefix("set_") for code in codes for token in code)
+    named = {token.text for code in codes for before, token in pairwise(code) if before.text in (".", "->")}
+    named = {name.removeprefix("set_") for name in named}
+    if any(re.search(r"set_\s*##", file.text) for file in sources.learner_files):
+        return
     # A plain struct may give its fields values of its own, or be filled all at once.
     given = {token.text for code in codes for token, after in pairwise(code) if not described and after.text in "={"}
-    unset = {name for name in fields if uses[name] == 1 and name not in given}
+    unset = {name for name in fields if name not in named | given}
     for file in kernel.learner_files if described or len(unset) < len(fields) else ():
         for before, token in pairwise(file.tokens.code) if not unset.isdisjoint(file.tokens.names) else ():
             if token.text in unset and before.text in (".", "->"):

@@ -59,7 +59,7 @@ def _build(folder: Path, sources: list[Path], project: Project) -> Build:
 def _calls(folder: Path, script: re.Pattern[str]) -> list[list[str]]:
     """Each call of such a script in run.sh. Without any, the script with the arguments that are usual."""
     shell = read_source(folder / "run.sh").replace("\\\n", " ") if (folder / "run.sh").is_file() else ""
-    values = dict(_ASSIGNMENT.findall(shell))
+    values: dict[str, str] = dict(_ASSIGNMENT.findall(shell))
 
     def value_of(variable: re.Match[str]) -> str:
         return values.get(variable[1], "." if re.search("DIR|PATH|PWD", variable[1]) else "")

@@ -4,7 +4,7 @@ import itertools
 import math
 import pickle
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,7 +26,7 @@ from hub_kernel_ext.toolchain.sources import read_source
 _EXPECTER = Path(__file__).with_name("expect_entry.py")
 _DTYPES = {"float": "float32", "fp32": "float32", "fp16": "float16", "half": "float16", "bf16": "bfloat16"}
 _ABSENT = {"UNDEFINED", "RESERVED"}
-_DISTRIBUTIONS = {
+_DISTRIBUTIONS: dict[str, Callable[..., Any]] = {
     "normal": lambda random, shape, low, high: random.normal((low + high) / 2, (high - low) / 6, shape).clip(low, high),
     "triangular": lambda random, shape, low, high: low + (high - low) * random.triangular(0, 0.5, 1, shape),
     "uniform": lambda random, shape, low, high: random.uniform(low, high, shape),

@@ -20,7 +20,8 @@ PYTHON = (sys.executable, "-B", "-u")
 _SHOWN_LINES = 12
 # Most checkers only print their verdict, and exit with 0 either way.
 _SAYS_FAILED = re.compile(
-    r"\[ERROR\].*(result|compar|precision|verif|wrong)|(?<!0 )\bfail(ed|ure)?\b|result error|not pass|\bFalse$|失败|不通过",
+    r"\[ERROR\].*(result|compar|precision|verif|wrong)|"
+    r"(?<!0 )\bfail(ed|ure)?\b|result error|not pass|\bFalse$|失败|不通过",
     re.I | re.M,
 )
 _SAYS_PASSED = re.compile(r"\bpass(ed)?\b|^OK$|\bTrue$|\[Success\]|通过", re.I | re.M)

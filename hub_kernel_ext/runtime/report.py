@@ -71,7 +71,7 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
 def _turn(record: Json) -> tuple[float, bool]:
     """Findings come first, as they happened. One that was decided later says which finding it came before."""
     return (
-        (record.get("before", record["id"]), "before" not in record)
+        (float(record["before" if "before" in record else "id"]), "before" not in record)
         if record["type"] == "finding"
         else (math.inf, True)
     )

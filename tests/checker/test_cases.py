@@ -1,8 +1,9 @@
 """Each file under cases/ holds one mistake, on the line marked `// <-`, and its correct twin.
 
 The comments at the top say what to expect: `expect` is the one finding, `says` a part of its text, `blocks` the number
-of blocks, and `npu_check` the classes of the vendor's checker that the case stands for. A case chooses between the two
-with `faulty` at run time, or with FAULTY when the mistake stops the build. Those under clean/ have no mistake.
+of blocks, `options` those of the magic, and `npu_check` the classes of the vendor's checker that the case stands for.
+A case chooses between the two with `faulty` at run time, or with FAULTY when the mistake stops the build. Those under
+clean/ have no mistake.
 """
 
 import platform
@@ -24,7 +25,7 @@ def notes_of(source):
 
 
 def findings_of(source, faulty, monkeypatch):
-    line = f'-I "{CASES}"' + f" -DFAULTY={int(faulty)}" * ("FAULTY" in source)
+    line = f'-I "{CASES}" {notes_of(source).get("options", "")}' + f" -DFAULTY={int(faulty)}" * ("FAULTY" in source)
     try:
         if "int main" in source:
             monkeypatch.setenv("CASE_IS_FAULTY", str(int(faulty)))

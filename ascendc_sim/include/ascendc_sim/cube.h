@@ -125,6 +125,7 @@ void fixpipe(const Global& dst, const Local& src, Conversion how, const AscendC:
              Site site);
 void fixpipe(const Local& dst, const Local& src, Conversion how, const AscendC::DataCopyCO12DstParams& params,
              Site site);
+void undocumented_fixpipe(Site site);
 void configure_fixpipe(const Local& scales, bool clears_unit_flags, Site site);
 
 template <typename C, typename A, typename B>
@@ -184,6 +185,35 @@ ASC_API void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm,
   }
 ASC_FIXPIPE(GlobalTensor)
 ASC_FIXPIPE(LocalTensor)
+
+// An older form, which the manual no longer describes. Shipped kernels have it in branches that never run on a cube.
+struct Nz2NdParams {
+  bool nz2ndEn = false;
+  uint16_t ndNum = 1, srcNdStride = 0, dstNdStride = 0, originalNSize = 0;
+};
+
+struct QuantParams {
+  QuantMode_t quantPre = QuantMode_t::NoQuant;
+  uint64_t deqScalar = 0;
+};
+
+template <typename T = int32_t>
+struct FixpipeParams {
+  ASC_API FixpipeParams(uint16_t count = 0, uint16_t length = 0, uint16_t srcGap = 0, uint32_t dstGap = 0)
+      : cburstNum(count), burstLen(length), srcStride(srcGap), dstStride(dstGap) {}
+
+  uint16_t cburstNum, burstLen, srcStride;
+  uint32_t dstStride;
+  bool reluEn = false;
+  QuantParams quantParams;
+  Nz2NdParams nz2ndParams;
+  uint8_t unitFlag = 0;
+};
+
+template <template <typename> class Dst, typename T, typename U, typename S>
+ASC_API void Fixpipe(const Dst<T>&, const LocalTensor<U>&, const FixpipeParams<S>&, ASC_SITE) {
+  ascendc_sim::undocumented_fixpipe(site);
+}
 #undef ASC_FIXPIPE
 
 void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride, ASC_SITE);

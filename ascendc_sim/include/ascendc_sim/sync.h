@@ -101,6 +101,17 @@ ASC_API void CrossCoreWaitFlag(uint16_t flagId, ASC_SITE) {
   ascendc_sim::cross_core_wait(flagId, site);
 }
 
+// Their older names.
+template <pipe_t pipe, uint8_t modeId = 2>
+ASC_API void NotifyEvent(uint16_t flagId, ASC_SITE) {
+  CrossCoreSetFlag<modeId, pipe>(flagId, site);
+}
+
+template <pipe_t pipe = PIPE_S, uint8_t modeId = 0>
+ASC_API void WaitEvent(uint16_t flagId, ASC_SITE) {
+  CrossCoreWaitFlag(flagId, site);
+}
+
 template <typename T, CacheLine entireType, DcciDst = DcciDst::CACHELINE_OUT>
 ASC_API void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst, ASC_SITE) {
   ascendc_sim::flush_data_cache(dst, entireType == CacheLine::ENTIRE_DATA_CACHE, site);

@@ -110,6 +110,10 @@ void send_to_cube(const Global& passage, const Local& tensor, const char* call, 
 
 }  // namespace
 
+void undocumented_fixpipe(Site site) {
+  if (core_at(site).has_cube()) refuse_as_not_simulated("FixpipeParams", site);
+}
+
 void MatmulObject::restart() {
   uint64_t& versions = running_core->launch->parts.get<Versions>().latest;
   a.version = ++versions;

@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 from checker.test_cases import FILES, findings_of, notes_of
+from checker.test_choices import left_counting
 
 
 def faulty_twin(source, monkeypatch):
@@ -15,3 +16,4 @@ def faulty_twin(source, monkeypatch):
 
 SOURCES = [path.read_text() for path in FILES if path.parent.name != "clean"]
 TRIGGERS = {notes_of(source)["expect"]: partial(faulty_twin, source) for source in SOURCES}
+TRIGGERS["flag-misuse.counter-inherited"] = lambda: left_counting()

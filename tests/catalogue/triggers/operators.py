@@ -4,6 +4,7 @@ from functools import partial
 
 from helpers import cell
 from operator_helpers import CLAMP_CALLER, HOST, KERNEL, clamp_project, operator
+from operators.test_layouts import NEVER_SETS, READS_ITS_INPUT, WRITES_HALF
 from operators.test_projects import FAULTS, N
 
 KEYS = "op_kernel/tiling_key_clamp.h"
@@ -15,6 +16,9 @@ EDITS = {
         "tiling->min = min;",
         "auto* raw = context->GetRawTilingData(); raw->SetDataSize(raw->GetCapacity() + 1);",
     ),
+    "uninitialized.tiling-field": NEVER_SETS,
+    "unwritten-output.stub-shape": WRITES_HALF,
+    "gm-invalid-pointer.tiling-access": READS_ITS_INPUT,
     "compile-error.host-standard": (HOST, "tiling->min = min;", "tiling->min = std::clamp(min, min, min);"),
     "compile-error.kernel-missing": (KERNEL, "void clamp", "void clip"),
     "compile-error.template-range": (

@@ -126,13 +126,16 @@ class GlobalRaceCheck : public LaunchListener {
     const bool both_write = use != Use::Read && access.writes(), polls = is_poll(core, access);
     std::optional<Record> in_bytes, in_line;
     Span shared;
+    bool reads_its_own = false;  // if another core's store races with that one, it has been reported
     sweep(list, [&](const Record& record) {
       const bool shares_bytes = record.span.overlaps(span);
       const bool shares_line = both_write && (record.stamp.pipe == PIPE_S || instruction.pipe == PIPE_S) &&
                                record.span.overlaps(span.whole_lines());
       const bool same_instruction = record.stamp.core == core.id && record.stamp.time == instruction.time;
-      if ((shares_bytes || shares_line) && !same_instruction &&
-          !order_.finished(record.stamp, core, instruction.pipe)) {
+      const bool covers = record.span.begin <= span.begin && span.end <= record.span.end;
+      const bool is_excused = same_instruction || (reads_its_own && record.stamp.core != core.id);
+      reads_its_own |= use == Use::Write && !access.writes() && !polls && covers && record.stamp.core == core.id;
+      if ((shares_bytes || shares_line) && !is_excused && !order_.finished(record.stamp, core, instruction.pipe)) {
         if (polls) order_.learn_from_store(core, record.stamp);
         if (shares_bytes)
           shared.include({std::max(span.begin, record.span.begin), std::min(span.end, record.span.end)});
@@ -207,7 +210,9 @@ class GlobalRaceCheck : public LaunchListener {
       if (flag && !is_same)
         finding.with("id", flag->id).with("flag", flag->site).with("flag_pipe", name_of(flag->pipe));
     };
-    if (!shares_bytes || use != Use::Write || access.use != Use::Write) return tell(false);
+    // A store that changes nothing cannot change what another core has read either.
+    const bool may_be_harmless = access.use == Use::Write && (use == Use::Write || (use == Use::Read && !is_own));
+    if (!shares_bytes || !may_be_harmless) return tell(false);
     rewrites_.add(allocation.base + where.begin, where.size(), tell);
   }
 

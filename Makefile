@@ -9,8 +9,9 @@ QUICK_TESTS := words notebook runtime runs views timing instructions cube checke
 	front_end/test_spellings.py simulator/test_cpp_globals.py simulator/test_cpp_layers.py simulator/test_cpp_words.py
 SANITIZED_TESTS := instructions cube library checker timing operators runtime views templates catalogue \
 	simulator/test_sanitizers.py
+AARCH64_TESTS := instructions cube library checker timing operators/test_projects.py simulator/test_coupled_chips.py
 
-.PHONY: setup lab test sanitize quick lint outputs benchmarks messages compile-commands no-scratch
+.PHONY: setup lab test test-aarch64 sanitize quick lint outputs benchmarks messages compile-commands no-scratch
 
 # With warnings as errors. A learner's build, as in `make lab`, must not stop at a newer compiler's warning.
 test quick outputs benchmarks: export ASCENDC_SIM_BUILD = strict
@@ -47,6 +48,14 @@ quick: lint setup
 # The tests that exercise the simulator's library, with it under ASan and UBSan. After `make test`, cells are cached.
 sanitize: setup
 	$(PYTEST) $(addprefix tests/,$(SANITIZED_TESTS))
+
+# The simulator's tests, cross-compiled and under qemu-user. On Debian: apt install qemu-user g++-aarch64-linux-gnu
+test-aarch64: .venv/installed build/aarch64/usr/bin/python3
+	AARCH64_ROOT="$(CURDIR)/build/aarch64" CXX="$(CURDIR)/tests/aarch64/g++" PYTHONPATH="$(CURDIR)/tests/aarch64" \
+		$(PYTEST) $(addprefix tests/,$(AARCH64_TESTS))
+
+build/aarch64/usr/bin/python3:
+	tests/aarch64/prepare.sh build/aarch64
 
 lint: .venv/installed
 	$(BIN)/ruff check

@@ -8,6 +8,7 @@ from hub_kernel_ext.base.words import commas, tr
 
 DEFAULT_SOC = chips.DEFAULT_SOC
 SIMULATED_CHIPS = chips.simulated_chips()
+COURSE_CHIPS = [name for name, chip in SIMULATED_CHIPS.items() if chip.family is chips.family_of(DEFAULT_SOC)]
 
 
 def simulated_chip(soc: str) -> chips.Chip:

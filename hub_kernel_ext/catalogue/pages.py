@@ -1,7 +1,7 @@
 """The catalogue as Markdown, for `ascendc-hub explain` and for docs/findings.md."""
 
 from hub_kernel_ext import catalogue
-from hub_kernel_ext.base.words import tr, tr_later, translated, trc
+from hub_kernel_ext.base.words import commas, tr, tr_later, translated, trc
 from hub_kernel_ext.catalogue.templates import severity_name
 
 _INTRODUCTION = tr_later("""\
@@ -37,7 +37,14 @@ def section(kind: str) -> str:
     lead = tr(
         "{severity}: {title}.", severity=severity_name(entry["severity"]).capitalize(), title=translated(entry["title"])
     )
-    return "\n".join([f"## {kind}\n\n**{lead}**\n", translated(entry["account"]), *examples])
+    return "\n".join([f"## {kind}\n\n**{lead}**\n", translated(entry["account"]), *_exceptions(kind), *examples])
+
+
+def _exceptions(kind: str) -> list[str]:
+    cases = [f"`{name}`" for name, words in catalogue.entry(kind)["cases"].items() if "severity" in words]
+    if catalogue.entry(kind)["severity"] == "error":
+        return [tr("These cases are only warnings: {cases}.", cases=commas(cases)) + "\n"] * bool(cases)
+    return [tr("These cases are errors: {cases}.", cases=commas(cases)) + "\n"] * bool(cases)
 
 
 def manual() -> str:

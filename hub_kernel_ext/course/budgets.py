@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pydantic import PositiveFloat, RootModel
 
 from hub_kernel_ext.backends import simulator
-from hub_kernel_ext.backends.chips import SIMULATED_CHIPS
+from hub_kernel_ext.backends.chips import COURSE_CHIPS
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.course.exercise import Exercise, read_toml
@@ -72,7 +72,7 @@ def faults_of_estimates(exercise: Exercise, options: Options) -> Iterator[str]:
     """Every chip must be listed, and the chosen one's figures must be today's."""
     stored, cases, soc = _stored(exercise), _budgeted(exercise), options.backend.soc
     advice = tr("run `ascendc-hub verify --write-estimates`")
-    if {label: set(chips) for label, chips in stored.items()} != dict.fromkeys(cases, frozenset(SIMULATED_CHIPS)):
+    if {label: set(chips) for label, chips in stored.items()} != dict.fromkeys(cases, frozenset(COURSE_CHIPS)):
         yield tr(
             "{file} does not list each budget's case for each chip; {advice}",
             file=ESTIMATES_NAME,
@@ -95,7 +95,7 @@ def faults_of_estimates(exercise: Exercise, options: Options) -> Iterator[str]:
 def write_estimates(exercise: Exercise) -> None:
     path, cases = exercise.folder / ESTIMATES_NAME, _budgeted(exercise)
     tables: dict[str, list[str]] = {label: [] for label in cases}
-    for soc in SIMULATED_CHIPS:
+    for soc in COURSE_CHIPS:
         solution = Solution(exercise, Options(simulator(soc)))
         for label, case in cases.items():
             if (trial := solution.trial(case)) is None:

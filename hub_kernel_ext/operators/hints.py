@@ -45,17 +45,21 @@ def unset_fields(struct: str, host: Host, kernel: Sources) -> Iterator[Finding]:
     if described:
         fields = [each["name"] for each in described["fields"] if "nested" not in each and not each["count"]]
     else:
-        fields = [name for order, _ in field_orders(struct, sources) for name in order]
+        found = [(order, sources.file(place.file)) for order, place in field_orders(struct, sources) if place]
+        fields = [name for order, file in found for name in order if file and not _has_a_value(name, file.text)]
     codes = [file.tokens.code for file in sources.learner_files]
     named = {token.text for code in codes for before, token in pairwise(code) if before.text in (".", "->")}
     named = {name.removeprefix("set_") for name in named}
     if any(re.search(r"set_\s*##", file.text) for file in sources.learner_files):
         return
-    # A plain struct may give its fields values of its own, or be filled all at once.
-    given = {token.text for code in codes for token, after in pairwise(code) if not described and after.text in "={"}
-    unset = {name for name in fields if name not in named | given}
+    unset = set(fields) - named
+    # A plain struct of which no field is named has been filled all at once.
     for file in kernel.learner_files if described or len(unset) < len(fields) else ():
         for before, token in pairwise(file.tokens.code) if not unset.isdisjoint(file.tokens.names) else ():
             if token.text in unset and before.text in (".", "->"):
                 unset.remove(token.text)
                 yield make_finding("uninitialized.tiling-field", kernel.place(file.name, token.line), name=token.text)
+
+
+def _has_a_value(field: str, text: str) -> bool:
+    return re.search(rf"\b{field}\s*(=|\{{)\s*(?![\s{{]*(0|0\.0f?|false)?\s*[;}}])", text) is not None

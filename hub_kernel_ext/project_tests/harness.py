@@ -29,7 +29,7 @@ _ENTRY = Path(__file__).with_name("harness_entry.py")
 _NOT_BINDINGS = {*LEFT_BY_BUILDS, "op_host", "op_kernel", "framework"}
 _EXTENSION_NAME = re.compile(r"""Extension\(\s*(?:#.*\s*)*(?:name\s*=\s*)?["']([\w.]+)""")
 # The contests' script holds its cases in a table, and takes one's number.
-_NUMBERED_CASE = re.compile(r"""^[^#\n]*["']case(\d+)["']\s*:""", re.MULTILINE)
+_NUMBERED_CASE = re.compile(r"""["']case(\d+)["']\s*:""")
 
 
 def cases_in(folder: Path, name: str, project: Project) -> Iterator[Case]:
@@ -49,7 +49,7 @@ def cases_in(folder: Path, name: str, project: Project) -> Iterator[Case]:
         path for pattern in ("test*.py", "*_test.py", "test*/test*.py") for path in folder.glob(pattern)
     ):
         text, shown = read_source(script), script.relative_to(folder)
-        numbers = dict.fromkeys(_NUMBERED_CASE.findall(text)) if "sys.argv" in text else {}
+        numbers = dict.fromkeys(_NUMBERED_CASE.findall(re.sub("#.*", "", text))) if "sys.argv" in text else {}
         for words in [[str(shown), number] for number in numbers] or [[str(shown)]]:
             yield Case(
                 " ".join([Path(name, shown).as_posix(), *words[1:]]),

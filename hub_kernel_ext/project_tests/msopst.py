@@ -231,6 +231,6 @@ def _difference(actual: Array, expected: Array, tolerance: float, share: float) 
         count=int(differs.sum()),
         size=got.size,
         first=first,
-        got=got[first],
-        wanted=wanted[first],
+        got=str(got[first]),
+        wanted=str(wanted[first]),
     )

@@ -28,7 +28,7 @@ def test_every_case_has_its_three_parts_as_valid_templates():
     for code in CODES:
         kind, case = code.split(".")
         words = catalogue.entry(kind)["cases"][case]
-        assert set(words) == {"message", "device", "fix"}, code
+        assert set(words) - {"severity"} == {"message", "device", "fix"}, code
         names = [name for template in words.values() for _, name, _, _ in Formatter().parse(template)]
         assert all(name is None or name.isidentifier() for name in names), code
 

@@ -69,4 +69,4 @@ def run_of(name):
 def test_each_broken_rule_is_named_once(name):
     findings = run_of(name).findings
     assert [each.code for each in findings] == KERNELS[name][2]
-    assert [each.is_error for each in findings] == [name == "borrows"] * len(findings)
+    assert [each.is_error for each in findings] == [name in ("borrows", "sixteen_ahead")] * len(findings)

@@ -121,6 +121,7 @@ def test_races_in_random_programs_are_exactly_those_of_a_naive_model():
                 model.run(len(steps), step)
                 steps.append(step)
         run = launch(interpret[cores], np.array(steps, np.int32), len(steps), np.zeros(2048, np.float32))
-        assert {finding.kind for finding in run.findings if finding.is_error} == expected, seed
+        # All the data is 0, so a race between stores is only a warning.
+        assert set(kinds(run)) - {"static-tensor", "unused-input"} == expected, seed
         seen |= expected
     assert seen == {"missing-sync", "core-race"}

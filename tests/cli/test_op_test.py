@@ -116,7 +116,7 @@ def test_wrong_values_fail_although_the_checker_exits_with_0(workspace):
     assert status == 1
     assert [verdict for verdict, _ in rows.values()] == ["failed", "failed", "failed", "passed", "passed"]
     assert "[ERROR] result error" in output
-    assert "is 3.0, and 2.0 is expected" in output
+    assert re.search(r"of 21 elements differ. Element \d+ is 3.0, and 2\.", output)
 
 
 def test_an_error_fails_a_case_whose_values_are_right_unless_it_is_allowed(workspace):

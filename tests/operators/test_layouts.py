@@ -32,7 +32,8 @@ def test_cann_headers_that_only_forward(workspace):
     host = """#include "graph/operator_reg.h"
 #include "platform/platform_info.h"
 namespace ge {
-REG_OP(Clamp).INPUT(x, TensorType({DT_FLOAT})).OUTPUT(y, TensorType({DT_FLOAT})).ATTR(min, Float, 0).OP_END_FACTORY_REG(Clamp)
+REG_OP(Clamp).INPUT(x, TensorType({DT_FLOAT})).OUTPUT(y, TensorType({DT_FLOAT}))
+    .ATTR(min, Float, 0).OP_END_FACTORY_REG(Clamp)
 }
 #include <cmath>"""
     clamps(

@@ -14,7 +14,9 @@ at::Tensor clamp(const at::Tensor& x, double low) {
   EXEC_NPU_CMD(aclnnClamp, x, low, y);
   return y;
 }
-PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("clamp", &clamp, "Raises x to low.", py::arg("x"), py::arg("low") = 0); }
+PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {
+  m.def("clamp", &clamp, "Raises x to low.", py::arg("x"), py::arg("low") = 0);
+}
 """
 # As in the helper header that projects copy, functions are looked up in CANN's libraries.
 BY_NAME = """#include <dlfcn.h>
@@ -37,7 +39,8 @@ at::Tensor clamp(const at::Tensor& x) {
   void* workspace = at::empty({bytes}, x.options().dtype(at::kByte)).data_ptr();
   aclrtStream stream = c10_npu::getCurrentNPUStream().stream(false);
   at_npu::native::OpCommand command;
-  command.Name("aclnnClamp").SetCustomHandler([=] { return call<int>("aclnnClamp", workspace, bytes, executor, stream); });
+  command.Name("aclnnClamp");
+  command.SetCustomHandler([=] { return call<int>("aclnnClamp", workspace, bytes, executor, stream); });
   command.Run();
   return y;
 }

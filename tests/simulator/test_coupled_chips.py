@@ -44,7 +44,8 @@ using namespace AscendC;
 using Half = MatmulType<TPosition::GM, CubeFormat::ND, half>;
 using Result = MatmulType<TPosition::VECIN, CubeFormat::ND, float>;
 constexpr MatmulShapeParams kShapes{32, 32, 32, 32, 32, 32};
-constexpr auto kTiling = GetMatmulApiTiling<Half, Half, Result, Result>(GetMMConfig<MatmulConfigMode::CONFIG_NORM>(kShapes));
+constexpr MatmulConfig kConfig = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(kShapes);
+constexpr auto kTiling = GetMatmulApiTiling<Half, Half, Result, Result>(kConfig);
 __global__ __aicore__ void relu_of_product(__gm__ half* a, __gm__ half* b, __gm__ float* c) {
   TPipe pipe;
   Matmul<Half, Half, Result, Result, kTiling> product;
@@ -91,8 +92,7 @@ __global__ __aicore__ void kernel(__gm__ int16_t* x) {{ work(x); }}"""
 
 @pytest.mark.parametrize(("soc", "facts"), [(BOARD, "1 248 1024 128 1"), (CARD, "8 256 1024 256 0")])
 def test_what_the_host_is_told(soc, facts):
-    cores, ub, l1, *rest = run_program(ASKS, soc).stdout.split()
-    assert [cores, ub, l1, *rest] == facts.split()
+    assert run_program(ASKS, soc).stdout == facts
 
 
 def test_on_the_board_the_host_reaches_device_memory():

@@ -163,7 +163,9 @@ void copy_padded(const Local& dst, const Global& src, uint32_t element, const As
   to.hull = {to.hull.begin + left, to.hull.end + left};
   from.alignment = 1;
   add_padding(copy, dst, element, rows, {0, left}, value != nullptr);
-  add_padding(copy, dst, element, rows, {data_end, row_end}, value != nullptr);
+  // The filler is seldom meant to be used. After a single element it is how kernels spread that over a block.
+  add_padding(copy, dst, element, rows, {data_end, row_end},
+              value != nullptr || (!asked_for && params.blockLen == element));
   if (!copy.issue()) return;
 
   move_rows(copy, to, from, rows, left);

@@ -45,6 +45,10 @@ void sort_records(const char* call, const Local& dst, DType dtype, const Local& 
   const Access& to = instruction.add("dst", Use::Write, dst, count * kRecordBytes, element);
   const Access& score = instruction.add(term("the-scores"), Use::Read, scores, count * element, element);
   const Access& index = instruction.add(term("the-indices"), Use::Read, indices, count * 4, 4);
+  // The records are longer than their sources, so in place they run over those of later repeats.
+  for (const Access* source : {&score, &index}) {
+    if (run == kGroup && repeats > 1) require_disjoint(instruction, to, *source);
+  }
   if (run > kGroup)
     instruction.add("tmp", Use::Write, *scratch, count * kRecordBytes, element).content = Access::Content::Arbitrary;
   const bool possible = issue_with(instruction, [&](const Instruction::Dependency& depends) {

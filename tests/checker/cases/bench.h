@@ -23,13 +23,14 @@ __aicore__ inline void flush(const GlobalTensor<float>& tensor) {
 }
 
 // Two on-chip tensors of 256 floats: `ones` is filled and ready for any pipe, and `fresh` is never written.
+// `added` lets the cores hold different values.
 struct Bench {
-  __aicore__ inline Bench() {
+  __aicore__ inline explicit Bench(int64_t added = 0) {
     pipe.InitBuffer(onesBuf, 1024);
     pipe.InitBuffer(freshBuf, 1024);
     ones = onesBuf.Get<float>();
     fresh = freshBuf.Get<float>();
-    Duplicate(ones, 1.0f, 256);
+    Duplicate(ones, 1.0f + added, 256);
     PipeBarrier<PIPE_ALL>();
   }
 

@@ -26,6 +26,15 @@ def entry(kind: str) -> dict[str, Any]:
 
 def severity_of(code: str) -> Any:
     """That of its kind, unless the case has its own."""
+    return "warning" if is_tolerated(code) else _stated_severity(code)
+
+
+def is_tolerated(code: str) -> bool:
+    """A fault that shipped kernels get away with. It is a warning, except in an answer to an exercise."""
+    return bool(_stated_severity(code) == "tolerated")
+
+
+def _stated_severity(code: str) -> Any:
     kind, _, case = code.partition(".")
     return entry(kind)["cases"].get(case, {}).get("severity", entry(kind)["severity"])
 

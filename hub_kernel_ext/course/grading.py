@@ -77,7 +77,7 @@ def grade_on(exercise: Exercise, main: SourceFile, options: Options, seed: str =
             )
         )
     seconds = options.timeout or exercise.manifest.seconds
-    options = replace(options, timeout=seconds, allowed=frozenset())
+    options = replace(options, timeout=seconds, allowed=frozenset(), is_graded=True)
     cases = exercise.manifest.expanded_cases(exercise.id + seed)
     verdict = Verdict(exercise, options.backend.name, len(cases))
     try:

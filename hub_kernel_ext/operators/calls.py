@@ -34,7 +34,7 @@ _WORKER_CALLS = str(Path(__file__).with_name("worker_calls.py"))
 _NUMBERS = {"int64_t": np.int64, "double": np.float64, "bool": np.bool_}
 _ELEMENTS = {"aclIntArray": np.int64, "aclFloatArray": np.float32, "aclBoolArray": np.bool_}
 # What never-written memory reads as in the simulator: NaN, or -1.
-_UNWRITTEN = 0xFF
+UNWRITTEN = 0xFF
 
 
 def ask_worker(worker: Worker, function: str, *arguments: object, seconds: float) -> Any:
@@ -57,7 +57,7 @@ class AclnnCall:
             raise self.refusal(
                 tr("`{name}` would have the shape {shape}, which cannot be allocated.", name=name, shape=list(shape))
             )
-        array = np.full(size, _UNWRITTEN, np.uint8).view(dtype).reshape(shape)
+        array = np.full(size, UNWRITTEN, np.uint8).view(dtype).reshape(shape)
         return self._blank.setdefault(id(array), array)
 
     def array(self, name: str, value: Any) -> Array:

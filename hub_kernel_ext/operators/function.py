@@ -119,7 +119,7 @@ class _Call:
             project = Project(project.folder, replace(project.options, backend=backend), project.cells)
         package, builder = project.package, Builder([project])
         service = builder if backend.operators.builds_on_demand else None
-        job = Job(package.backend, self.sources, project.options.timeout, service, project.options.allowed)
+        job = Job.under(replace(project.options, backend=package.backend), self.sources, service)
         outcome, workspace = call_both_phases(job, arrays, [package.library], f"aclnn{self.definition.type}", arguments)
         outcome.record.operator = self._choices(builder, workspace)
         return outcome

@@ -5,27 +5,24 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
+from hub_kernel_ext.operators.calls import UNWRITTEN
 from hub_kernel_ext.operators.host import Host
 from hub_kernel_ext.operators.tiling_data import field_orders
 from hub_kernel_ext.records.finding import Finding, make_finding
 from hub_kernel_ext.records.run import RunRecord
+from hub_kernel_ext.runtime.arrays import Array
 from hub_kernel_ext.toolchain.sources import Sources
 
 _STUB = re.compile(
     r"\*\s*(y_shape|context->GetOutputShape\(\w+\))\s*=\s*\*\s*(x1_shape|context->GetInputShape\(0\))\s*;"
 )
-_OF_A_WRONG_SHAPE = ("gm-out-of-bounds", "unwritten-output")
 
 
 def stub_shape(run: RunRecord, host: Sources, inferred: Mapping[str, Any]) -> Iterator[Finding]:
     """For a run whose outputs were allocated as InferShape says, and did not fit the kernel."""
-    misfits = (each for each in run.findings if each.kind in _OF_A_WRONG_SHAPE)
-    names = [
-        name
-        for each in misfits
-        for name in inferred
-        if f"`{name}`" in each.message and hasattr(inferred[name], "shape")
-    ]
+    names = [name for name, array in inferred.items() if isinstance(array, np.ndarray) and _misfits(run, name, array)]
     for file in host.learner_files if names else ():
         if stub := _STUB.search(file.text):
             place = host.place(file.name, file.text.count("\n", 0, stub.start()) + 1)
@@ -33,6 +30,13 @@ def stub_shape(run: RunRecord, host: Sources, inferred: Mapping[str, Any]) -> It
                 "unwritten-output.stub-shape", place, name=names[0], shape=str(list(inferred[names[0]].shape))
             )
             return
+
+
+def _misfits(run: RunRecord, name: str, output: Array) -> bool:
+    """A tail that is left unwritten is a fault of the tiling, and not of the shape."""
+    kinds = {each.kind for each in run.findings if f"`{name}`" in each.message}
+    is_half_empty = "unwritten-output" in kinds and (output.reshape(-1).view(np.uint8) == UNWRITTEN).mean() >= 0.5
+    return "gm-out-of-bounds" in kinds or bool(is_half_empty)
 
 
 def unset_fields(struct: str, host: Host, kernel: Sources) -> Iterator[Finding]:

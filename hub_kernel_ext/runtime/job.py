@@ -9,7 +9,7 @@ from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.toolchain.additions import Service
 from hub_kernel_ext.toolchain.backend import Backend
-from hub_kernel_ext.toolchain.build import Build
+from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.sources import Sources
 
 # The device's own limit comes first, so that it is released before the worker is killed.
@@ -23,11 +23,15 @@ class Job(NamedTuple):
     service: Service | None = None
     allowed: frozenset[str] = frozenset()
     warnings: Sequence[Finding] = ()  # of the build
+    is_graded: bool = False
 
     @classmethod
     def of(cls, build: Build) -> Self:
-        options, service = build.options, build.additions.service
-        return cls(options.backend, build.sources, options.timeout, service, options.allowed, build.warnings())
+        return cls.under(build.options, build.sources, build.additions.service)._replace(warnings=build.warnings())
+
+    @classmethod
+    def under(cls, options: Options, sources: Sources, service: Service | None) -> Self:
+        return cls(options.backend, sources, options.timeout, service, options.allowed, is_graded=options.is_graded)
 
     @property
     def seconds(self) -> float:

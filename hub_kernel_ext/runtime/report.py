@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import msgspec
 
+from hub_kernel_ext import catalogue
 from hub_kernel_ext.base.process import Child
 from hub_kernel_ext.records.finding import Finding, Place, as_allowed, make_finding
 from hub_kernel_ext.records.run import Launch, RunRecord
@@ -51,6 +52,8 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
             finding = _finding(record, names, job)
             if finding.kind in job.allowed and record["id"] not in fatal:
                 finding = as_allowed(finding)
+            elif job.is_graded and catalogue.is_tolerated(finding.code):
+                finding.severity = "error"
             by_id[record["id"]] = finding
             first = by_cause.setdefault((_cause_of(record, finding), finding.severity), finding)
             if finding.kind == "missing-sync":
@@ -65,7 +68,14 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
             written, run.copied_bytes = msgspec.convert(record["allocations"], list[Stripes]), record["copied_bytes"]
         elif record["type"] == "trace" and run.launches:
             run.launches[-1].trace = _trace(record, names)
+    # A race whose values were the same at first is no news beside the error at its line.
+    faulty = {(each.kind, each.place) for each in run.findings if each.is_error}
+    run.findings[:] = [each for each in run.findings if each.is_error or not _is_told_by(each, faulty)]
     return {each.address: each for each in written}
+
+
+def _is_told_by(finding: Finding, faulty: set[tuple[str, Place | None]]) -> bool:
+    return catalogue.is_tolerated(finding.code) and (finding.kind, finding.place) in faulty
 
 
 def _turn(record: Json) -> tuple[float, bool]:

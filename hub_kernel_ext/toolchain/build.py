@@ -30,6 +30,7 @@ class Options:
     operators: Sequence[Path] = ()  # the projects whose aclnn functions the source may call
     auto_sync: bool | None = None  # None leaves it to a project's CMake files, and else to the compiler
     allowed: frozenset[str] = frozenset()  # the kinds of error that are shown as warnings
+    is_graded: bool = False  # faults that are otherwise tolerated are errors
 
     def sources_of(self, main: SourceFile) -> Sources:
         for folder in self.include_folders:

@@ -8,6 +8,7 @@ from cube_models import HERE, product, values, workspace
 from helpers import build, kinds, launch, run_program
 
 from hub_kernel_ext import CompileError
+from hub_kernel_ext.catalogue import is_tolerated
 
 SOURCE = (HERE / "mistakes.asc").read_text()
 MISTAKES = [
@@ -38,7 +39,7 @@ def test_the_mistake_is_named_at_its_line(kernels, name, code, line):
         run = launch(kernels.by_hand[1], *SMALL, np.zeros((16, 16), np.float32), NUMBERS[name])
     else:
         run = launch(kernels.library[4], A, B, BIAS, np.zeros((56, 40), np.float32), NUMBERS[name])
-    errors = [finding for finding in run.findings if finding.is_error]
+    errors = [each for each in run.findings if each.is_error or is_tolerated(each.code)]
     assert (code, line) in {(finding.code, finding.line) for finding in errors}
     assert errors[0].line == line
     assert not re.search(r"[{}?]", errors[0].message)

@@ -47,7 +47,7 @@ PAIRS = [
     ("buffer.DeQue<T>()", "TQue<TPosition::VECIN, sizeof(T)>::queDepth"),
     (
         "std::declval<TPipe>().InitBuffer(buffer, Count<T>{4})",
-        "std::declval<TPipe>().InitBuffer(buffer, 1, Count<T>{4})",
+        "std::declval<TPipe>().InitBuffer(buffer, 1, 1, Count<T>{4})",
     ),
     # Constructors
     ("LocalTensor<T>(cf)", "LocalTensor<half>(cf)"),

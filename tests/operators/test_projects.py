@@ -239,10 +239,10 @@ def test_line_ends_comments_and_spaces_change_nothing():
 
 
 def test_another_chip_builds_with_a_note():
-    y = operator(clamp_project((HOST, '"ascend910b").AddConfig("ascend910_93"', '"ascend310b"')))(X).expect(
+    y = operator(clamp_project((HOST, '"ascend910b").AddConfig("ascend910_93"', '"ascend910"')))(X).expect(
         np.maximum(X, 0)
     )
-    assert "ascend310b. The simulator applies the rules of Atlas A2" in repr(y.run)
+    assert "ascend910. The simulator applies the rules of Atlas A2" in repr(y.run)
 
 
 def test_one_cell_edits_builds_and_calls():

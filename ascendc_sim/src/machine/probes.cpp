@@ -40,6 +40,7 @@ void attend_to_probes(const Instruction& instruction) {
   // The narrow fields of vector instructions have 8 bits.
   const Cut& cut = *core.parts.get<std::optional<Cut>>();
   if (instruction.kind == Instruction::Kind::Vector && cut.bits != 8) return;
+  if (cut.field.substr(0, 5) == "block" && std::string_view(instruction.name).substr(0, 8) != "DataCopy") return;
   core.has_cut_value = false;
   judge(cut, instruction);
 }

@@ -137,6 +137,8 @@ void Scheduler::run_core() {
   (own_code != nullptr ? own_code : core.launch->run_body)(core.launch->body);
   core.hidden_stores.announce_and_forget();
   require_no_stall(core);
+  if (const Registers& left = core.registers; left.mask_mode_set_at.file != nullptr || core.is_initialised)
+    core.launch->machine.counter_mode_left_at = left.mask.counts ? left.mask_mode_set_at : Site{};
   emit<Topic::Flags>(&Listener::kernel_returned, core);
   scheduler.context_.enter_for_good();
 }

@@ -1,6 +1,7 @@
 """Has the front end judge a source, and then compiles it for the simulator."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from hub_kernel_ext.toolchain.operator_definition import OPERATOR_HOST_STANDARD
 from hub_kernel_ext.toolchain.sources import SourceFile
 
 # Of a member that takes the name of a type. The front end has accepted it, as the device compiler does.
-_ONLY_GCC_REFUSES = "changes meaning of"
+_ONLY_GCC_REFUSES = re.compile("changes meaning of")
 
 
 class SimulatedBackend(Backend):
@@ -105,7 +106,7 @@ class SimulatedBackend(Backend):
 def _build(steps: compiling.Steps, explainer: Explainer, run: Runner) -> None:
     for step in steps.for_device():
         succeeded, output = run(step)
-        if not succeeded and _ONLY_GCC_REFUSES in output:
+        if not succeeded and _ONLY_GCC_REFUSES.search(output):
             succeeded, output = run(step._replace(command=[*step.command, "-fpermissive"]))
         if succeeded:
             break

@@ -13,9 +13,7 @@ _NARROW_TYPES, _WIDE_TYPES = {"uint8_t", "uint16_t"}, {"int64_t", "uint64_t", "s
 _NARROW_FIELD = re.compile(
     r"block(Count|Len)|repeatTimes|[ndm]Value|(left|right)Padding|[mn]Size|(src|dst)\w*(Stride|Gap|DValue|RepeatSize)"
 )
-_PARAMETERS = re.compile(
-    r"(DataCopy(Ext)?|\w+Repeat|Nd2Nz|GatherMask|LoadData2[dD]\w*|Mmad)Params|\w+Params(Full|V220)"
-)
+_PARAMETERS = re.compile(r"(DataCopy(Ext)?|\w+Repeat|Nd2Nz|GatherMask|Mmad)Params|\w+Params(Full|V220)")
 _COPY_FIELDS = ("blockCount", "blockLen", "srcStride", "dstStride")
 _ASSERTIONS = {"ASSERT", "ASCENDC_ASSERT"}
 _ENDS_A_STATEMENT = {";", "{", "}", ")", "else"}

@@ -30,6 +30,13 @@ RESULT_IN_UB = """__global__ __cube__ void into_ub(GM_ADDR a, GM_ADDR b) {
   mm.SetTensorB(right);
   mm.IterateAll(LocalTensor<float>(TPosition::VECIN, 0, 256));
 }"""
+ON_BOTH_VECTOR_CORES = (
+    RESULT_IN_UB.replace("__cube__ void into_ub(", "__mix__(1, 2) void twice(GM_ADDR c, GM_ADDR space, ")
+    .replace("M<float, TPosition::VECIN>", "M<float>")
+    .replace("GetSysWorkSpacePtr()", "space")
+    .replace("LocalTensor<float>(TPosition::VECIN, 0, 256)", "result")
+    .replace("TPipe pipe;", "TPipe pipe; GlobalTensor<float> result; result.SetGlobalBuffer((__gm__ float*)c);")
+)
 TILING_REQUESTS = {
     "no-tiling.shape": "",
     "no-tiling.base-alignment": "api.SetShape(64, 64, 64); api.SetFixSplit(24, 16);",
@@ -68,6 +75,9 @@ TRIGGERS = {
     **{code: partial(marked, name, line) for name, code, line in MISTAKES},
     **dict.fromkeys(TILING_REQUESTS, every_tiling_request),
     "core-race.matmul-output": lambda: kernels().library_mixed[1](*operands(), NUMBERS["wrong_offset"], workspace()),
+    "core-race.matmul-twice": lambda: build(MATMUL + ON_BOTH_VECTOR_CORES).twice[1](
+        np.zeros(256, np.float32), workspace(), *SMALL
+    ),
     "gm-invalid-pointer.matmul-workspace": lambda: kernels().library_mixed[2](*operands(), 0, workspace()[:1024]),
     "unsupported.matmul-types": lambda: build(MATMUL + MIXED_TYPES),
     "unsupported.matmul-without-cube": lambda: kernels().library_on_vectors[4](*operands(), 0),

@@ -2,7 +2,7 @@
 #include "machine/flags.h"
 
 #include "checks/core/checks.h"
-#include "machine/machine.h"
+#include "machine/launch.h"
 
 namespace ascendc_sim {
 namespace {
@@ -93,8 +93,6 @@ class FlagCheck : public Listener {
     if (core.flags.any()) report_left_set(core);
     if (core.registers.atomic != Atomic::None) Finding("flag-misuse.atomic-left-on", core.registers.atomic_set_at);
     if (core.registers.mask.counts) Finding("flag-misuse.counter-left-on", core.registers.mask_mode_set_at);
-    if (core.registers.mask_mode_set_at.file != nullptr || core.is_initialised)
-      core.launch->machine.counter_mode_left_at = core.registers.mask.counts ? core.registers.mask_mode_set_at : Site{};
   }
 
   void report_left_set(const Core& core) {

@@ -14,7 +14,7 @@ Clocks Order::after_all_of(const Core& core, pipe_t pipe) const {
   Clocks clocks = known_[pipe];
   clocks.time = kLanes == static_cast<uint32_t>(pipe) ? Clocks::Times{} + core.last_issued[pipe] : clocks.time;
   const uint32_t also = pipe == PIPE_S ? kScalarStores : PIPE_S;
-  clocks.time = (kLanes == 0) | (kLanes == also) ? Clocks::Times{} + core.clock : clocks.time;
+  clocks.time = ((kLanes == 0) | (kLanes == also)) ? Clocks::Times{} + core.clock : clocks.time;
   return clocks;
 }
 

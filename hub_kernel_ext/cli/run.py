@@ -12,8 +12,8 @@ from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.storage import JsonOutput
 from hub_kernel_ext.base.words import documented, tr, tr_later
-from hub_kernel_ext.cells.building import linked
 from hub_kernel_ext.cells.choices import allowed_kinds, auto_sync_option
+from hub_kernel_ext.cells.programs import program_of
 from hub_kernel_ext.cells.rehearsals import run_program
 from hub_kernel_ext.cli.options import (
     AllowOption,
@@ -30,9 +30,7 @@ from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import Launch
 from hub_kernel_ext.runs.finishing import run_of
 from hub_kernel_ext.runtime.program import Program
-from hub_kernel_ext.toolchain.additions import Target
-from hub_kernel_ext.toolchain.build import Build, Options
-from hub_kernel_ext.toolchain.sources import SourceFile
+from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.views.chrome_trace import TRACE_FILE
 from hub_kernel_ext.views.route import route_caveats
 
@@ -89,8 +87,7 @@ def run(
             allowed=allowed_kinds(allow),
         )
         backend = options.backend.name
-        sources = options.sources_of(SourceFile.of_paths([*others, file]) if others else SourceFile.of_path(file))
-        build = linked(Build(sources, Target.PROGRAM, options))
+        build = program_of(file, others or (), options)
         result = run_of(run_program(Program(build, arguments or ()), capture=False))
         findings, launches, status = result.findings, result.launches, int(result.failed)
         backend = result.backend

@@ -32,11 +32,13 @@ class Options:
     allowed: frozenset[str] = frozenset()  # the kinds of error that are shown as warnings
     is_graded: bool = False  # faults that are otherwise tolerated are errors
 
-    def sources_of(self, main: SourceFile) -> Sources:
+    def sources_of(self, main: SourceFile, *libraries: Path) -> Sources:
         for folder in self.include_folders:
             if not folder.is_dir():
                 raise UsageError(tr("-I {folder}: there is no such folder.", folder=folder))
-        return Sources(main, [folder.absolute() for folder in self.include_folders], self.backend.library_folders())
+        return Sources(
+            main, [folder.absolute() for folder in self.include_folders], [*self.backend.library_folders(), *libraries]
+        )
 
 
 @dataclass

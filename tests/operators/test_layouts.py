@@ -91,3 +91,8 @@ def test_a_slip_on_the_host_is_named(workspace, change, code, file, text):
 def test_on_a_board_the_tiling_function_may_read_an_input(workspace):
     folder = clamp_project(READS_ITS_INPUT)
     operator(folder, line="--soc Ascend310B1 --run None")(X[60:][::-1].copy()).expect(np.full(40, 2, np.float32))
+
+
+def test_a_table_may_follow_the_tiling_struct(workspace):
+    appends = "tiling->min = min; const int table[8] = {}; context->GetRawTilingData()->Append(table, 8);"
+    clamps(clamp_project((HOST, "tiling->min = min;", appends)))

@@ -28,6 +28,7 @@ struct OperatorContext {
   const uint8_t* tiling = nullptr;
   size_t tiling_bytes = 0;
   std::string tiling_struct;
+  uint64_t tiling_struct_bytes = 0;
 };
 
 // Where cores meet. It is free again once all of its receivers have claimed it.

@@ -330,6 +330,7 @@ void plan_launch(Plan& plan, HostCall& call, Site site) {
   const uint64_t workspace_bytes = call.workspaces[0];
   const auto* data = static_cast<const uint8_t*>(call.data.GetData());
   plan.then([=, workspace = plan.workspace(workspace_bytes), blocks = call.blocks, struct_name = call.struct_name,
+             struct_bytes = call.struct_bytes,
              tiling = std::vector<uint8_t>(data, data + call.data.GetDataSize())](Execution& execution) {
     std::vector<uint8_t*> arguments;
     for (const KernelParameter& parameter : parameters) arguments.push_back(parameter.address(execution));
@@ -345,6 +346,7 @@ void plan_launch(Plan& plan, HostCall& call, Site site) {
     context.tiling = arguments.emplace_back(execution.upload(tiling.data(), tiling.size()));
     context.tiling_bytes = tiling.size();
     context.tiling_struct = struct_name;
+    context.tiling_struct_bytes = struct_bytes;
     entry(blocks, execution.stream, execution.site, arguments.data());
     copy_written(*workspace + system_bytes, context.user_workspace, user_bytes);
     context = {};

@@ -223,7 +223,7 @@ void* TilingContext::use_struct(size_t bytes, const char* signature) {
   const std::string_view text = signature;
   const size_t name = text.rfind("T = ") + 4;
   call_.struct_name = text.substr(name, text.size() - name - 1);
-  call_.data.SetDataSize(bytes);
+  call_.data.SetDataSize(call_.struct_bytes = bytes);
   return call_.data.GetData();
 }
 

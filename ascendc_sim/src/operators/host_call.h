@@ -38,6 +38,7 @@ struct HostCall {
 
   gert::TilingData data;
   std::string struct_name;
+  size_t struct_bytes = 0;  // more may be appended
   uint32_t blocks = 0;
   uint64_t key = 0;
   Site blocks_site = {}, key_site = {};

@@ -63,7 +63,7 @@ void read_tiling_data(void* into, size_t bytes, const void* tiling, size_t offse
   const bool is_same_struct = address == sent.tiling && unqualified(name) == unqualified(sent.tiling_struct);
   if (sent.tiling != nullptr && (address < sent.tiling || address > sent.tiling + sent.tiling_bytes)) {
     Finding("bad-parameter.tiling-pointer", site);
-  } else if (has < int64_t(offset + bytes) || (is_same_struct && bytes != sent.tiling_bytes)) {
+  } else if (has < int64_t(offset + bytes) || (is_same_struct && bytes != sent.tiling_struct_bytes)) {
     Finding("bad-parameter.tiling-size", site)
         .with("name", name)
         .with("bytes", offset + bytes)

@@ -1,5 +1,6 @@
 """The `ascendc-hub` command. Each subcommand lives in a module of its own."""
 
+import io
 import sys
 
 import typer
@@ -31,6 +32,8 @@ app.command()(doctor.doctor)
 
 def main() -> None:
     skip_iri_grammars()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         working_folder()
         app()

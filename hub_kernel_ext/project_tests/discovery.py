@@ -79,7 +79,7 @@ def _names_in(folder: Path) -> list[str]:
 
 def _cases_at(path: Path, project: Project) -> Iterator[Case]:
     if path.is_file():
-        yield from msopst.cases_in(path, project) if path.suffix == ".json" else ()
+        yield from msopst.cases_in(path, project) if path.suffix.lower() == ".json" else ()
         for kind in (invocation, harness):
             yield from (each for each in kind.cases_in(path.parent, path.parent.name, project) if each.path == path)
         return
@@ -89,5 +89,5 @@ def _cases_at(path: Path, project: Project) -> Iterator[Case]:
         name = folder.name if folder == path else folder.relative_to(path).as_posix()
         yield from invocation.cases_in(folder, name, project)
         yield from harness.cases_in(folder, name, project)
-        for file in filter(Path.is_file, sorted(folder.glob("*.json"))):
+        for file in filter(Path.is_file, sorted(folder.glob("*.[jJ][sS][oO][nN]"))):
             yield from msopst.cases_in(file, project)

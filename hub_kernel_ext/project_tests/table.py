@@ -1,5 +1,6 @@
 """The results, as text."""
 
+import io
 from collections import Counter
 from collections.abc import Sequence
 
@@ -21,7 +22,8 @@ def print_table(rows: Sequence[tuple[Case, Result]], soc: str) -> None:
     table = Table(tr("Case"), tr("Verdict"), tr("Findings"), tr("Estimate"), box=None, pad_edge=False)
     for case, result in rows:
         table.add_row(*map(Text, (case.name, tr(result.verdict.value), _kinds(result), _estimate(result))))
-    Console(width=1000).print(table)
+    Console(file=(text := io.StringIO()), width=1000).print(table)
+    print(*map(str.rstrip, text.getvalue().splitlines()), sep="\n")
     counts = Counter(result.verdict for _, result in rows)
     print(f"\n{soc}:", commas(f"{count} {tr(verdict.value)}" for verdict, count in counts.items()))
 

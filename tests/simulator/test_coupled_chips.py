@@ -102,6 +102,13 @@ def test_on_the_board_the_host_reaches_device_memory():
     assert kinds(run_program(SHARES, f"{CARD} -DWAITS=1")) == ["gm-invalid-pointer"]
 
 
+def test_on_the_board_a_file_is_read_into_device_memory():
+    reads = SHARES.replace("*value = 21;", 'fread(value, 4, 1, fmemopen((void*)"\\x15\\0\\0", 4, "r"));')
+    run = run_program(reads, f"{BOARD} -DWAITS=1")
+    assert (run.stdout, run.findings) == ("42", [])
+    assert kinds(run_program(SHARES.replace("*value = 21;", ""), f"{BOARD} -DWAITS=1")) == ["uninitialized"]
+
+
 @pytest.mark.parametrize("soc", [BOARD, CARD])
 def test_one_core_multiplies_and_computes(soc):
     a, b = np.random.default_rng(0).integers(-3, 4, (2, 32, 32)).astype(np.float16)

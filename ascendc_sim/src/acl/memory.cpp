@@ -142,7 +142,8 @@ aclError copy_memory(const AclCall& call, void* dst, size_t capacity, const void
   from.use(call, stream, false);
   to.use(call, stream, true);
   if (from.allocation != nullptr) {
-    if (to.allocation == nullptr) warn_of_unwritten(call, from);
+    from.allocation->inspect_seal();
+    if (to.allocation == nullptr || the_machine().chip.shares_memory_with_host) warn_of_unwritten(call, from);
     from.allocation->fill_unwritten(from.offsets(), the_machine().settings.fresh_byte);
   }
   if (to.allocation != nullptr) to.allocation->note_write(to.offsets());
@@ -173,11 +174,12 @@ aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy) {
   ASC_ACL_CALL;
   ASC_RETURN_IF_FAILED(call.need(pointer, "devPtr"));
   ASC_RETURN_IF_FAILED(call.need_context());
-  const Allocation* allocation = bytes > 0 ? device_memory().allocate(bytes, call.site) : nullptr;
+  Allocation* allocation = bytes > 0 ? device_memory().allocate(bytes, call.site) : nullptr;
   if (allocation == nullptr) {
     refuse_size(call, bytes);
     return last_error();
   }
+  if (the_machine().chip.shares_memory_with_host) allocation->seal();
   *pointer = allocation->base;
   return ACL_SUCCESS;
 }

@@ -22,7 +22,24 @@ void* pointer(uint64_t address) { return reinterpret_cast<void*>(address); }
 
 }  // namespace
 
+static constexpr uint8_t kSeal[] = {0xA7, 0x5E, 0xC3, 0xFF, 0x19, 0x8D, 0xF6, 0xFF};
+
+void Allocation::seal() {
+  std::memcpy(base, kSeal, std::min<size_t>(bytes, sizeof kSeal));
+  is_sealed = true;
+}
+
+void Allocation::inspect_seal() {
+  if (!is_sealed || freed) return;
+  written.for_each_gap({0, std::min<int64_t>(bytes, sizeof kSeal)}, [&](Range gap) {
+    is_sealed &= std::memcmp(base + gap.begin, kSeal + gap.begin, gap.size()) == 0;
+  });
+  if (!is_sealed) note_write({0, bytes});
+}
+
 void Allocation::fill_unwritten(Range range, uint8_t fresh_byte) {
+  inspect_seal();
+  is_sealed &= range.begin >= int64_t{sizeof kSeal};
   written.for_each_gap(range, [&](Range gap) { std::memset(base + gap.begin, fresh_byte, gap.size()); });
 }
 

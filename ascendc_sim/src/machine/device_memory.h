@@ -31,12 +31,18 @@ struct Allocation {
   uint64_t launch = 0;
   uint32_t slot = 0;
 
+  bool is_sealed = false;
+
   Phrase shown_name() const;
 
   void note_write(Range range) {
     written.add(range);
     if (changed) changed->add(range);
   }
+
+  // On a board, the C library can read a file into device memory, and no hook sees that. A broken seal shows it.
+  void seal();
+  void inspect_seal();
 
   // Filled when it is first read, so that an allocation costs nothing until then.
   void fill_unwritten(Range range, uint8_t fresh_byte);
@@ -57,6 +63,9 @@ class DeviceMemory {
   Allocation* allocation_near(uint64_t address);
 
   const std::map<uint64_t, Allocation>& allocations() const { return blocks_; }
+  void inspect_seals() {
+    for (auto& [address, allocation] : blocks_) allocation.inspect_seal();
+  }
   uint64_t bytes_in_use() const { return in_use_; }
   Range arena() const { return {static_cast<int64_t>(base_), static_cast<int64_t>(base_ + size_)}; }
 

@@ -3,6 +3,7 @@
 namespace ascendc_sim {
 
 void Machine::run(Launch& launch) {
+  if (chip.shares_memory_with_host) memory().inspect_seals();
   launch.listeners = audience_->listeners_for(launch);
   for (LaunchListener* listener : launch.listeners) listener->launch_began(launch);
   scheduler.run(launch);

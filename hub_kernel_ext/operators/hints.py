@@ -33,10 +33,12 @@ def stub_shape(run: RunRecord, host: Sources, inferred: Mapping[str, Any]) -> It
 
 
 def _misfits(run: RunRecord, name: str, output: Array) -> bool:
-    """A tail that is left unwritten is a fault of the tiling, and not of the shape."""
-    kinds = {each.kind for each in run.findings if f"`{name}`" in each.message}
-    is_half_empty = "unwritten-output" in kinds and (output.reshape(-1).view(np.uint8) == UNWRITTEN).mean() >= 0.5
-    return "gm-out-of-bounds" in kinds or bool(is_half_empty)
+    """An unwritten tail, a kernel that writes nothing, and an overrun of the inputs too are faults of the tiling."""
+    overruns = [each for each in run.findings if each.kind == "gm-out-of-bounds"]
+    if overruns:
+        return all(f"`{name}`" in each.message for each in overruns)
+    is_unwritten = any(each.kind == "unwritten-output" for each in run.findings)
+    return is_unwritten and bool(0.5 <= (output.reshape(-1).view(np.uint8) == UNWRITTEN).mean() < 1)
 
 
 def unset_fields(struct: str, host: Host, kernel: Sources) -> Iterator[Finding]:

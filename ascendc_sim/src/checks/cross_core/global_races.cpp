@@ -186,6 +186,16 @@ class GlobalRaceCheck : public LaunchListener {
     if (2 * list.length >= kFirstCompaction << list.compactions) ++list.compactions;
   }
 
+  bool has_stored(uint32_t core, const Allocation& allocation, Range range) {
+    const std::vector<List>& stores = state_of(histories_, allocation)[static_cast<int>(Use::Write)];
+    const int64_t page = range.begin / kPageBytes, offset = range.begin % kPageBytes;
+    for (uint32_t at = stores.empty() ? 0 : stores[page].head; at != 0; at = records_[at].next) {
+      if (records_[at].stamp.core == core && records_[at].span.begin <= offset && offset < records_[at].span.end)
+        return true;
+    }
+    return false;
+  }
+
   void report(const Instruction& instruction, const Access& access, const Stamp& earlier, Use use, bool shares_bytes,
               Range where) {
     const Launch& launch = *instruction.core.launch;
@@ -210,8 +220,9 @@ class GlobalRaceCheck : public LaunchListener {
       if (flag && !is_same)
         finding.with("id", flag->id).with("flag", flag->site).with("flag_pipe", name_of(flag->pipe));
     };
-    // A store that changes nothing cannot change what another core has read either.
-    const bool may_be_harmless = access.use == Use::Write && (use == Use::Write || (use == Use::Read && !is_own));
+    // Cores that do the same work also read back what they have stored. A value left by an earlier launch is luck.
+    const bool is_read_back = use == Use::Read && !is_own && has_stored(earlier.core, allocation, where);
+    const bool may_be_harmless = access.use == Use::Write && (use == Use::Write || is_read_back);
     if (!shares_bytes || !may_be_harmless) return tell(false);
     rewrites_.add(allocation.base + where.begin, where.size(), tell);
   }

@@ -5,6 +5,7 @@
 #include "ascendc_sim/pipe.h"
 
 enum QuantMode_t { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8 };
+enum class pad_t { PAD_NONE };
 
 namespace AscendC {
 
@@ -125,7 +126,7 @@ void fixpipe(const Global& dst, const Local& src, Conversion how, const AscendC:
              Site site);
 void fixpipe(const Local& dst, const Local& src, Conversion how, const AscendC::DataCopyCO12DstParams& params,
              Site site);
-void undocumented_fixpipe(Site site);
+void refuse_on_a_cube(const char* name, Site site);
 void configure_fixpipe(const Local& scales, bool clears_unit_flags, Site site);
 
 template <typename C, typename A, typename B>
@@ -212,7 +213,53 @@ struct FixpipeParams {
 
 template <template <typename> class Dst, typename T, typename U, typename S>
 ASC_API void Fixpipe(const Dst<T>&, const LocalTensor<U>&, const FixpipeParams<S>&, ASC_SITE) {
-  ascendc_sim::undocumented_fixpipe(site);
+  ascendc_sim::refuse_on_a_cube("FixpipeParams", site);
+}
+
+template <template <typename> class Dst, typename T, typename U, typename S>
+ASC_API void Fixpipe(const Dst<T>&, const LocalTensor<U>&, const LocalTensor<uint64_t>&, const FixpipeParams<S>&,
+                     ASC_SITE) {
+  ascendc_sim::refuse_on_a_cube("FixpipeParams", site);
+}
+
+// The 310P's copy out of L0C. Kernels for several chips name it too.
+enum class BlockMode : uint8_t {
+  BLOCK_MODE_NORMAL,
+  BLOCK_MODE_MATRIX,
+  BLOCK_MODE_VECTOR,
+  BLOCK_MODE_SMALL_CHANNEL,
+  BLOCK_MODE_DEPTHWISE
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+struct DataCopyEnhancedParams {
+  DataCopyEnhancedParams() = default;
+  ASC_API DataCopyEnhancedParams(BlockMode mode, DeqScale scale, uint64_t value, uint8_t store, bool relu, pad_t pad,
+                                 uint64_t filler)
+      : blockMode(mode),
+        deqScale(scale),
+        deqValue(value),
+        sidStoreMode(store),
+        isRelu(relu),
+        padMode(pad),
+        padValue(filler) {}
+
+  BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+  DeqScale deqScale = DeqScale::DEQ_NONE;
+  uint64_t deqValue = 0;
+  uint8_t sidStoreMode = 0;
+  bool isRelu = false;
+  pad_t padMode = pad_t::PAD_NONE;
+  uint64_t padValue = 0, deqTensorAddr = 0;
+};
+
+template <template <typename> class Dst, template <typename> class Src, typename T, typename U>
+ASC_API void DataCopy(const Dst<T>& dst, const Src<U>& src, const DataCopyParams& params,
+                      const DataCopyEnhancedParams& enhanced, ASC_SITE) {
+  if constexpr (ascendc_sim::kIsOneOf<T, U>) {
+    if (enhanced.blockMode == BlockMode::BLOCK_MODE_NORMAL) return DataCopy(dst, src, params, site);
+  }
+  ascendc_sim::refuse_on_a_cube("DataCopyEnhancedParams", site);
 }
 #undef ASC_FIXPIPE
 

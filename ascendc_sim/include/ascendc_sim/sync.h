@@ -101,7 +101,10 @@ ASC_API void CrossCoreWaitFlag(uint16_t flagId, ASC_SITE) {
   ascendc_sim::cross_core_wait(flagId, site);
 }
 
-// Their older names.
+// The scheduler needs no address here.
+ASC_API void SetSyncBaseAddr(uint64_t) {}
+
+// Older names of the two calls for flags.
 template <pipe_t pipe, uint8_t modeId = 2>
 ASC_API void NotifyEvent(uint16_t flagId, ASC_SITE) {
   CrossCoreSetFlag<modeId, pipe>(flagId, site);

@@ -27,6 +27,9 @@ constexpr void default_kernel_type(KernelMetaType) {}
 constexpr void kernel_type_of_key(uint64_t, KernelMetaType) {}
 }  // namespace ascendc_sim
 
+// Fetches instructions ahead, which changes no result.
+#define PRELOAD(length) static_cast<void>(length)
+
 #define KERNEL_TASK_TYPE_DEFAULT(type) ::ascendc_sim::default_kernel_type(type)
 
 namespace AscendC {

@@ -110,8 +110,8 @@ void send_to_cube(const Global& passage, const Local& tensor, const char* call, 
 
 }  // namespace
 
-void undocumented_fixpipe(Site site) {
-  if (core_at(site).has_cube()) refuse_as_not_simulated("FixpipeParams", site);
+void refuse_on_a_cube(const char* name, Site site) {
+  if (core_at(site).has_cube()) refuse_as_not_simulated(name, site);
 }
 
 void MatmulObject::restart() {

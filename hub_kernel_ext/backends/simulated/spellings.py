@@ -55,8 +55,19 @@ def _core_type_edits(tokens: list[Token]) -> Iterator[Edit]:
             yield blank(tokens[opening - 1])
 
 
+def _bfloat16_edits(tokens: list[Token]) -> Iterator[Edit]:
+    """To the device compiler the two are one type."""
+    return (Edit(token.start, token.end, "bfloat16_t") for token in tokens if token.text == "__bf16")
+
+
 # By a token without which they have nothing to do.
-_RULES = {"<<<": launch_edits, '"C"': _linkage_edits, "aicore": _side_list_edits, "g_coreType": _core_type_edits}
+_RULES = {
+    "<<<": launch_edits,
+    '"C"': _linkage_edits,
+    "aicore": _side_list_edits,
+    "g_coreType": _core_type_edits,
+    "__bf16": _bfloat16_edits,
+}
 
 
 def sided_calls(file: SourceFile, sources: Sources) -> list[Token]:

@@ -81,7 +81,8 @@ bool is_built_in_variable(int64_t address) {
 [[gnu::noinline]] void touch_in_kernel(Core& core, int64_t address, uint32_t bytes, Use use, Site site) {
   Allocation* allocation = core.launch->machine.memory().allocation_near(address);
   if (allocation == nullptr && memory_at(core, address) == Hardware::GM) {
-    if (is_built_in_variable(address)) return;
+    // A core starts by copying the kernel's parameters, for which the compiler may call memcpy.
+    if (is_built_in_variable(address) || address == reinterpret_cast<int64_t>(core.launch->body)) return;
     if (core.overflows_stack(reinterpret_cast<void*>(address)) || segment_of(core, address).size() > 0) return;
   }
   const Range addresses{address, address + bytes};

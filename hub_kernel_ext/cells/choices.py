@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from hub_kernel_ext import catalogue
 from hub_kernel_ext.base.errors import UsageError
-from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.runs.expecting import known_kind
 
 _SWITCH = {"on": True, "off": False}
 
@@ -16,14 +16,4 @@ def auto_sync_option(text: str | None) -> bool | None:
 
 
 def allowed_kinds(given: Iterable[str] | None) -> frozenset[str]:
-    kinds = [kind.strip() for text in given or () for kind in text.split(",")]
-    for kind in kinds:
-        if kind not in (known := catalogue.kinds()):
-            raise UsageError(
-                tr(
-                    "There is no kind of finding called {kind!r}. The kinds are {known}.",
-                    kind=kind,
-                    known=commas(known),
-                )
-            )
-    return frozenset(kinds)
+    return frozenset(known_kind(kind.strip()) for text in given or () for kind in text.split(","))

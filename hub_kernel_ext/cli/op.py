@@ -10,7 +10,6 @@ from typer import Argument, Exit, Option, Typer
 from hub_kernel_ext.backends import choose_backend
 from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.words import documented, tr
-from hub_kernel_ext.cells.choices import allowed_kinds, auto_sync_option
 from hub_kernel_ext.cli.options import (
     AllowOption,
     AutoSyncOption,
@@ -20,9 +19,8 @@ from hub_kernel_ext.cli.options import (
     FoldersOption,
     SocOption,
     TimeoutOption,
+    options_of,
 )
-from hub_kernel_ext.toolchain.backend import Backend
-from hub_kernel_ext.toolchain.build import Options
 
 app = Typer(help=tr("Make, build and test operator projects."), no_args_is_help=True)
 
@@ -59,7 +57,7 @@ def build(
 ) -> None:
     from hub_kernel_ext.operators.project import Project
 
-    project = Project(folder, _options(choose_backend(backend, soc, cann), defines, folders, auto_sync, allow))
+    project = Project(folder, options_of(choose_backend(backend, soc, cann), defines, folders, auto_sync, allow))
     for warning in project.build():
         print(warning.text(), end="\n\n", file=sys.stderr)
     for remark in project.remarks:
@@ -96,7 +94,7 @@ def test(
     from hub_kernel_ext.project_tests import discovery, table
     from hub_kernel_ext.project_tests.case import Verdict
 
-    options = _options(choose_backend(backend, soc, cann), defines, folders, auto_sync, allow)
+    options = options_of(choose_backend(backend, soc, cann), defines, folders, auto_sync, allow)
     project = Project(discovery.project_in(folder), replace(options, timeout=timeout_option(timeout)))
     found = discovery.cases_of(project, cases or ())
     for remark in project.remarks:
@@ -108,15 +106,3 @@ def test(
     table.print_table(rows, project.options.backend.soc)
     verdicts = {result.verdict for _, result in rows}
     raise Exit(2 if Verdict.NOT_BUILT in verdicts else int(not verdicts <= {Verdict.PASSED, Verdict.UNCHECKED}))
-
-
-def _options(
-    backend: Backend,
-    defines: list[str] | None,
-    folders: list[Path] | None,
-    auto_sync: str | None,
-    allow: list[str] | None,
-) -> Options:
-    return Options(
-        backend, defines or (), folders or (), auto_sync=auto_sync_option(auto_sync), allowed=allowed_kinds(allow)
-    )

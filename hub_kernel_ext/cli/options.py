@@ -6,6 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.cells.choices import allowed_kinds, auto_sync_option
+from hub_kernel_ext.toolchain.backend import Backend
+from hub_kernel_ext.toolchain.build import Options
 
 BackendOption = Annotated[
     str | None, Option("--backend", metavar="auto|sim|npu", help=tr("Default auto: the NPU where one works."))
@@ -30,3 +33,15 @@ AutoSyncOption = Annotated[
 AllowOption = Annotated[
     list[str] | None, Option("--allow", metavar="KIND", help=tr("Show this kind of error as a warning, and go on."))
 ]
+
+
+def options_of(
+    backend: Backend,
+    defines: list[str] | None,
+    folders: list[Path] | None,
+    auto_sync: str | None,
+    allow: list[str] | None,
+) -> Options:
+    return Options(
+        backend, defines or (), folders or (), auto_sync=auto_sync_option(auto_sync), allowed=allowed_kinds(allow)
+    )

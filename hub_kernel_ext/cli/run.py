@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,6 @@ from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.storage import JsonOutput
 from hub_kernel_ext.base.words import documented, tr, tr_later
-from hub_kernel_ext.cells.choices import allowed_kinds, auto_sync_option
 from hub_kernel_ext.cells.programs import program_of
 from hub_kernel_ext.cells.rehearsals import run_program
 from hub_kernel_ext.cli.options import (
@@ -24,13 +24,13 @@ from hub_kernel_ext.cli.options import (
     FoldersOption,
     SocOption,
     TimeoutOption,
+    options_of,
 )
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import Launch
 from hub_kernel_ext.runs.finishing import run_of
 from hub_kernel_ext.runtime.program import Program
-from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.views.chrome_trace import TRACE_FILE
 from hub_kernel_ext.views.route import route_caveats
 
@@ -77,15 +77,8 @@ def run(
     launches: list[Launch] = []
     try:
         seconds = timeout_option(timeout)
-        options = Options(
-            choose_backend(backend, soc, cann, no_check=no_check),
-            defines or (),
-            folders or (),
-            seconds,
-            operators=operators or (),
-            auto_sync=auto_sync_option(auto_sync),
-            allowed=allowed_kinds(allow),
-        )
+        options = options_of(choose_backend(backend, soc, cann, no_check=no_check), defines, folders, auto_sync, allow)
+        options = replace(options, timeout=seconds, operators=operators or ())
         backend = options.backend.name
         build = program_of(file, others or (), options)
         result = run_of(run_program(Program(build, arguments or ()), capture=False))

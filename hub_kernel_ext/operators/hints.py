@@ -47,6 +47,8 @@ def unset_fields(struct: str, host: Host, kernel: Sources) -> Iterator[Finding]:
     A macro that pastes the names of setters hides which are set.
     """
     struct, sources = struct.rpartition("::")[2], host.build.sources
+    if any(re.search(r"set_\s*##", file.text) for file in sources.learner_files):
+        return
     described = next((each for each in host.tiling_classes.values() if each["name"] == struct), None)
     if described:
         fields = [each["name"] for each in described["fields"] if "nested" not in each and not each["count"]]
@@ -54,11 +56,8 @@ def unset_fields(struct: str, host: Host, kernel: Sources) -> Iterator[Finding]:
         found = [(order, sources.file(place.file)) for order, place in field_orders(struct, sources) if place]
         fields = [name for order, file in found for name in order if file and not _has_a_value(name, file.text)]
     codes = [file.tokens.code for file in sources.learner_files]
-    named = {token.text for code in codes for before, token in pairwise(code) if before.text in (".", "->")}
-    named = {name.removeprefix("set_") for name in named}
-    if any(re.search(r"set_\s*##", file.text) for file in sources.learner_files):
-        return
-    unset = set(fields) - named
+    members = (token.text for code in codes for before, token in pairwise(code) if before.text in (".", "->"))
+    unset = set(fields) - {name.removeprefix("set_") for name in members}
     # A plain struct of which no field is named has been filled all at once.
     for file in kernel.learner_files if described or len(unset) < len(fields) else ():
         for before, token in pairwise(file.tokens.code) if not unset.isdisjoint(file.tokens.names) else ():

@@ -2,16 +2,15 @@
 
 import re
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.operators.builder import Builder
+from hub_kernel_ext.operators.keys import macro_calls
 from hub_kernel_ext.operators.project import Project
 from hub_kernel_ext.toolchain.additions import Additions
 from hub_kernel_ext.toolchain.build import Build
-from hub_kernel_ext.toolchain.sources import Sources
 
 
 def with_operators(build: Build, quietly: bool) -> Build:
@@ -34,15 +33,9 @@ def with_operators(build: Build, quietly: bool) -> Build:
     support = options.backend.operators
     libraries = [project.package.library for project in projects]
     own = {f"aclnn{name}" for project in projects for name in project.kernels}
-    if sources.includes_from("aclnnop/") or set(_called_by_name(sources)) - own:
+    by_name = {call[0] for call in macro_calls(sources, "EXEC_NPU_CMD") if call and re.match("aclnn[A-Z]", call[0])}
+    if sources.includes_from("aclnnop/") or by_name - own:
         libraries += support.built_ins()
     flags = [*(f"-I{project.package.include}" for project in projects), *support.link_flags(libraries)]
     service = Builder(projects) if projects and support.builds_on_demand else None
     return replace(build, options=options, additions=Additions(flags=flags, service=service))
-
-
-def _called_by_name(sources: Sources) -> Iterator[str]:
-    for file in sources.learner_files if sources.mentions("EXEC_NPU_CMD") else ():
-        for macro, name in zip(file.tokens.code, file.tokens.code[2:], strict=False):
-            if macro.text == "EXEC_NPU_CMD" and re.match("aclnn[A-Z]", name.text):
-                yield name.text

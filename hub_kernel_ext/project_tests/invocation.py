@@ -11,13 +11,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.cells.building import linked
 from hub_kernel_ext.cells.rehearsals import run_program
 from hub_kernel_ext.operators import cmake
 from hub_kernel_ext.operators.project import Project
 from hub_kernel_ext.project_tests.case import Case, Result, Verdict
-from hub_kernel_ext.project_tests.scripts import copy_of, lacks_a_package, last_lines, run_script, verdict_of
+from hub_kernel_ext.project_tests.scripts import copy_of, lacks_a_package, last_lines, run_script, stopped, verdict_of
 from hub_kernel_ext.runtime.program import Program
 from hub_kernel_ext.toolchain.additions import Target
 from hub_kernel_ext.toolchain.build import Build
@@ -93,7 +92,7 @@ def _run(folder: Path, sources: list[Path], project: Project) -> Result:
         for words in _calls(copy, _GENERATOR):
             ended_well, output = run_script(words, copy, seconds)
             if not ended_well:
-                return Result(Verdict.NOT_RUN, _stopped(words, output))
+                return Result(Verdict.NOT_RUN, stopped(words[0], output))
         is_below = any('"../' in line for file in build.sources.learner_files for line in file.lines if "#" not in line)
         run = run_program(Program(build, folder=copy / "output" if is_below else copy)).record
         checkers = _calls(copy, _CHECKER)
@@ -105,12 +104,8 @@ def _run(folder: Path, sources: list[Path], project: Project) -> Result:
         for words in checkers:
             ended_well, output = run_script(words, copy, seconds)
             if lacks_a_package(output):
-                return Result.of(run, Verdict.UNCHECKED, _stopped(words, output))
+                return Result.of(run, Verdict.UNCHECKED, stopped(words[0], output))
             verdict = verdict_of(output, read_source(copy / words[0])) if ended_well else Verdict.FAILED
             if verdict is not Verdict.PASSED:
                 return Result.of(run, verdict, last_lines(output))
     return Result.of(run, Verdict.PASSED)
-
-
-def _stopped(words: list[str], output: str) -> str:
-    return tr("{script} stopped:\n{output}", script=Path(words[0]).name, output=last_lines(output))

@@ -19,7 +19,7 @@ from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.operators.function import operators_of
 from hub_kernel_ext.operators.project import Project
 from hub_kernel_ext.project_tests.case import Case, Result, Verdict
-from hub_kernel_ext.project_tests.scripts import last_lines, run_script
+from hub_kernel_ext.project_tests.scripts import run_script, stopped
 from hub_kernel_ext.runtime.arrays import Array, dtype_named, is_floating
 from hub_kernel_ext.toolchain.sources import read_source
 
@@ -145,7 +145,7 @@ def _expected(entry: _Entry, arguments: dict[str, Any], folder: Path, seconds: f
         (values := Path(scratch, "values")).write_bytes(pickle.dumps(arguments))
         ended_well, output = run_script([_EXPECTER, script, function or script.stem, values], Path(scratch), seconds)
         if not ended_well:
-            raise UsageError(tr("{script} stopped:\n{output}", script=script.name, output=last_lines(output)))
+            raise UsageError(stopped(script, output))
         return list(pickle.loads(values.read_bytes()))
 
 

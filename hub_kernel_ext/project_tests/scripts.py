@@ -68,3 +68,7 @@ def lacks_a_package(output: str) -> bool:
 
 def last_lines(output: str) -> str:
     return "\n".join(line[:200] for line in output.strip().splitlines()[-_SHOWN_LINES:])
+
+
+def stopped(script: str | Path, output: str) -> str:
+    return tr("{script} stopped:\n{output}", script=Path(script).name, output=last_lines(output))

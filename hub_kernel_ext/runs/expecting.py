@@ -21,16 +21,20 @@ def expecting(kind: str) -> AbstractContextManager[None]:
     The kind "mismatch" stands for wrong values. The block runs on the simulator, also where there is an NPU.
     """
     return _expecting(
-        _known(kind), tr("If you have mended the kernel, all is well: take away the `with expecting` line.")
+        known_kind(kind, _WRONG_VALUES),
+        tr("If you have mended the kernel, all is well: take away the `with expecting` line."),
     )
 
 
 def expecting_by_option(kind: str | None) -> AbstractContextManager[None]:
-    return _expecting(_known(kind), tr("If you mended it, remove --expect.")) if kind else nullcontext()
+    return (
+        _expecting(known_kind(kind, _WRONG_VALUES), tr("If you mended it, remove --expect.")) if kind else nullcontext()
+    )
 
 
-def _known(kind: str) -> str:
-    if kind not in (known := [*catalogue.kinds(), _WRONG_VALUES]):
+def known_kind(kind: str, *others: str) -> str:
+    """Raises UsageError unless it is a kind of finding, or one of `others`."""
+    if kind not in (known := [*catalogue.kinds(), *others]):
         raise UsageError(
             tr("There is no kind of finding called {kind!r}. The kinds are {known}.", kind=kind, known=commas(known))
         )

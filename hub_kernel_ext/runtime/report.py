@@ -80,11 +80,9 @@ def _is_told_by(finding: Finding, faulty: set[tuple[str, Place | None]]) -> bool
 
 def _turn(record: Json) -> tuple[float, bool]:
     """Findings come first, as they happened. One that was decided later says which finding it came before."""
-    return (
-        (float(record["before" if "before" in record else "id"]), "before" not in record)
-        if record["type"] == "finding"
-        else (math.inf, True)
-    )
+    if record["type"] != "finding":
+        return math.inf, True
+    return (record["before"], False) if "before" in record else (record["id"], True)
 
 
 def _finding(record: Json, names: Names, job: Job) -> Finding:

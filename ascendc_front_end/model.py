@@ -31,6 +31,17 @@ class Precompile(Struct, tag=True):
     output: str
 
 
+class Outline(Struct, tag=True):
+    header: str
+    flags: list[str]
+    root: str  # the folder of the headers that may change
+    library: str  # stripped, so that it names only what it exports
+    output: str
+
+
+Request = Read | Precompile | Outline
+
+
 class Spot(Struct, frozen=True, order=True):
     """`file` is an index. The others count characters; lines and columns from 1."""
 
@@ -137,6 +148,7 @@ class Reading(Struct):
     found_by_arguments: list[str] = []  # templates that are called by a name which is not in scope
     built_ins: list[str] = []  # the device compiler's own functions that kernels call
     device_only_calls: list[Spot] = []  # where a printf or an assert that only the device reaches is spelled
+    shares_host_state: bool = False  # device code reaches a static variable or the C library, of which the host has one
     unbuilt: list[Span] = []  # the bodies of host functions that must be left out of a build for the device alone
 
     @property

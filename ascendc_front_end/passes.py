@@ -61,6 +61,8 @@ def read(request: Read) -> Reading:
     )
     reading.built_ins = sorted(on_device.built_ins)
     reading.device_only_calls = sorted(on_device.library_calls - on_host.library_calls)
+    calls_the_c_library = bool(on_device.library_calls & on_host.library_calls)
+    reading.shares_host_state = on_device.shares_host_state or calls_the_c_library or bool(reading.faults)
     reading.sides_differ = host is not None and _skipped_by(host.found) != _skipped_by(device.found)
     return reading
 

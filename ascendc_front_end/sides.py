@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
-from clang.cindex import Cursor, CursorKind, TypeKind
+from clang.cindex import Cursor, CursorKind, Type, TypeKind
 
 from ascendc_front_end import scalars
 from ascendc_front_end.bodies import Body, parts_of, special_member
@@ -77,6 +77,7 @@ class DeviceWalk(_Walk):
     def __init__(self, declarations: Declarations, roots: list[Callee]) -> None:
         super().__init__(declarations)
         self.built_ins: set[str] = set()
+        self.shares_host_state = False
         self.misplaced: set[Spot | None] = set()  # the host functions that kernels call
         self.calls: dict[Cursor, dict[Cursor, Cursor]] = {}  # by caller and callee, the first call
         self._exempt: set[Cursor] = set()
@@ -93,6 +94,7 @@ class DeviceWalk(_Walk):
 
     def _visit(self, function: Callee, caller: Cursor, body: Body) -> None:
         known = len(self.faults)
+        self.shares_host_state |= any(self._is_static_variable(used) for _, used in body.references)
         for node, callee in self._calls(body):
             self._call(caller, callee, node.cursor)
         for node, record in body.objects():
@@ -120,7 +122,7 @@ class DeviceWalk(_Walk):
                 name = for_people(named.cursor.type.spelling) if is_cast else self.unit.written(named.cursor)
                 self._fault(rule, named.cursor, name)
         for node, used in body.references:
-            if kind_of(used) is CursorKind.VAR_DECL and self._is_in_host_memory(used):
+            if self._is_in_host_memory(used):
                 is_standard = used.location.is_in_system_header
                 rule, name = ("standard-library", _standard_name(used)) if is_standard else ("global-variable", "")
                 self._fault(rule, node.cursor, name or used.spelling)
@@ -130,14 +132,15 @@ class DeviceWalk(_Walk):
                 if named.cursor.spelling in _TUPLES:
                     self._fault("standard-library", named.cursor, f"std::{named.cursor.spelling}")
 
-    def _is_in_host_memory(self, variable: Cursor) -> bool:
-        if lib.clang_Cursor_hasVarDeclGlobalStorage(variable) != 1 or kind_of(variable.semantic_parent) in FUNCTIONS:
+    def _is_static_variable(self, used: Cursor) -> bool:
+        if kind_of(used) is not CursorKind.VAR_DECL or lib.clang_Cursor_hasVarDeclGlobalStorage(used) != 1:
             return False
-        held = variable.type.get_canonical()
-        if type_kind(held) is TypeKind.LVALUEREFERENCE:
-            held = held.get_pointee()
-        is_placed = held.get_address_space() or marks_of(variable) or self.unit.api_path(variable)
-        return not (held.is_const_qualified() or is_placed)
+        return not (_held_type(used).is_const_qualified() or self.unit.api_path(used))
+
+    def _is_in_host_memory(self, variable: Cursor) -> bool:
+        if not self._is_static_variable(variable) or kind_of(variable.semantic_parent) in FUNCTIONS:
+            return False
+        return not (_held_type(variable).get_address_space() or marks_of(variable))
 
     def _call(self, caller: Cursor, callee: Callee, at: Cursor) -> None:
         cursor = callee.cursor
@@ -249,6 +252,11 @@ class HostWalk(_Walk):
         if function.is_constexpr or function.is_lambda:
             del self.faults[known:]
         self.culprits |= dict.fromkeys(self.faults[known:], self.unit.spot(caller.location))
+
+
+def _held_type(variable: Cursor) -> Type:
+    held = variable.type.get_canonical()
+    return held.get_pointee() if type_kind(held) is TypeKind.LVALUEREFERENCE else held
 
 
 def _needs_a_core(callee: Callee) -> bool:

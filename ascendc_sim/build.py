@@ -5,6 +5,7 @@
 
 import io
 import platform
+import re
 import shlex
 import shutil
 import subprocess
@@ -22,6 +23,8 @@ from ascendc_sim.forwarding import forwarding_headers
 ROOT = Path(__file__).parent
 STAND_INS = ROOT / "stand_ins"
 LIBRARY_NAME = "libascendc_sim.so"
+# The same library without the parts that a first kernel seldom needs. It takes little more than half of the time.
+BASIC_LIBRARY = f"basic/{LIBRARY_NAME}"
 NINJA = str(Path(ninja.BIN_DIR, "ninja"))
 
 _COMMON_FLAGS = ("-std=c++17", "-fPIC", "-fwrapv", "-ffp-contract=off", "-pipe")
@@ -40,9 +43,13 @@ _HOOKS = (
     *("__ubsan_handle_out_of_bounds", "__ubsan_handle_missing_return"),
     *("memcpy", "memmove", "memset"),
 )
-# Every run of CI builds the sanitized library anew. Precompiling these saves a fifth of that.
-_STANDARD_HEADERS = "algorithm array cmath deque functional map memory mutex optional set string unordered_map vector"
-_PRECOMPILED = "standard.h"
+# Nearly every source includes these, and reading them would be half of the build.
+_COMMON_HEADERS = "algorithm array cmath cstring deque functional map memory mutex optional set string vector"
+_PRECOMPILED = "common.h"
+_RARE_SOURCES = re.compile(
+    r"src/(matmul/|aclnn/|operators/|acl/library_"
+    r"|instructions/(library/|cube/(?!cube\.|layout_copies)|sort|slice|dequantise|transpose|pointer))"
+)
 
 
 class Mode(StrEnum):
@@ -86,14 +93,14 @@ class Simulator:
             own += [f"-Wp,-fsanitize={check}" for check in ("bounds-strict", "return")]
         return (*_COMMON_FLAGS, "-O0", "-g1", "-gdwarf-4", "-fsanitize=kernel-address", *own)
 
-    def link_flags(self, library: Path) -> list[str]:
-        """For a source that is built against the library."""
+    def link_flags(self, library: Path, successor: Path) -> list[str]:
+        """For a source that is built against the library. It loads the successor instead, once that exists."""
         # Only the compiler's own: a conda compiler passes options that the system's gold refuses.
         has_gold = Path(self.compiler).with_name("ld.gold").exists() and not self.is_clang
         quick_linker = ["-fuse-ld=gold"] if has_gold else []
         wrapped = ",".join(["-Wl", *(f"--wrap={name}" for name in _HOOKS)])
         # -Xlinker, since a path may hold a comma.
-        paths = (f"--version-script={ROOT / 'src/learner.map'}", f"-rpath={library.parent}")
+        paths = (f"--version-script={ROOT / 'src/learner.map'}", f"-rpath={successor.parent}:{library.parent}")
         return [*quick_linker, wrapped, str(library), *(word for path in paths for word in ("-Xlinker", path))]
 
     def environment(self, chip: Chip) -> dict[str, str]:
@@ -106,11 +113,12 @@ class Simulator:
         return forwarding_headers() | own | for_cpp.headers(chip, release)
 
     def project(self) -> dict[str, bytes]:
-        """The files of a folder in which Ninja makes LIBRARY_NAME, by path."""
-        files = {**self._files, **for_cpp.library_files(), "build.ninja": self._ninja_file("").encode()}
-        if self.mode is Mode.SANITIZED:
-            files[_PRECOMPILED] = "".join(f"#include <{name}>\n" for name in _STANDARD_HEADERS.split()).encode()
-        return files
+        """The files of a folder in which Ninja makes LIBRARY_NAME or BASIC_LIBRARY, by path."""
+        return self._files | self._generated("")
+
+    def _generated(self, root: str) -> dict[str, bytes]:
+        common = "".join(f"#include <{name}>\n" for name in _COMMON_HEADERS.split())
+        return for_cpp.library_files() | {"build.ninja": self._ninja_file(root).encode(), _PRECOMPILED: common.encode()}
 
     @cached_property
     def _files(self) -> dict[str, bytes]:
@@ -130,15 +138,14 @@ class Simulator:
         objects = {
             name: f"objects/{name}.o" for name in self._files if name.startswith("src/") and name.endswith(".cpp")
         }
-        precompiled = [f"{_PRECOMPILED}.gch"] if is_sanitized else []
-        if precompiled:
-            writer.build(precompiled, "compile", [_PRECOMPILED], variables={"options": "-Og"})
+        precompiled, level = f"{_PRECOMPILED}.gch", "-Og" if is_sanitized else "-O2"
+        writer.build([precompiled], "compile", [_PRECOMPILED], variables={"options": f"{level} -x c++-header"})
         for source, made in objects.items():
-            # Instructions are loops for the vectoriser; the rest gains nothing from -O3 and builds sooner without.
-            optimise = "-O3" if source.startswith("src/instructions/") else "-O2"
-            options = f"-Og -include {_PRECOMPILED}" if is_sanitized else optimise
-            writer.build([made], "compile", [root + source], implicit=precompiled, variables={"options": options})
+            optimise = "-O3" if source.startswith("src/instructions/") and not is_sanitized else level
+            options = f"{optimise} -include {_PRECOMPILED}"
+            writer.build([made], "compile", [root + source], implicit=[precompiled], variables={"options": options})
         writer.build([LIBRARY_NAME], "link", list(objects.values()))
+        writer.build([BASIC_LIBRARY], "link", [made for name, made in objects.items() if not _RARE_SOURCES.match(name)])
         return text.getvalue()
 
 
@@ -149,10 +156,9 @@ def _words(*words: str) -> str:
 def _write_compile_commands(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     simulator = Simulator(shutil.which("c++") or "c++", Mode.STRICT)
-    for name, text in for_cpp.library_files().items():
+    for name, text in simulator._generated(f"{ROOT}/").items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text)
-    (folder / "build.ninja").write_text(simulator._ninja_file(f"{ROOT}/"))
     commands = subprocess.check_output([NINJA, "-C", folder, "-t", "compdb", "compile"])
     (folder / "compile_commands.json").write_bytes(commands)
 

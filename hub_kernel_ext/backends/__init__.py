@@ -13,7 +13,7 @@ from hub_kernel_ext.backends.routes import NO_CHECK_VARIABLE, DevicePolicy, spar
 from hub_kernel_ext.backends.simulated.backend import SimulatedBackend
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
-from hub_kernel_ext.runtime.worker import count_cores, probe_device
+from hub_kernel_ext.runtime.workers import count_cores, probe_device
 from hub_kernel_ext.toolchain.backend import Backend
 
 BACKEND_NAMES = ("auto", SimulatedBackend.name, NpuBackend.name)

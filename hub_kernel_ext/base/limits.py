@@ -20,6 +20,7 @@ class Limits:
     cache_bytes: int = 2 << 30
     checked_bytes: int = 1 << 30  # of a launch's arrays, for the simulator to check it before a device runs it
     timed_launches: int = 5
+    threads: int = 0  # that simulate one launch. 0 leaves it to the launch's size and the host
 
 
 def limits() -> Limits:

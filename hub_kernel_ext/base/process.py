@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
+from typing import Protocol
 
 import psutil
 
@@ -31,6 +32,18 @@ class Ending(Enum):
     OUTPUT = auto()
 
 
+class Process(Protocol):
+    pid: int
+
+    def poll(self) -> int | None: ...
+    def wait(self) -> int: ...
+    def send_signal(self, sig: int) -> None: ...
+
+
+# Starts a command in a group of its own, with more variables, and with files by their numbers there.
+Fork = Callable[[Sequence[str | Path], Mapping[str, str], Mapping[int, int]], Process]
+
+
 class Child:
     """Standard output and error gather in `output`, or pass through. The simulator's records gather in `report`."""
 
@@ -43,23 +56,28 @@ class Child:
         capture: bool = True,
         shared_fds: Sequence[int] = (),
         on_output: Callable[[bytearray], None] | None = None,
+        fork: Fork | None = None,
     ) -> None:
         self._on_output = on_output
         self.output, self.report = bytearray(), bytearray()
         output, report, lifeline = os.pipe(), os.pipe(), os.pipe()
         self._pipes = {output[0]: self.output, report[0]: self.report}
         self._lifeline = lifeline[1]
+        variables, passed = {"ASCENDC_SIM_REPORT_FD": str(report[1])}, (report[1], lifeline[0], *shared_fds)
         try:
-            self._process = subprocess.Popen(
-                command,
-                cwd=folder,
-                env={**environment, "ASCENDC_SIM_REPORT_FD": str(report[1])},
-                stdin=subprocess.DEVNULL if capture else None,
-                stdout=output[1] if capture else None,
-                stderr=output[1] if capture else None,
-                pass_fds=(report[1], lifeline[0], *shared_fds),
-                start_new_session=True,
-            )
+            if fork:
+                self._process = fork(command, variables, {1: output[1], 2: output[1], **{fd: fd for fd in passed}})
+            else:
+                self._process = subprocess.Popen(
+                    command,
+                    cwd=folder,
+                    env={**environment, **variables},
+                    stdin=subprocess.DEVNULL if capture else None,
+                    stdout=output[1] if capture else None,
+                    stderr=output[1] if capture else None,
+                    pass_fds=passed,
+                    start_new_session=True,
+                )
             # However this process ends, its end of the pipe closes, and Linux then kills the child's whole group.
             fcntl.fcntl(lifeline[0], fcntl.F_SETOWN, -self._process.pid)
             fcntl.fcntl(lifeline[0], fcntl.F_SETSIG, signal.SIGKILL)
@@ -73,6 +91,10 @@ class Child:
         with suppress(OSError):
             # If the machine runs out of memory, the child goes before the notebook.
             Path(f"/proc/{self._process.pid}/oom_score_adj").write_text("1000")
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
 
     @property
     def status(self) -> int | None:

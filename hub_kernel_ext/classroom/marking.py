@@ -20,6 +20,7 @@ from hub_kernel_ext.classroom.results import Result
 from hub_kernel_ext.classroom.sitting import Sitting, Terms
 from hub_kernel_ext.course.notebooks import UnreadableNotebook
 from hub_kernel_ext.course.workspace import open_record
+from hub_kernel_ext.toolchain.additions import Language
 
 
 class Submission(NamedTuple):
@@ -44,7 +45,7 @@ class Marker:
         """Results are saved in `folder`."""
         self._folder, self._scratch, self._terms = folder, scratch, terms
         backend = choose_backend()
-        backend.prepare()
+        backend.prepare(Language.ASCENDC)
         self._installation = fingerprints.of_installation(backend)
 
     def mark_all(self, hand_ins: list[HandIn], jobs: int) -> dict[Submission, Result]:

@@ -24,10 +24,12 @@ from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.runs.finishing import finish
 from hub_kernel_ext.runs.routing import routed
 from hub_kernel_ext.runtime.job import Job
+from hub_kernel_ext.runtime.nursery import Imports
 from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.recording import recording
 from hub_kernel_ext.runtime.timing import timed
-from hub_kernel_ext.runtime.worker import Worker, worker_key
+from hub_kernel_ext.runtime.worker import Worker
+from hub_kernel_ext.runtime.workers import worker_key
 from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.build import Build
 from hub_kernel_ext.toolchain.sources import Sources
@@ -142,7 +144,7 @@ class Extension:
             given, returned = Path(folder, "given"), Path(folder, "returned")
             parcel.send(values, given)
             answer: dict[str, Any] = {}
-            with recording(job, run) as worker:
+            with recording(job, run, _imports()) as worker:
                 worker.memory_bytes = limits().host_bytes + _COPIES_IN_WORKER * given.stat().st_size
                 self._check(self._request(worker, "register", libraries))
                 worker.request("begin", [], {}, math.ceil(job.seconds))
@@ -171,15 +173,14 @@ class Extension:
         return [str(each.build.product()) for each in (*beside, self)]
 
     def _request(self, worker: Worker, name: str, *arguments: object, **limit: float) -> Any:
-        folders = [str(_ENTRY.parents[2]), *(folder for folder in sys.path if Path(folder).is_absolute())]
         library = self.build.options.backend.torch.device_library()
         device = library and str(library)
-        return worker.request("extension", str(_ENTRY), "request", folders, device, name, *arguments, **limit)
+        return worker.request("extension", str(_ENTRY), "request", device, name, *arguments, **limit)
 
     def _registering(self, name: str, argument: object) -> dict[str, Any]:
         job = Job.of(self.build)
         run = job.new_record()
-        with recording(job, run) as worker:
+        with recording(job, run, _imports()) as worker:
             worker.request("begin", [], {}, math.ceil(job.seconds))
             found: dict[str, Any] = self._request(worker, name, argument)
         if run.failed:
@@ -193,6 +194,10 @@ class Extension:
             text = re.sub(r"\n\s*\n", "\n", found["failure"].strip())[:_LONGEST_MESSAGE]
             raise CompileError([make_finding("compile-error.torch-registration", place, text=text)])
         return found
+
+
+def _imports() -> Imports:
+    return Imports(_ENTRY, [str(_ENTRY.parents[2]), *(folder for folder in sys.path if Path(folder).is_absolute())])
 
 
 def _name_the_task_queue(run: RunRecord) -> None:

@@ -43,6 +43,7 @@ class Launch(Struct):
     written: list[int] = []  # the device addresses of the allocations it wrote to
     activity: Activity | None = None
     trace: Trace | None = None
+    threads: int = 1  # of the host, that simulated it
 
     def __repr__(self) -> str:
         shown = (f"{name}={getattr(self, name)!r}" for name in ("kernel", "blocks", "estimated_us", "written"))

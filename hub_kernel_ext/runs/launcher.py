@@ -10,6 +10,7 @@ from hub_kernel_ext.runtime.entries import Entry, KernelCall
 from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.launching import run_on_device
 from hub_kernel_ext.runtime.outcome import Outcome
+from hub_kernel_ext.runtime.shortcuts import Shortcuts
 from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.build import Build
 
@@ -19,6 +20,7 @@ class Launcher:
         self._entry, self._find = entry, find
         self._twin: Entry | CompileError | None = None  # a failed build is not in the cache, so it is kept here
         self._has_failed = False
+        self._shortcuts = Shortcuts()
 
     def launch(self, blocks: int, arguments: Arguments) -> Outcome:
         """Returns the run, failed or not."""
@@ -29,7 +31,9 @@ class Launcher:
 
     def _launch_on(self, blocks: int, backend: Backend, arguments: Arguments) -> Outcome:
         entry = self._entry if backend is self._entry.build.options.backend else self._twin_on(backend)
-        return run_on_device(Job.of(entry.build), arguments, KernelCall(entry, entry.build.product(), blocks))
+        call = KernelCall(entry, entry.build.product(), blocks)
+        shortcuts = None if backend.abilities.has_own_memory else self._shortcuts
+        return run_on_device(Job.of(entry.build), arguments, call, shortcuts=shortcuts)
 
     def _twin_on(self, backend: Backend) -> Entry:
         if self._twin is None:

@@ -29,6 +29,7 @@ class Operand:
     offset: int
     is_output: bool = False  # of an operator, which may write it by other means than a kernel
     is_blank: bool = False  # it holds nothing yet, so the simulator may take its memory for unwritten
+    is_withheld: bool = False  # it is not uploaded, on the guess that the kernel only overwrites it
 
     @property
     def address(self) -> int:

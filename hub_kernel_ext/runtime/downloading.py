@@ -60,25 +60,31 @@ def download(
                     )
                 )
             entangled |= {id(first), id(second)}
-    findings = []
+    findings, whole, piecemeal = [], [], []
     for region, operand, offset in parts:
         offsets, address = passed[id(operand)].offsets, region.address + offset
         if offsets and not operand.array.flags.writeable:
             findings.append(make_finding("gm-invalid-pointer.read-only", name=operand.name))
         elif offsets or operand.is_output:  # reading an output back makes the simulator look for unwritten bytes
-            data = dense_bytes(operand.array)
-            if id(operand) not in fetched and id(operand) not in entangled:
-                worker.download(address, data)
+            has_gaps = operand.is_withheld and offsets.size != operand.array.nbytes
+            if has_gaps or id(operand) in entangled or id(operand) in fetched:
+                piecemeal.append((operand, address))
             else:
-                new = fetched[id(operand)] if id(operand) in fetched else _fetch(worker, address, operand)
-                np.copyto(data, new, where=offsets.mask(data.size))
-            update(operand, data)
+                whole.append((operand, address, dense_bytes(operand.array)))
+    worker.download([(address, data) for _, address, data in whole])
+    for operand, _, data in whole:
+        update(operand, data)
+    for operand, address in piecemeal:
+        data = dense_bytes(operand.array)
+        new = fetched[id(operand)] if id(operand) in fetched else _fetch(worker, address, operand)
+        np.copyto(data, new, where=passed[id(operand)].offsets.mask(data.size))
+        update(operand, data)
     return findings
 
 
 def _fetch(worker: Worker, address: int, operand: Operand) -> Array:
     data = np.empty(operand.array.nbytes, np.uint8)
-    worker.download(address, data)
+    worker.download([(address, data)])
     return data
 
 

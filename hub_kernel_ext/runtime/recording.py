@@ -7,14 +7,16 @@ from hub_kernel_ext.records.finding import make_finding
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.runtime.endings import device_error, explain_ending
 from hub_kernel_ext.runtime.job import Job
+from hub_kernel_ext.runtime.nursery import Imports
 from hub_kernel_ext.runtime.report import read_report
-from hub_kernel_ext.runtime.worker import AclRefusal, Worker, WorkerEnded, worker_for
+from hub_kernel_ext.runtime.worker import AclRefusal, Worker, WorkerEnded
+from hub_kernel_ext.runtime.workers import worker_for
 
 
 @contextmanager
-def recording(job: Job, run: RunRecord) -> Iterator[Worker]:
+def recording(job: Job, run: RunRecord, imports: Imports | None = None) -> Iterator[Worker]:
     """A crash or a refusal ends the block, and becomes a finding."""
-    with worker_for(job.backend) as worker:
+    with worker_for(job.backend, imports) as worker:
         try:
             yield worker
         except WorkerEnded as ended:

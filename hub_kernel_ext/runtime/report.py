@@ -35,6 +35,11 @@ class Stripes(msgspec.Struct):
     step: list[int]
 
 
+def asks_for_repeat(child: Child) -> bool:
+    """The launch has been abandoned, for want of arrays that only its caller has."""
+    return b'{"type":"repeat"}' in child.report
+
+
 def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
     """Moves what the child has printed and reported into the run. Gives what was written, by address."""
     printed = child.take_output()

@@ -1,32 +1,28 @@
-"""The notebook's side of the worker: the one process that a kernel may crash, replaced when it does."""
+"""The notebook's side of the worker: the one process that a kernel may crash."""
 
-import atexit
 import json
 import mmap
 import os
-import sys
 import tempfile
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hub_kernel_ext.base.cache import last_repair
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.process import Child, Ending
 from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.runtime.nursery import PYTHON, STARTUP_SECONDS, Nursery
+from hub_kernel_ext.runtime.peer_memory import PeerMemory, Transfer
 from hub_kernel_ext.toolchain.backend import Backend
 
 # Small enough to stay in the processor's cache between the two copies.
 _WINDOW_BYTES = 2 << 20
 # A library is never unloaded, so a long series of edits gets a fresh worker now and then.
 _MOST_LIBRARIES = 200
-_STARTUP_SECONDS = 120
 
 
 class WorkerEnded(Exception):
@@ -43,10 +39,12 @@ class AclRefusal(Exception):
 
 
 class Worker:
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, nursery: Nursery | None) -> None:
+        self.nursery = nursery
         library = backend.acl_library()
         self.libraries: dict[Path, list[Any]] = {}
         self.memory_bytes = limits().host_bytes
+        self._peer: PeerMemory | None = None
         # Not memfd_create, which conda's Python lacks.
         with tempfile.TemporaryFile(dir="/dev/shm") as file:
             os.posix_fallocate(file.fileno(), 0, _WINDOW_BYTES)
@@ -55,14 +53,16 @@ class Worker:
         self._requests, self._answers = os.fdopen(requests[1], "wb"), os.fdopen(answers[0], "rb")
         shared = (requests[0], answers[1], window)
         script = Path(__file__).with_name("worker_main.py")
-        command = [sys.executable, "-S", "-I", *map(str, (script, library, *shared))]
+        command = [*PYTHON, *map(str, (script, library, *shared))]
         try:
-            self.child = Child(command, backend.environment(), shared_fds=shared)
+            self.child = Child(
+                command, backend.environment(), shared_fds=shared, fork=nursery.fork if nursery else None
+            )
         finally:
             for fd in shared:
                 os.close(fd)
 
-    def request(self, name: str, *arguments: object, seconds: float = _STARTUP_SECONDS) -> Any:
+    def request(self, name: str, *arguments: object, seconds: float = STARTUP_SECONDS) -> Any:
         """Calls a method of the worker's Device. Raises WorkerEnded or AclRefusal."""
         with suppress(BrokenPipeError):
             self._requests.write(json.dumps([name, arguments]).encode() + b"\n")
@@ -84,17 +84,40 @@ class Worker:
             self.libraries[library] = self.request("load", str(library), seconds=seconds)
         return self.libraries[library]
 
-    def upload(self, address: int, data: NDArray[np.uint8]) -> None:
-        for start in range(0, data.size, _WINDOW_BYTES):
-            part = data[start : start + _WINDOW_BYTES]
-            self._window[: part.size] = part
-            self.request("upload", address + start, part.size)
+    def upload(self, transfers: Sequence[Transfer]) -> None:
+        if self._peer is None:
+            for address, part in _in_windows(transfers):
+                self._window[: part.size] = part
+                self.request("upload", address, part.size)
+        elif transfers:
+            self._copy(self._peer.write, transfers)
+            self._tell("after_upload", transfers)
 
-    def download(self, address: int, data: NDArray[np.uint8]) -> None:
-        for start in range(0, data.size, _WINDOW_BYTES):
-            part = data[start : start + _WINDOW_BYTES]
-            self.request("download", address + start, part.size)
-            part[:] = self._window[: part.size]
+    def download(self, transfers: Sequence[Transfer]) -> None:
+        if self._peer is None:
+            for address, part in _in_windows(transfers):
+                self.request("download", address, part.size)
+                part[:] = self._window[: part.size]
+        elif transfers:
+            self._tell("before_download", transfers)
+            self._copy(self._peer.read, transfers)
+
+    def _tell(self, hook: str, transfers: Sequence[Transfer]) -> None:
+        self.request("tell", hook, [(address, data.size) for address, data in transfers if data.size])
+
+    def reach_memory(self) -> None:
+        """For device memory that is the process's own. Where the system forbids that, the window still serves."""
+        with suppress(OSError):
+            peer = PeerMemory(self.child.pid)
+            peer.read([(self.request("window_address"), np.empty(1, np.uint8))])
+            self._peer = peer
+
+    def _copy(self, copy: Callable[[Sequence[Transfer]], None], transfers: Sequence[Transfer]) -> None:
+        try:
+            copy(transfers)
+        except OSError:
+            self.request("window_address")  # says how it ended, if it has
+            raise
 
     @property
     def is_usable(self) -> bool:
@@ -107,76 +130,6 @@ class Worker:
         self._answers.close()
 
 
-_lock = threading.RLock()
-_workers: dict[object, tuple[object, Worker]] = {}
-
-
-def worker_key(backend: Backend) -> object:
-    """Back ends of one class take turns in one worker."""
-    return type(backend)
-
-
-@contextmanager
-def worker_for(backend: Backend) -> Iterator[Worker]:
-    """The back end's worker, for one user at a time. An exception leaves its state unknown, and so ends it."""
-    identity = (backend.fingerprint, backend.soc, backend.acl_library(), limits().device_bytes, last_repair())
-    with _lock:
-        known, worker = _workers.pop(worker_key(backend), (None, None))
-        if worker is None or known != identity or not worker.is_usable:
-            if worker is not None:
-                worker.stop()
-            worker = _started(backend, "open")[0]
-        try:
-            yield worker
-        except BaseException:
-            worker.stop()
-            raise
-        _workers[worker_key(backend)] = identity, worker
-
-
-def _started(backend: Backend, first_request: str) -> tuple[Worker, Any]:
-    worker = Worker(backend)
-    try:
-        answer = worker.request(first_request)
-    except BaseException as error:
-        worker.stop()
-        if isinstance(error, AclRefusal):
-            raise UsageError(
-                tr("the device cannot be opened: {error}. Check the driver with `npu-smi info`.", error=error)
-            ) from None
-        if isinstance(error, WorkerEnded):
-            raise UsageError(
-                tr(
-                    "the worker process ended as it started. {output}",
-                    output=worker.child.take_output()[-500:],
-                )
-            ) from None
-        raise
-    worker.child.take_output()
-    return worker, answer
-
-
-def probe_device(backend: Backend) -> str:
-    """The name of the chip that ACL sees. Raises UsageError if there is none."""
-    worker, name = _started(backend, "probe")
-    worker.stop()
-    if not name:
-        raise UsageError(
-            tr("CANN is installed, but sees no device. Check `npu-smi info` and ASCEND_RT_VISIBLE_DEVICES.")
-        )
-    return str(name)
-
-
-def count_cores(backend: Backend) -> list[int]:
-    """The vector and the cube cores that ACL sees."""
-    try:
-        with worker_for(backend) as worker:
-            return list(worker.request("count_cores"))
-    except AclRefusal as error:
-        raise UsageError(tr("The device does not say how many cores it has: {error}.", error=error)) from None
-
-
-@atexit.register
-def _stop_workers() -> None:
-    while _workers:
-        _workers.popitem()[1][1].stop()
+def _in_windows(transfers: Sequence[Transfer]) -> Iterator[Transfer]:
+    for address, data in transfers:
+        yield from ((address + at, data[at : at + _WINDOW_BYTES]) for at in range(0, data.size, _WINDOW_BYTES))

@@ -1,7 +1,7 @@
 """The worker process: it loads a cell's library and drives it through ACL, on either back end.
 
 It runs apart from the package, on the standard library alone, so that it starts in milliseconds. Requests and
-answers are lines of JSON; array data passes through a window of shared memory.
+answers are lines of JSON; a device's arrays pass through a window of shared memory.
 """
 
 import ctypes
@@ -86,12 +86,12 @@ class Device:
 
     def begin(self, sizes: list[int], settings: dict[str, str], seconds: int) -> list[int]:
         """Starts a run with fresh device memory of these sizes."""
-        before = dict(os.environ) if settings else None
+        before = {name: os.environ[name] for name in settings if name in os.environ}
         os.environ.update(settings)
         self.simulator_hook("begin_run")
-        if before is not None:
-            os.environ.clear()
-            os.environ.update(before)
+        for name in settings:
+            del os.environ[name]
+        os.environ.update(before)
         self.call("aclrtSetOpExecuteTimeOut", c_uint32(seconds))
         for size in sizes:
             address = c_void_p()
@@ -108,6 +108,14 @@ class Device:
         self.call(
             "aclrtMemcpy", c_void_p(self.window), c_size_t(size), c_void_p(address), c_size_t(size), _DEVICE_TO_HOST
         )
+
+    def window_address(self) -> int:
+        return self.window
+
+    def tell(self, hook: str, stretches: list[tuple[int, int]]) -> None:
+        """Calls a function of the simulator for each stretch of device memory."""
+        for address, size in stretches:
+            self.check("aclrtMemcpy", getattr(self.acl, f"ascendc_sim_{hook}")(c_void_p(address), c_size_t(size)))
 
     def launch(self, path: str, name: str, blocks: int, values: list[str]) -> dict[str, float]:
         call, launcher = self.kernels[path, name]

@@ -151,4 +151,4 @@ class Backend(ABC):
         return self.environment()
 
     def prepare(self, *languages: Language) -> None:  # noqa: B027
-        """Does now the one-off work that a first build would wait for. Default: of Ascend C."""
+        """Does now the one-off work that builds would wait for. Default: only what a first kernel needs."""

@@ -12,7 +12,7 @@ from typing import TypeVar
 import msgspec
 
 import ascendc_front_end
-from ascendc_front_end.model import Precompile, Read, Reading
+from ascendc_front_end.model import Outline, Precompile, Read, Reading, Request
 from hub_kernel_ext.base.cache import digest_of_code, last_repair
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
@@ -55,7 +55,7 @@ class _Server:
     def is_usable(self) -> bool:
         return self.child.status is None and self.requests_left > 0 and self.cache_state == last_repair()
 
-    def ask(self, request: Read | Precompile, seconds: float) -> bytes:
+    def ask(self, request: Request, seconds: float) -> bytes:
         self.requests_left -= 1
         with suppress(BrokenPipeError):
             self._requests.write(msgspec.json.encode(request) + b"\n")
@@ -89,7 +89,7 @@ _lock = threading.Lock()
 _idle: list[_Server] = []
 
 
-def _ask(request: Read | Precompile, answer: type[_Answer], seconds: float) -> _Answer:
+def _ask(request: Request, answer: type[_Answer], seconds: float) -> _Answer:
     with _lock:
         if _idle and not _idle[0].is_usable:
             _stop()
@@ -109,6 +109,15 @@ def read(request: Read) -> Reading:
 
 def precompile(request: Precompile) -> list[str]:
     """The errors, if any."""
+    return _ask_about_headers(request)
+
+
+def outline(request: Outline) -> list[str]:
+    """The headers that have changed."""
+    return _ask_about_headers(request)
+
+
+def _ask_about_headers(request: Request) -> list[str]:
     try:
         return _ask(request, list[str], _PATIENCE_FOR_PRECOMPILING * limits().build_seconds)
     finally:

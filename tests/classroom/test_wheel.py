@@ -47,6 +47,7 @@ def listing(folder):
 def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlighting(tmp_path):
     environment = install(build_wheel(tmp_path), tmp_path / "venv")
     environment |= {"CXX": "clang++"} if shutil.which("clang++") else {}
+    environment |= {"ASCENDC_HUB_CACHE": str(tmp_path / "cache"), "ASCENDC_SIM_BUILD": "plain"}
     program, port, before = tmp_path / "venv/bin/ascendc-hub", free_port(), listing(tmp_path / "venv")
     subprocess.run([program, "doctor"], cwd=tmp_path, env=environment, check=True)
 
@@ -56,7 +57,9 @@ def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlightin
         assert "03_tiling.ipynb" in wait_for(f"{address}/api/contents?token=trial").text
         assert '"name": "ascendc-hub"' in wait_for(f"{address}/lab?token=trial").text
 
-    lessons = ["start_here", "tiling", "debugging"]
+    # The first library has no Matmul, which is built when a source needs it.
+    assert list((tmp_path / "cache").glob("simulator-*")) == []
+    lessons = ["start_here", "tiling", "debugging", "matmul"]
     result = subprocess.run(
         [program, "verify", *lessons], cwd=tmp_path, env=environment, capture_output=True, text=True
     )

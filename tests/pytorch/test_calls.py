@@ -4,6 +4,7 @@ import copy
 import io
 from pathlib import Path
 
+import psutil
 import pytest
 from helpers import cell, kinds, marked_line
 
@@ -118,6 +119,23 @@ def test_a_crash_leaves_the_arguments_and_the_operators(ops, torch, x):
     assert failure(ops.misbehave, values, True).kind == "crash"
     assert values.tolist() == [0, 7]
     assert ops.scale(x.npu(), 2).cpu().equal(2 * x)
+
+
+def test_the_call_after_a_crash_does_not_import_torch_again(ops, torch, x):
+    def importers():
+        return [each for each in psutil.Process().children() if "nursery_main.py" in " ".join(each.cmdline())]
+
+    ops.scale(x.npu(), 2)
+    before = importers()
+    for _ in range(3):
+        failure(ops.misbehave, torch.zeros(2, dtype=torch.int32).npu(), True)
+        assert ops.scale(x.npu(), 2).cpu().equal(2 * x)
+    assert importers() == before != []
+    # The process that holds the import may die too.
+    for each in before:
+        each.kill()
+    assert not psutil.wait_procs(before, timeout=5)[1]
+    assert ops.scale(x.npu(), 3).cpu().equal(3 * x)
 
 
 def test_an_endless_loop_is_stopped(ops, torch):

@@ -12,6 +12,9 @@ OF_A_THREAD = {
     "block_idx",
     "block_num",
     "g_coreType",
+    # The part of a launch that the thread runs, or waits for.
+    "running_part",
+    "awaited_attempt",
     # A thread of the host: its context and last error, its launch expression, and its last refused aclnn call.
     "host_thread",
     "innermost_request",

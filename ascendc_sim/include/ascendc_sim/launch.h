@@ -57,6 +57,7 @@ struct KernelInfo {
   bool is_cube_only = false;
   bool auto_sync = true;  // as it was compiled
   bool has_waiting_loops = false;
+  bool shares_host_state = true;                    // its cores may all reach one variable, or one stream
   void (*run_on_cube)(const void* body) = nullptr;  // where cube cores have code of their own
 };
 

@@ -25,7 +25,7 @@ void send_launch(const Launch& launch) {
   Json record = begin_record("launch");
   record.field("kernel", launch.kernel.name).field("blocks", launch.blocks).field("estimated_us", launch.estimated_us);
   for (LaunchListener* listener : launch.listeners) listener->summarise(launch, record);
-  record.key("written").begin_array();
+  record.field("threads", launch.threads).key("written").begin_array();
   for (const Launch::Operand& operand : launch.operands) {
     if (operand.written) record.value(reinterpret_cast<uint64_t>(operand.allocation->base));
   }
@@ -93,6 +93,10 @@ void run_kernel(const KernelInfo& kernel, std::initializer_list<KernelArgument> 
   }
   name_arguments(launch, arguments);
   machine.run(launch);
+  if (launch.must_repeat) {
+    Json record = begin_record("repeat");
+    return machine.reporter.send(record);
+  }
   std::fflush(stdout);
   send_launch(launch);
   if (machine.settings.flips_bits) flip_outputs(launch);

@@ -123,6 +123,13 @@ void warn_of_unwritten(const AclCall& call, const End& from) {
       .with("last", first.end - 1);
 }
 
+void prepare_source(const AclCall& call, const End& from, bool is_for_host) {
+  if (from.allocation->is_withheld) return;
+  from.allocation->inspect_seal();
+  if (is_for_host) warn_of_unwritten(call, from);
+  from.allocation->fill_unwritten(from.offsets(), the_machine().settings.fresh_byte);
+}
+
 aclError copy_memory(const AclCall& call, void* dst, size_t capacity, const void* src, size_t bytes,
                      aclrtMemcpyKind kind, Stream* stream) {
   if (bytes == 0) return ACL_SUCCESS;
@@ -141,11 +148,8 @@ aclError copy_memory(const AclCall& call, void* dst, size_t capacity, const void
   if (stream != nullptr) submit(*stream, 0);
   from.use(call, stream, false);
   to.use(call, stream, true);
-  if (from.allocation != nullptr) {
-    from.allocation->inspect_seal();
-    if (to.allocation == nullptr || the_machine().chip.shares_memory_with_host) warn_of_unwritten(call, from);
-    from.allocation->fill_unwritten(from.offsets(), the_machine().settings.fresh_byte);
-  }
+  if (from.allocation != nullptr)
+    prepare_source(call, from, to.allocation == nullptr || the_machine().chip.shares_memory_with_host);
   if (to.allocation != nullptr) to.allocation->note_write(to.offsets());
   std::memmove(dst, src, bytes);
   device_memory().note_copy(bytes);
@@ -232,6 +236,32 @@ aclError aclrtMemcpyAsync(void* dst, size_t capacity, const void* src, size_t by
   ASC_ACL_CALL;
   Stream* stream = find_stream(call, on);
   return stream == nullptr ? last_error() : copy_memory(call, dst, capacity, src, bytes, kind, stream);
+}
+
+// The three calls below are not ACL. The notebook copies arrays straight into this process and out of it, and its
+// worker does here the rest of what aclrtMemcpy would.
+
+extern "C" aclError ascendc_sim_after_upload(void* device, size_t bytes) {
+  const AclCall call("aclrtMemcpy", ASC_CALLER);
+  const End to("dst", device, bytes);
+  to.use(call, nullptr, true);
+  to.allocation->note_write(to.offsets());
+  if (the_machine().settings.flips_bits) *static_cast<uint8_t*>(device) ^= 1;
+  return ACL_SUCCESS;
+}
+
+extern "C" aclError ascendc_sim_before_download(void* device, size_t bytes) {
+  const AclCall call("aclrtMemcpy", ASC_CALLER);
+  const End from("src", device, bytes);
+  ASC_RETURN_IF_FAILED(from.check(call, term("reads")));
+  from.use(call, nullptr, false);
+  prepare_source(call, from, true);
+  return ACL_SUCCESS;
+}
+
+extern "C" aclError ascendc_sim_withhold(void* device, size_t) {
+  device_memory().allocation_near(reinterpret_cast<uint64_t>(device))->is_withheld = true;
+  return ACL_SUCCESS;
 }
 
 aclError aclrtMemset(void* dst, size_t capacity, int32_t value, size_t bytes) {

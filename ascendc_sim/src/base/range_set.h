@@ -24,28 +24,21 @@ inline Range addresses_of(const void* pointer, int64_t bytes) {
 class RangeSet {
  public:
   RangeSet() = default;
+  RangeSet(const RangeSet& other) : ranges_(other.ranges_) {}
   RangeSet(RangeSet&& other) noexcept : ranges_(std::move(other.ranges_)) {}
 
   void add(Range range) {
-    if (range.size() <= 0) return;
     // Kernels mostly carry on where they stopped.
-    // Cores that take tiles in turn go on to the next range instead.
-    if (recent_ != ranges_.end() && recent_->second < range.begin) ++recent_;
-    if (recent_ == ranges_.end() || range.begin < recent_->first || recent_->second < range.begin) {
-      recent_ = ranges_.upper_bound(range.begin);
-      if (recent_ != ranges_.begin() && std::prev(recent_)->second >= range.begin) {
-        --recent_;
-      } else {
-        recent_ = ranges_.emplace_hint(recent_, range.begin, range.begin);
-      }
+    if (recent_ != ranges_.end() && recent_->second == range.begin && range.begin < range.end &&
+        range.end < after_recent_) {
+      recent_->second = range.end;
+    } else if (range.size() > 0) {
+      add_elsewhere(range);
     }
-    if (range.end <= recent_->second) return;
-    recent_->second = range.end;
-    if (ranges_.size() == 1) return;
-    for (auto next = std::next(recent_); next != ranges_.end() && next->first <= recent_->second;) {
-      recent_->second = std::max(recent_->second, next->second);
-      next = ranges_.erase(next);
-    }
+  }
+
+  void add(const RangeSet& other) {
+    for (const auto& [begin, end] : other.ranges_) add({begin, end});
   }
 
   // Visits the parts of `range` that are not in the set.
@@ -70,8 +63,11 @@ class RangeSet {
   const std::map<int64_t, int64_t>& ranges() const { return ranges_; }
 
  private:
+  void add_elsewhere(Range range);
+
   std::map<int64_t, int64_t> ranges_;
   std::map<int64_t, int64_t>::iterator recent_ = ranges_.end();
+  int64_t after_recent_ = 0;  // where the next range begins
 };
 
 }  // namespace ascendc_sim

@@ -26,6 +26,9 @@ Settings read_settings() {
   settings.step_core = setting("STEP_CORE", 0);
   settings.step_cube = setting("STEP_CUBE", 0) != 0;
   settings.report_fd = setting("REPORT_FD", STDERR_FILENO);
+  settings.threads = setting("THREADS", 0);
+  settings.can_repeat = setting("CAN_REPEAT", 0) != 0;
+  settings.only_estimates = setting("ONLY_ESTIMATES", 0) != 0;
   return settings;
 }
 

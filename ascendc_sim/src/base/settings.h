@@ -18,6 +18,9 @@ struct Settings {
   int64_t step_core;
   bool step_cube;
   int report_fd;
+  int64_t threads;      // that share every launch which can be shared; 0 leaves that to the launch's size and the host
+  bool can_repeat;      // the caller has the inputs, and launches again when the report asks it to
+  bool only_estimates;  // instructions are neither checked nor carried out, which makes calibration quick
 };
 
 Settings read_settings();

@@ -41,6 +41,7 @@ class SpoiledStores : public LaunchListener {
   };
 
   void launch_ended(const Launch& launch) override;
+  void part_ended(const Launch& part) override { launch_ended(part); }
 
   std::map<const Allocation*, std::map<int64_t, Stretch>> by_allocation_;
   uint64_t turns_ = 0;

@@ -1,12 +1,11 @@
 // Loads and stores through plain pointers. The learner's code is compiled with -fsanitize=kernel-address, which
 // calls these hooks and links no runtime: `x[i]` on a __gm__ pointer is checked like GetValue, and so is a host
 // that touches device memory.
-#include <link.h>
-
 #include <cstring>
 
 #include "acl/streams.h"
 #include "ascendc_sim/system.h"
+#include "base/segments.h"
 #include "instructions/scalar.h"
 #include "machine/variables.h"
 
@@ -15,26 +14,10 @@ namespace {
 
 struct LatestSegment : Range {};
 
-// The loaded segment, of a program or a library, that holds an address.
-Range segment_of(Core& core, int64_t address) {
+bool is_in_a_segment(Core& core, int64_t address) {
   Range& latest = core.slot_parts.get<LatestSegment>();
-  if (latest.covers({address, address + 1})) return latest;
-  Range found{address, address};
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, size_t, void* result) {
-        Range& wanted = *static_cast<Range*>(result);
-        for (int i = 0; i < module->dlpi_phnum; ++i) {
-          const ElfW(Phdr) & header = module->dlpi_phdr[i];
-          const Range segment =
-              addresses_of(reinterpret_cast<void*>(module->dlpi_addr + header.p_vaddr), header.p_memsz);
-          if (header.p_type != PT_LOAD || !segment.covers({wanted.begin, wanted.begin + 1})) continue;
-          wanted = segment;
-          return 1;
-        }
-        return 0;
-      },
-      &found);
-  return latest = found;
+  if (!latest.covers({address, address + 1})) latest = segment_at(address);
+  return latest.size() > 0;
 }
 
 // The on-chip memory that holds an address, or GM.
@@ -83,7 +66,7 @@ bool is_built_in_variable(int64_t address) {
   if (allocation == nullptr && memory_at(core, address) == Hardware::GM) {
     // A core starts by copying the kernel's parameters, for which the compiler may call memcpy.
     if (is_built_in_variable(address) || address == reinterpret_cast<int64_t>(core.launch->body)) return;
-    if (core.overflows_stack(reinterpret_cast<void*>(address)) || segment_of(core, address).size() > 0) return;
+    if (core.overflows_stack(reinterpret_cast<void*>(address)) || is_in_a_segment(core, address)) return;
   }
   const Range addresses{address, address + bytes};
   core.hidden_stores.begin_access(addresses, announce_store);

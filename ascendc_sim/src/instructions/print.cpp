@@ -4,6 +4,7 @@
 
 #include "ascendc_sim/debug.h"
 #include "instructions/numbers.h"
+#include "machine/attempt.h"
 #include "machine/finding.h"
 #include "machine/instruction.h"
 #include "machine/machine.h"
@@ -84,6 +85,7 @@ std::string prefix_of(const Core& core) {
 
 // `buffered` is what the text takes in the core's print buffer on the device.
 void send(const Instruction& instruction, const std::string& text, uint64_t buffered) {
+  gives_up_part();
   std::fwrite(text.data(), 1, text.size(), stdout);
   uint64_t& used = instruction.core.printed_bytes;
   if (used <= instruction.core.chip.print_buffer_bytes &&

@@ -12,8 +12,26 @@ namespace {
 // A core that reads and goes back this often, without a store, may be waiting for another core to write.
 constexpr uint32_t kPollsBeforeYield = 1000;
 
+void yield_if_polling(Core& core, const Global& element, const char* call, Use use, Site site) {
+  const auto address = static_cast<int64_t>(element.address_);
+  const size_t which = element.allocation_ != nullptr ? element.allocation_->id % core.polled_addresses.size() : 0;
+  const bool goes_back = address <= std::exchange(core.polled_addresses[which], address);
+  core.polls = use == Use::Read ? core.polls + goes_back : 0;
+  if (goes_back && core.polls % kPollsBeforeYield == kPollsBeforeYield - 1) let_others_run(call, site);
+}
+
+// Field by field: the caller has only just stored them, and a wider load would wait for those stores.
+Local element_of(const Local& tensor, int64_t offset) {
+  return {tensor.address_ + offset, 0, tensor.buffer_, tensor.dtype_};
+}
+Global element_of(const Global& tensor, int64_t offset) {
+  return {tensor.address_ + offset, 0, tensor.allocation_, tensor.bypasses_l2_};
+}
+
 template <typename Tensor>
-uint8_t* access_element(const char* call, Use use, const Tensor& element, uint32_t bytes, Site site) {
+[[gnu::always_inline]] inline uint8_t* access_element(const char* call, Use use, const Tensor& element, uint32_t bytes,
+                                                      Site site) {
+  if constexpr (std::is_same_v<Tensor, Global>) yield_if_polling(core_at(site), element, call, use, site);
   Instruction instruction(call, Instruction::Kind::Scalar, PIPE_S, site);
   Access& access = instruction.add(term("the-tensor"), use, element, bytes, bytes);
   access.content = Access::Content::Given;
@@ -21,20 +39,23 @@ uint8_t* access_element(const char* call, Use use, const Tensor& element, uint32
   return instruction.issue() ? instruction.data(access) : nullptr;
 }
 
+void copy_element(void* dst, const void* src, uint32_t bytes) {
+  bytes == 4 ? std::memcpy(dst, src, 4) : bytes == 2 ? std::memcpy(dst, src, 2) : std::memcpy(dst, src, bytes);
+}
+
 template <typename Tensor>
-void read_element(Tensor tensor, int64_t index, void* value, uint32_t bytes, Site site) {
-  tensor.address_ += index * bytes;
-  if (const uint8_t* data = scalar_access("GetValue", Use::Read, tensor, bytes, site)) {
-    std::memcpy(value, data, bytes);
+void read_element(const Tensor& tensor, int64_t index, void* value, uint32_t bytes, Site site) {
+  if (const uint8_t* data = access_element("GetValue", Use::Read, element_of(tensor, index * bytes), bytes, site)) {
+    copy_element(value, data, bytes);
   } else {
     std::memset(value, kPoison, bytes);
   }
 }
 
 template <typename Tensor>
-void write_element(Tensor tensor, int64_t index, const void* value, uint32_t bytes, Site site) {
-  tensor.address_ += index * bytes;
-  if (uint8_t* data = scalar_access("SetValue", Use::Write, tensor, bytes, site)) std::memcpy(data, value, bytes);
+void write_element(const Tensor& tensor, int64_t index, const void* value, uint32_t bytes, Site site) {
+  if (uint8_t* data = access_element("SetValue", Use::Write, element_of(tensor, index * bytes), bytes, site))
+    copy_element(data, value, bytes);
 }
 
 Buffer& buffer_of(const Local& tensor, const char* call, Site site) {
@@ -53,12 +74,6 @@ uint8_t* scalar_access(const char* call, Use use, const Local& element, uint32_t
 }
 
 uint8_t* scalar_access(const char* call, Use use, const Global& element, uint32_t bytes, Site site) {
-  Core& core = core_at(site);
-  const auto address = static_cast<int64_t>(element.address_);
-  const bool goes_back = address <= std::exchange(core.polled_address, address);
-  core.polls = use == Use::Read ? core.polls + goes_back : 0;
-  if (goes_back && core.polls % kPollsBeforeYield == kPollsBeforeYield - 1)
-    block_until([] { return true; }, call, site);
   return access_element(call, use, element, bytes, site);
 }
 

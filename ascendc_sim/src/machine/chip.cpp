@@ -36,7 +36,7 @@ std::string operator_name_of(std::string soc, const std::vector<std::string>& na
 // Lines of key=value. A key that is missing is a fault of the description, and the exception names it.
 class Chip::Description {
  public:
-  explicit Description(const char* text) {
+  explicit Description(const std::string& text) {
     std::istringstream lines(text);
     for (std::string key; std::getline(lines, key, '=');) std::getline(lines, values[key]);
   }
@@ -61,7 +61,9 @@ class Chip::Description {
 
 Chip::Chip() {
   const char* given = std::getenv("ASCENDC_SIM_CHIP");
-  const Description description(given != nullptr ? given : kDefaultChip);
+  const char* amended = std::getenv("ASCENDC_SIM_CHIP_CHANGES");
+  const Description description(std::string(given != nullptr ? given : kDefaultChip) +
+                                (amended != nullptr ? amended : ""));
   soc = description.text("soc");
   name = description.text("name");
   operator_name = operator_name_of(soc, description.list<std::string>("operator_names"));

@@ -32,7 +32,7 @@ struct MemorySpec {
 
 class Chip {
  public:
-  // From ASCENDC_SIM_CHIP. Without it, the default chip.
+  // From ASCENDC_SIM_CHIP, or else the default chip. Calibration tries other constants in ASCENDC_SIM_CHIP_CHANGES.
   Chip();
 
   const MemorySpec& spec_of(Hardware memory) const { return memories[static_cast<int>(memory)]; }

@@ -183,6 +183,7 @@ struct Core {
   std::bitset<kFlags> flags = {};
   std::map<uint32_t, uint32_t> surplus_sets = {};  // by flag, the sets beyond the first that no wait has taken
   bool has_set_flags = false;
+  bool has_strayed = false;    // outside its buffers
   bool is_in_matmul = false;   // whose instructions are our own choice
   bool has_stalled = false;    // a pipe has waited for a flag before it was set
   bool has_cut_value = false;  // a parameter has lost bits, and no instruction has used it yet
@@ -190,7 +191,7 @@ struct Core {
   Registers registers = {};
   bool is_initialised = false;  // by InitSocState or a TPipe
   uint64_t printed_bytes = 0;
-  int64_t polled_address = 0;
+  std::array<int64_t, 8> polled_addresses = {};  // the latest, for each allocation
   uint32_t polls = 0;
 
   uint8_t* bytes_of(Hardware which) const { return memory[static_cast<int>(which)]; }

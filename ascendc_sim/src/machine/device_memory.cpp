@@ -57,6 +57,9 @@ DeviceMemory::DeviceMemory(const Settings& settings) : settings_(settings) {
   next_ = opened_ = base_;
 }
 
+DeviceMemory::DeviceMemory(const Settings& settings, DeviceMemory& original)
+    : settings_(settings), original_(&original), base_(original.base_), size_(original.size_), next_(0), opened_(0) {}
+
 // Addresses are used in turn, so that a stale pointer stays recognisable for as long as possible.
 uint64_t DeviceMemory::place(uint64_t bytes) {
   const uint64_t alignment = bytes >= kHugePage ? kHugePage : kPage;
@@ -98,8 +101,19 @@ void DeviceMemory::release(Allocation& allocation, Site site) {
   if (!keeps_pages_) madvise(allocation.base, span_of(allocation.bytes), MADV_DONTNEED);
 }
 
+Allocation* DeviceMemory::copy_near(uint64_t address) {
+  if (auto after = blocks_.upper_bound(address); after != blocks_.begin()) {
+    if (--after; address - after->first < static_cast<uint64_t>(after->second.bytes)) return &after->second;
+  }
+  const Allocation* found = original_->allocation_near(address);
+  return found == nullptr ? nullptr
+                          : &blocks_.try_emplace(reinterpret_cast<uint64_t>(found->base), *found).first->second;
+}
+
 Allocation* DeviceMemory::allocation_near(uint64_t address) {
-  if (address - base_ >= size_ || blocks_.empty()) return nullptr;
+  if (address - base_ >= size_) return nullptr;
+  if (original_ != nullptr) return copy_near(address);
+  if (blocks_.empty()) return nullptr;
   const auto after = blocks_.upper_bound(address);
   if (after == blocks_.begin()) return &after->second;
   const auto before = std::prev(after);

@@ -32,6 +32,7 @@ struct Allocation {
   uint32_t slot = 0;
 
   bool is_sealed = false;
+  bool is_withheld = false;  // the caller has its contents, and expects the kernel only to overwrite them
 
   Phrase shown_name() const;
 
@@ -53,6 +54,8 @@ void write_json(Json& json, const Allocation& allocation);
 class DeviceMemory {
  public:
   explicit DeviceMemory(const Settings& settings);
+  // The same bytes, with a copy of what is known of each allocation that it is asked for. It only finds allocations.
+  DeviceMemory(const Settings& settings, DeviceMemory& original);
   DeviceMemory(const DeviceMemory&) = delete;
 
   // Null when the device is full.
@@ -81,8 +84,10 @@ class DeviceMemory {
 
  private:
   uint64_t place(uint64_t bytes);
+  Allocation* copy_near(uint64_t address);
 
   const Settings& settings_;
+  DeviceMemory* original_ = nullptr;
   uint64_t base_, size_, next_, opened_;
   uint64_t in_use_ = 0;
   uint64_t made_ = 0;

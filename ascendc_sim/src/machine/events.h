@@ -1,11 +1,13 @@
 // What the machine announces. Checks, the cost model and the trace only listen.
 #pragma once
 
+#include "base/state_at.h"
 #include "machine/core.h"
 
 namespace ascendc_sim {
 
 class Instruction;
+struct Renumbering;
 
 // One pipe lets another go on: a flag, a queue call or a wait that the compiler inserts.
 struct Handoff {
@@ -22,6 +24,7 @@ struct Handoff {
   pipe_t to;
   const char* call;
   Site site;
+  bool streams = false;  // the next pipe may start on the first results of the latest instruction
 };
 
 // Cores meet on a channel: some publish what their pipes have done, and others acquire all of it.
@@ -39,9 +42,15 @@ class Listener {
  public:
   virtual ~Listener() = default;
 
+  // The instructions that a member of a chorus hears.
+  static constexpr bool hears(const Instruction&) { return true; }
+
   // Lifetimes, which every listener hears.
   virtual void core_began(const Core&) {}
   virtual void core_ended(const Core&) {}
+
+  // Suspects: an instruction with an operand that is out of bounds, is misaligned, or is not the kernel's to use.
+  virtual void suspect(const Core&, const Instruction&) {}
 
   // Instructions. An instruction is announced before it changes memory.
   virtual void instruction(const Core&, const Instruction&) {}
@@ -51,6 +60,7 @@ class Listener {
   virtual void signal(const Core&, const Handoff&) {}
   virtual void wait(const Core&, const Handoff&) {}
   virtual void barrier(const Core&, pipe_t, Site) {}
+  virtual void scalar_work(const Core&, float /*cycles*/) {}  // of a library, between its instructions
 
   // Meetings
   virtual void publish(const Core&, const Meeting&) {}
@@ -84,6 +94,13 @@ class LaunchListener : public Listener {
  public:
   virtual void launch_began(const Launch&) {}
   virtual void launch_ended(const Launch&) {}
+
+  // Where threads share a launch, each part has listeners of its own, and is told this instead. The whole's listener
+  // hears no core: it is given its counterpart in each part, in the order of the blocks.
+  virtual void part_ended(const Launch&) {}
+  virtual bool is_apart_from(LaunchListener& /*in_another_part*/) { return true; }
+  virtual void append(LaunchListener& /*in_the_next_part*/, const Renumbering&) {}
+
   // Adds fields to the short record that every launch leaves.
   virtual void summarise(const Launch&, Json&) {}
   // Adds fields to the record that the views are drawn from.
@@ -99,8 +116,7 @@ template <Topic topic, typename Hook, typename... Arguments>
 // A launch listener's state for each live core, or for each allocation of the launch.
 template <typename State, typename Owner>
 State& state_of(std::vector<State>& states, const Owner& owner) {
-  if (__builtin_expect(owner.slot >= states.size(), 0)) states.resize(owner.slot + 1);
-  return states[owner.slot];
+  return state_at(states, owner.slot);
 }
 
 }  // namespace ascendc_sim

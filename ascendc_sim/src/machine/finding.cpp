@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "machine/attempt.h"
 #include "machine/instruction.h"
 #include "machine/machine.h"
 
@@ -43,6 +44,7 @@ Occasion::Occasion(const char* name, Site at, uint32_t nth)
 Occasion::Occasion(const Instruction& instruction) : Occasion(instruction.name, instruction.site, instruction.visit) {}
 
 Finding::Finding(const char* code, Site site, uint64_t variant) {
+  if (gives_up_part()) return;
   const Core* core = running_core;
   const std::optional<size_t> id =
       the_machine().reporter.count(code, site, variant, core != nullptr ? std::optional(core->id) : std::nullopt);
@@ -53,6 +55,7 @@ Finding::Finding(const char* code, Site site, uint64_t variant) {
 }
 
 Finding::Finding(const char* code, const Occasion& occasion, uint64_t variant) {
+  if (gives_up_part()) return;
   const std::optional<size_t> id = the_machine().reporter.count(code, occasion.site, variant, occasion.core);
   if (!id) return;
   record_ = begin_finding(*id, code, occasion.site, *occasion.callers);

@@ -1,6 +1,7 @@
 #include "machine/instruction.h"
 
 #include "acl/acl_base.h"
+#include "machine/attempt.h"
 #include "machine/events.h"
 #include "machine/finding.h"
 #include "machine/machine.h"
@@ -10,6 +11,18 @@ namespace ascendc_sim {
 namespace {
 
 constexpr int64_t kPrefetchBytes = 1024;
+
+// Nearly every access is inside its memory, aligned, and the kernel's to make. Sets `contained` for such a one.
+bool is_plain(const Chip& chip, Access& access) {
+  if ((access.start & (access.alignment - 1)) != 0) return false;
+  if (const Buffer* buffer = access.buffer) {
+    return access.contained = buffer->state == Buffer::State::Held && buffer->extent.covers(access.hull) &&
+                              access.hull.end <= chip.spec_of(access.memory).bytes;
+  }
+  const Allocation* allocation = access.allocation;
+  return access.contained =
+             allocation != nullptr && !allocation->freed && Range{0, allocation->bytes}.covers(access.hull);
+}
 
 // Sets `contained`, and says whether the simulator can touch the bytes without harm.
 bool locate(const Chip& chip, Access& access) {
@@ -49,22 +62,36 @@ __attribute__((noinline)) bool can_reach(const Instruction& instruction, const A
   stop_core(Stop::Exception);
 }
 
-void note_global_access(Launch& launch, const Access& access) {
+[[gnu::noinline]] void note_first_store(Launch& launch, Launch::Operand& operand) {
+  if (launch.attempt != nullptr && !launch.attempt->secure(*operand.allocation)) gives_up_part();
+  operand.written = true;
+}
+
+[[gnu::noinline]] void note_unwritten(const Launch& launch, const Access& access) {
   Allocation& allocation = *access.allocation;
+  access.for_each_range([&](Range range) {
+    if (access.use != Use::Write && allocation.is_withheld && !allocation.written.covers(range)) ask_for_repeat();
+    if (access.use != Use::Write) allocation.fill_unwritten(range, launch.machine.settings.fresh_byte);
+    if (access.writes()) allocation.written.add(range.clipped_to({0, allocation.bytes}));
+  });
+}
+
+void note_global_access(Launch& launch, const Access& access) {
+  const Allocation& allocation = *access.allocation;
   Launch::Operand& operand = launch.operands[allocation.slot];
-  (access.writes() ? operand.written : operand.read) = true;
   // A tile loop takes the same step again, and the checks in between hide the wait for that tile.
   const int64_t step = access.hull.begin - std::exchange(operand.last_start, access.hull.begin);
   const uint8_t* next = allocation.base + access.hull.begin + step;
   for (const uint8_t* end = next + std::min(access.row_bytes, kPrefetchBytes); next < end; next += 64)
     __builtin_prefetch(next);
-  if (access.writes() && allocation.changed)
-    access.for_each_range([&](Range range) { allocation.changed->add(range.clipped_to({0, allocation.bytes})); });
-  if (allocation.written.covers(access.hull)) return;
-  access.for_each_range([&](Range range) {
-    if (access.use != Use::Write) allocation.fill_unwritten(range, launch.machine.settings.fresh_byte);
-    if (access.writes()) allocation.written.add(range.clipped_to({0, allocation.bytes}));
-  });
+  operand.read |= access.use != Use::Write;
+  if (access.writes()) {
+    if (!operand.written) note_first_store(launch, operand);
+    // Sums from several blocks depend on their order.
+    if (access.use == Use::Atomic) gives_up_part();
+    access.for_each_range([&](Range range) { operand.stored.add(range.clipped_to({0, allocation.bytes})); });
+  }
+  if (!allocation.written.covers(access.hull)) note_unwritten(launch, access);
 }
 
 }  // namespace
@@ -88,33 +115,16 @@ Access& Access::ranges(const std::vector<Range>& listed) {
   return *this;
 }
 
-Access& Instruction::add(Name role, Use use, const Local& tensor, int64_t bytes, uint32_t element) {
-  Access& access = *new (&accesses_[count_++]) Access(role, use, tensor.address_, bytes, element);
-  const bool has_buffer = tensor.buffer_ != 0 && tensor.buffer_ < core.buffers.size();
-  access.buffer = has_buffer ? &core.buffers[tensor.buffer_] : nullptr;
-  access.memory = has_buffer ? access.buffer->memory : Hardware::UB;
-  access.dtype = tensor.dtype_;
-  access.alignment = pipe == PIPE_S ? 1 : core.chip.spec_of(access.memory).alignment;
-  return access;
-}
-
-Access& Instruction::add(Name role, Use use, const Global& tensor, int64_t bytes, uint32_t element) {
-  const uint64_t base = tensor.allocation_ != nullptr ? reinterpret_cast<uint64_t>(tensor.allocation_->base) : 0;
-  Access& access = *new (&accesses_[count_++]) Access(role, use, tensor.address_ - base, bytes, element);
-  access.allocation = tensor.allocation_;
-  access.bypasses_l2 = tensor.bypasses_l2_;
-  access.alignment = element;
-  if (access.allocation != nullptr && access.allocation->launch != core.launch->serial)
-    core.launch->operand_for(*access.allocation);
-  return access;
-}
-
 bool Instruction::issue() {
   if (__builtin_expect(core.waiting_loops != 0 || core.has_cut_value, 0)) attend_to_probes(*this);
-  bool possible = true;
-  for (uint32_t i = 0; i < count_; ++i) {
-    Access& access = accesses_[i];
-    possible &= locate(core.chip, access);
+  bool possible = true, is_suspect = false;
+  for (Access *next = accesses_, *end = next + count_; next != end; ++next) {
+    Access& access = *next;
+    if (__builtin_expect(!is_plain(core.chip, access), 0)) {
+      possible &= locate(core.chip, access);
+      is_suspect = true;
+      core.has_strayed |= !access.contained;
+    }
     if (access.buffer == nullptr) continue;
     const MemorySpec& spec = core.chip.spec_of(access.memory);
     if ((spec.core != core.kind || spec.closed_to != 0) && !can_reach(*this, access)) return false;
@@ -126,15 +136,17 @@ bool Instruction::issue() {
     }
   }
   time = core.last_issued[pipe] = ++core.clock;
+  if (__builtin_expect(is_suspect, 0)) emit<Topic::Suspects>(&Listener::suspect, core, *this);
   emit<Topic::Instructions>(&Listener::instruction, core, *this);
+  Launch& launch = *core.launch;
+  if (launch.attempt != nullptr && launch.attempt->is_given_up()) gives_up_part();
   if (!possible) {
-    core.launch->machine.reporter.mark_fatal();
-    core.launch->device_error = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+    launch.machine.reporter.mark_fatal();
+    launch.device_error = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
     return false;
   }
-  for (const Access& access : *this) {
-    if (access.is_global()) note_global_access(*core.launch, access);
-  }
+  if (launch.machine.settings.only_estimates) return false;
+  if (global != nullptr) note_global_access(launch, *global);
   return true;
 }
 

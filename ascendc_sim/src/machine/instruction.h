@@ -2,8 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <numeric>
 
 #include "ascendc_sim/mask.h"
+#include "base/state_at.h"
 #include "machine/calls.h"
 #include "machine/launch.h"
 
@@ -51,6 +53,11 @@ struct Access {
   bool is_global() const { return memory == Hardware::GM; }
   bool writes() const { return use != Use::Read; }
 
+  int64_t bytes() const {
+    if (list == nullptr) return count == 1 ? hull.size() : count * row_bytes;
+    return std::accumulate(list, list + count, int64_t{0}, [](int64_t sum, Range each) { return sum + each.size(); });
+  }
+
   Access& rows(uint32_t rows, int64_t start_to_start);
   Access& ranges(const std::vector<Range>& listed);
 
@@ -96,16 +103,35 @@ class Instruction {
   // Says that `written` bytes of the first access are computed from `read` bytes of another access.
   using Dependency = std::function<void(Range written, const Access& source, Range read)>;
 
-  Instruction(const char* call, Kind what, pipe_t on, Site at)
+  [[gnu::always_inline]] Instruction(const char* call, Kind what, pipe_t on, Site at)
       : core(core_at(at)), name(call), kind(what), pipe(on), site(at), origin(core.launch->origin_of(call, at)) {
-    if (origin >= core.visits.size()) core.visits.resize(origin + 1);
-    visit = core.visits[origin]++;
+    visit = state_at(core.visits, origin)++;
     if (__builtin_expect(visit == 0, 0)) require_call(core, call, at);
   }
 
   // The destination, if there is one, comes first.
-  Access& add(Name role, Use use, const Local& tensor, int64_t bytes, uint32_t element);
-  Access& add(Name role, Use use, const Global& tensor, int64_t bytes, uint32_t element);
+  Access& add(Name role, Use use, const Local& tensor, int64_t bytes, uint32_t element) {
+    Access& access = *new (&accesses_[count_++]) Access(role, use, tensor.address_, bytes, element);
+    const bool has_buffer = tensor.buffer_ != 0 && tensor.buffer_ < core.buffers.size();
+    access.buffer = has_buffer ? &core.buffers[tensor.buffer_] : nullptr;
+    access.memory = has_buffer ? access.buffer->memory : Hardware::UB;
+    access.dtype = tensor.dtype_;
+    access.alignment = pipe == PIPE_S ? 1 : core.chip.spec_of(access.memory).alignment;
+    is_on_chip = true;
+    return access;
+  }
+
+  Access& add(Name role, Use use, const Global& tensor, int64_t bytes, uint32_t element) {
+    const uint64_t base = tensor.allocation_ != nullptr ? reinterpret_cast<uint64_t>(tensor.allocation_->base) : 0;
+    Access& access = *new (&accesses_[count_++]) Access(role, use, tensor.address_ - base, bytes, element);
+    access.allocation = tensor.allocation_;
+    access.bypasses_l2 = tensor.bypasses_l2_;
+    access.alignment = element;
+    if (access.allocation != nullptr && access.allocation->launch != core.launch->serial)
+      core.launch->operand_for(*access.allocation);
+    if (std::exchange(global, &access) != nullptr) std::abort();
+    return access;
+  }
 
   // Announces the instruction. False if it cannot be carried out, because it leaves the simulator's memory.
   bool issue();
@@ -113,6 +139,8 @@ class Instruction {
   uint8_t* data(const Access& access) const {
     return (access.is_global() ? access.allocation->base : core.bytes_of(access.memory)) + access.start;
   }
+  // Inside an allocation, and not just to print it.
+  bool works_on_global_memory() const { return global != nullptr && global->contained && kind != Kind::Print; }
   const Access* begin() const { return accesses_; }
   const Access* end() const { return accesses_ + count_; }
 
@@ -125,6 +153,8 @@ class Instruction {
   uint32_t visit;  // how often this core came here before: in a tile loop, the tile
   uint32_t time = 0;
   bool is_library_call = false;
+  const Access* global = nullptr;  // no instruction has two operands in global memory
+  bool is_on_chip = false;         // it has an operand there
 
   // The work of a vector or cube instruction, for the cost model.
   static constexpr float kListedCycles = -1;  // as the chip lists them under the name of the call

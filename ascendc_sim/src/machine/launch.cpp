@@ -13,6 +13,21 @@ void write_json(Json& json, const Origin& origin) {
 
 Launch::Launch(Machine& on) : machine(on), serial(++on.launches) {}
 
+Launch::Launch(Machine& mirror, const Launch& whole, Range its_blocks, Attempt& shared)
+    : machine(mirror),
+      serial(whole.serial),
+      attempt(&shared),
+      kernel(whole.kernel),
+      blocks(whole.blocks),
+      run_body(whole.run_body),
+      body(whole.body),
+      host_stack(whole.host_stack),
+      operator_context(whole.operator_context),
+      blocks_of_part_(its_blocks) {
+  for (const Operand& operand : whole.operands)
+    operands.push_back({machine.memory().allocation_near(reinterpret_cast<uint64_t>(operand.allocation->base))});
+}
+
 int64_t Launch::index_of_core(uint32_t id) const {
   const int64_t block = id / cores_per_block();
   const int64_t sub_block = id % cores_per_block() - int64_t{kernel.cubes_per_block};
@@ -39,8 +54,14 @@ Launch::Operand& Launch::operand_for(Allocation& allocation) {
   return operands[allocation.slot];
 }
 
+int64_t Launch::operand_bytes() const {
+  int64_t bytes = 0;
+  for (const Operand& operand : operands) bytes += operand.allocation->bytes;
+  return bytes;
+}
+
 uint32_t Launch::find_origin(const char* call, Site at) {
-  const auto [found, added] = origin_indices.try_emplace({call, at.file, at.line}, origins.size());
+  const auto [found, added] = origin_indices_.try_emplace({call, at.file, at.line}, origins.size());
   if (added) origins.push_back({call, at});
   return found->second;
 }

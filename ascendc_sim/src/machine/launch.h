@@ -38,6 +38,7 @@ struct Channel {
   Origin opened_at = {};
 };
 
+class Attempt;
 class Machine;
 class LaunchListener;
 
@@ -48,12 +49,16 @@ struct Launch {
     bool read = false;
     bool written = false;
     int64_t last_start = 0;  // of its latest access
+    RangeSet stored = {};
   };
 
   explicit Launch(Machine& on);
+  // The part of a launch that one thread runs, on a mirror of its machine.
+  Launch(Machine& mirror, const Launch& whole, Range its_blocks, Attempt& shared);
 
   Machine& machine;
   uint64_t serial;
+  Attempt* attempt = nullptr;  // of a part
 
   KernelInfo kernel = {};
   int64_t blocks = 0;
@@ -72,7 +77,10 @@ struct Launch {
   RangeSet sync_areas = {};  // addresses that cores hand to a software barrier, and so share on purpose
   int device_error = 0;      // what the device would return from the next synchronise
   double estimated_us = 0;
+  int64_t threads = 1;       // that ran it
+  bool must_repeat = false;  // it needs what its arrays held before, which only the caller has
 
+  Range own_blocks() const { return blocks_of_part_.value_or(Range{0, blocks}); }
   int cores_per_block() const { return kernel.cubes_per_block + kernel.vectors_per_block; }
   int64_t blocks_at_once() const;
   int64_t index_of_core(uint32_t id) const;  // what GetBlockIdx gives there
@@ -82,26 +90,47 @@ struct Launch {
   bool is_mixed() const { return kernel.cubes_per_block > 0 && kernel.vectors_per_block > 0; }
   Phrase name_of_core(uint32_t id) const;
   Operand& operand_for(Allocation& allocation);
+  int64_t operand_bytes() const;
 
-  uint32_t origin_of(const char* call, Site site) {
-    Recent& recent = recent_origins[(site.line * 7 + reinterpret_cast<uintptr_t>(call)) % recent_origins.size()];
+  [[gnu::always_inline]] uint32_t origin_of(const char* call, Site site) {
+    const uintptr_t mixed = site.line * 7 + reinterpret_cast<uintptr_t>(call) + reinterpret_cast<uintptr_t>(site.file);
+    Recent& recent = recent_origins_[mixed % recent_origins_.size()];
     if (recent.origin.call != call || recent.origin.site.line != site.line || recent.origin.site.file != site.file) {
       recent = {{call, site}, find_origin(call, site)};
     }
     return recent.index;
   }
 
+  uint32_t index_of(const Origin& known) const {
+    return origin_indices_.at({known.call, known.site.file, known.site.line});
+  }
+
+ private:
   struct Recent {
     Origin origin;
     uint32_t index;
   };
+
   uint32_t find_origin(const char* call, Site site);
-  std::array<Recent, 256> recent_origins = {};
-  std::map<std::tuple<const char*, const char*, uint32_t>, uint32_t> origin_indices = {};
+
+  std::optional<Range> blocks_of_part_;
+  std::array<Recent, 256> recent_origins_ = {};
+  std::map<std::tuple<const char*, const char*, uint32_t>, uint32_t> origin_indices_ = {};
+};
+
+// How a part's numbers for its origins and operands become those of the whole launch.
+struct Renumbering {
+  std::vector<uint32_t> origins, operands;
 };
 
 // Lets the other cores run until `ready` holds. If it never can, the scheduler reports the deadlock.
 void block_until(const std::function<bool()>& ready, const char* call, Site site);
+
+// For a core that may be waiting for another, in a way that the simulator cannot follow.
+void let_others_run(const char* call, Site site);
+
+// Ends the launch, which has read an array that its caller did not upload.
+[[noreturn]] void ask_for_repeat();
 
 // Gives up on the running core after a finding. The others go on.
 enum class Stop { Exception, Hang };

@@ -4,13 +4,14 @@
 #include "machine/device_memory.h"
 #include "machine/observers.h"
 #include "machine/scheduler.h"
+#include "machine/team.h"
 #include "report/reporter.h"
 
 namespace ascendc_sim {
 
 class Machine {
  public:
-  Machine() = default;
+  explicit Machine(Chip described = {}) : chip(std::move(described)) {}
   Machine(const Machine&) = delete;
 
   // Before the first launch.
@@ -22,6 +23,9 @@ class Machine {
   DeviceMemory& memory() { return memory_ ? *memory_ : memory_.emplace(settings); }
 
   void run(Launch& launch);
+
+  // Makes this the likeness of another, for one thread's part of a launch there.
+  void mirror(Machine& whole);
 
   // For a process that makes one independent run after another.
   void begin_run();
@@ -37,9 +41,11 @@ class Machine {
  private:
   std::optional<DeviceMemory> memory_;
   std::unique_ptr<Audience> audience_;
+  Team team_;
 };
 
-// The process's machine, for calls that cannot say which they mean: ACL's C ABI, and the compiler's hooks.
+// For calls that cannot say which they mean: ACL's C ABI, and the compiler's hooks. It is the process's, unless this
+// thread is running a part of a launch.
 Machine& the_machine();
 
 inline DeviceMemory& device_memory() { return the_machine().memory(); }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <numeric>
 
+#include "machine/attempt.h"
 #include "machine/calls.h"
 #include "machine/events.h"
 #include "machine/finding.h"
@@ -81,6 +82,7 @@ std::vector<uint32_t> cores_of_kind(const Launch& launch, Core::Kind kind, int64
 void arrive(Core& core, uint64_t flag, const std::vector<uint32_t>& senders, const std::vector<uint32_t>& receivers,
             pipe_t pipe, const char* call, Site site) {
   require_all_resident(core, call, site);
+  if (senders.size() > size_t(core.launch->cores_per_block())) gives_up_part();
   Meetings& meetings = meetings_of(core);
   Series& series = meetings.series[{flag, senders}];
   const size_t turn = series.arrivals[core.id]++;

@@ -1,6 +1,8 @@
 // What a machine is given from above: somebody to choose its listeners, and a clock.
 #pragma once
 
+#include <memory>
+
 #include "machine/events.h"
 
 namespace ascendc_sim {
@@ -22,6 +24,8 @@ class Audience {
   // Fills the subscribers of a core that is about to begin.
   virtual void subscribe_to(Core& core) = 0;
   virtual Clock& clock() = 0;
+  // With listeners of the same kinds, for another thread.
+  virtual std::unique_ptr<Audience> another() const = 0;
 };
 
 }  // namespace ascendc_sim

@@ -35,7 +35,7 @@ bool is_poll(const Core& core, const Access& access) {
 void attend_to_probes(const Instruction& instruction) {
   Core& core = instruction.core;
   if (std::any_of(instruction.begin(), instruction.end(), [&](const Access& each) { return is_poll(core, each); }))
-    block_until([] { return true; }, instruction.name, instruction.site);
+    let_others_run(instruction.name, instruction.site);
   if (!core.has_cut_value || instruction.pipe == PIPE_S) return;
   // The narrow fields of vector instructions have 8 bits.
   const Cut& cut = *core.parts.get<std::optional<Cut>>();

@@ -8,6 +8,7 @@
 #include "acl/acl_base.h"
 #include "ascendc_sim/system.h"
 #include "base/sanitizer.h"
+#include "machine/attempt.h"
 #include "machine/finding.h"
 #include "machine/machine.h"
 #include "machine/meetings.h"
@@ -28,26 +29,38 @@ struct Fibre {
     uint8_t* next = stack + Core::kStackBytes;
     for (int i = 0; i < kMemories; ++i) {
       slot.memory[i] = next;
+      used[i] = {0, chip.memories[i].bytes};
       next += chip.memories[i].bytes;
       forbid_access(next, kRedZoneBytes);
       next += kRedZoneBytes;
     }
   }
 
-  void poison_once(const Launch& launch, Core::Kind kind) {
-    uint64_t& last = poisoned_for[static_cast<int>(kind)];
-    if (std::exchange(last, launch.serial) == launch.serial) return;
+  // So a core finds the same on the chip, whichever ran in its place before.
+  void poison_for(const Core& next) {
     for (int i = 0; i < kMemories; ++i) {
-      const MemorySpec& spec = launch.machine.chip.memories[i];
-      if (spec.core == kind) std::memset(slot.memory[i], kPoison, spec.bytes);
+      if (used[i].size() <= 0 || !(next.chip.memories[i].core == next.kind || next.launch->is_mixed())) continue;
+      std::memset(slot.memory[i] + used[i].begin, kPoison, used[i].size());
+      used[i] = {INT64_MAX / 2, 0};
+    }
+  }
+
+  void note_use_by(const Core& last) {
+    for (const Buffer& buffer : last.buffers) {
+      const int i = static_cast<int>(buffer.memory);
+      const Range all{0, last.chip.memories[i].bytes};
+      used[i] = last.has_strayed ? all
+                                 : all.clipped_to({std::min(used[i].begin, buffer.extent.begin),
+                                                   std::max(used[i].end, buffer.extent.end)});
     }
   }
 
   CoreSlot slot;
-  uint64_t poisoned_for[2] = {};
+  std::array<Range, kMemories> used;  // of each memory, since it was poisoned
   FibreContext context;
   std::optional<Core> core;
-  const std::function<bool()>* ready = nullptr;  // set while it waits
+  bool is_waiting = false;
+  const std::function<bool()>* ready = nullptr;  // null if it only lets the others run
   Origin waits_at = {};
 };
 
@@ -64,8 +77,8 @@ void enter(Core* core) {
 
 void retire(Fibre& fibre) {
   emit<Topic::Lifetimes>(&Listener::core_ended, *fibre.core);
+  fibre.note_use_by(*fibre.core);
   fibre.core.reset();
-  fibre.ready = nullptr;
 }
 
 void report_deadlock(Launch& launch, const std::list<Fibre*>& waiting) {
@@ -109,23 +122,27 @@ void report_deadlock(Launch& launch, const std::list<Fibre*>& waiting) {
 Scheduler::Scheduler() = default;
 Scheduler::~Scheduler() = default;
 
+// A block gets as far as it can before the next begins. So a launch does the same, block for block, as its parts do.
 void Scheduler::run(Launch& launch) {
-  const uint32_t cores = launch.blocks * launch.cores_per_block();
-  const size_t most_alive = launch.blocks_at_once() * launch.cores_per_block();
+  const uint32_t per_block = launch.cores_per_block(), end = launch.own_blocks().end * per_block;
+  const size_t most_alive = launch.blocks_at_once() * per_block;
+  const auto is_given_up = [&] {
+    return launch.attempt != nullptr ? launch.attempt->is_given_up() : launch.must_repeat;
+  };
   std::list<Fibre*> waiting;
-  for (uint32_t started = 0; started < cores || !waiting.empty();) {
-    Fibre* next;
-    if (started < cores && waiting.size() < most_alive) {
-      next = &start_core(launch, started++);
-    } else {
-      const auto ready = std::find_if(waiting.begin(), waiting.end(), [](Fibre* fibre) { return (*fibre->ready)(); });
-      if (ready == waiting.end()) break;
-      next = *ready;
-      waiting.erase(ready);
-    }
-    if (!resume(*next)) waiting.push_back(next);
+  for (uint32_t started = launch.own_blocks().begin * per_block; !is_given_up();) {
+    const bool can_start = started < end && waiting.size() < most_alive;
+    const auto ready = can_start && started % per_block != 0
+                           ? waiting.end()
+                           : std::find_if(waiting.begin(), waiting.end(), [&](Fibre* fibre) {
+                               return fibre->ready != nullptr ? (*fibre->ready)() : !can_start;
+                             });
+    if (ready == waiting.end() && !can_start) break;
+    Fibre& next = ready != waiting.end() ? **ready : start_core(launch, started++);
+    if (ready != waiting.end()) waiting.erase(ready);
+    if (!resume(next)) waiting.push_back(&next);
   }
-  if (!waiting.empty()) report_deadlock(launch, waiting);
+  if (!waiting.empty() && !gives_up_part() && !launch.must_repeat) report_deadlock(launch, waiting);
   for (Fibre* fibre : waiting) retire(*fibre);
 }
 
@@ -149,7 +166,7 @@ Fibre& Scheduler::start_core(Launch& launch, uint32_t id) {
   if (slot == fibres_.size()) fibres_.push_back(std::make_unique<Fibre>(slot, launch.machine.chip));
   Fibre& fibre = *fibres_[slot];
   Core& core = fibre.core.emplace(launch, id, fibre.slot);
-  fibre.poison_once(launch, core.kind);
+  fibre.poison_for(core);
   fibre.context.prepare(core.stack, run_core);
   launch.machine.audience().subscribe_to(core);
   emit<Topic::Lifetimes>(&Listener::core_began, core);
@@ -158,20 +175,21 @@ Fibre& Scheduler::start_core(Launch& launch, uint32_t id) {
 
 // True if the core ran to its end.
 bool Scheduler::resume(Fibre& fibre) {
-  fibre.ready = nullptr;
+  fibre.is_waiting = false;
   enter(&*fibre.core);
   context_.switch_to(fibre.context);
-  const bool ended = fibre.ready == nullptr;
+  const bool ended = !fibre.is_waiting;
   if (ended) retire(fibre);
   enter(nullptr);
   return ended;
 }
 
-void Scheduler::block(Core& core, const std::function<bool()>& ready, Origin at) {
+void Scheduler::block(Core& core, const std::function<bool()>* ready, Origin at) {
   Fibre& fibre = *fibres_[core.slot];
-  fibre.ready = &ready;
-  fibre.waits_at = at;
   core.hidden_stores.announce();
+  fibre.is_waiting = true;
+  fibre.ready = ready;
+  fibre.waits_at = at;
   fibre.context.switch_to(context_);
   core.hidden_stores.take_values();
 }
@@ -179,7 +197,18 @@ void Scheduler::block(Core& core, const std::function<bool()>& ready, Origin at)
 void Scheduler::abandon_core() { context_.enter_for_good(); }
 
 void block_until(const std::function<bool()>& ready, const char* call, Site site) {
-  running_core->launch->machine.scheduler.block(*running_core, ready, {call, site});
+  running_core->launch->machine.scheduler.block(*running_core, &ready, {call, site});
+}
+
+void let_others_run(const char* call, Site site) {
+  gives_up_part();
+  running_core->launch->machine.scheduler.block(*running_core, nullptr, {call, site});
+}
+
+void ask_for_repeat() {
+  gives_up_part();
+  running_core->launch->must_repeat = true;
+  running_core->launch->machine.scheduler.abandon_core();
 }
 
 void stop_core(Stop how) {

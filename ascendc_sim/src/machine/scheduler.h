@@ -17,8 +17,8 @@ class Scheduler {
 
   void run(Launch& launch);
 
-  // On the core's own fibre.
-  void block(Core& core, const std::function<bool()>& ready, Origin at);
+  // On the core's own fibre. Without `ready`, it goes on when the others have had a turn.
+  void block(Core& core, const std::function<bool()>* ready, Origin at);
   [[noreturn]] void abandon_core();
 
  private:

@@ -11,12 +11,17 @@ namespace ascendc_sim {
 class Listener;
 
 // Frequent events go only to the listeners that ask for them.
-enum class Topic { Lifetimes, Instructions, Sync, Meetings, Memory, Buffers, Queues, Flags, Count };
+enum class Topic { Lifetimes, Suspects, Instructions, Sync, Meetings, Memory, Buffers, Queues, Flags, Count };
 
 class Subscribers {
  public:
   void add(Listener& listener, std::initializer_list<Topic> topics) {
     append(Topic::Lifetimes, listener);
+    add_without_lifetimes(listener, topics);
+  }
+
+  // For a member of a chorus.
+  void add_without_lifetimes(Listener& listener, std::initializer_list<Topic> topics) {
     for (const Topic topic : topics) append(topic, listener);
   }
 
@@ -24,7 +29,7 @@ class Subscribers {
   Listener* const* to(Topic topic) const { return lists_[static_cast<int>(topic)].listeners.data(); }
 
  private:
-  static constexpr uint32_t kMostListeners = 23;
+  static constexpr uint32_t kMostListeners = 15;
 
   struct List {
     std::array<Listener*, kMostListeners + 1> listeners = {};

@@ -4,6 +4,7 @@
 
 #include "ascendc_sim/variables.h"
 #include "machine/finding.h"
+#include "machine/machine.h"
 
 namespace ascendc_sim {
 namespace {
@@ -63,8 +64,11 @@ void touch_variable(Core& core, Range bytes, Use use, Site site) {
 }
 
 void read_argument(const void* value, size_t bytes, Site site) {
-  if (running_core == nullptr || *static_cast<const uint8_t*>(value) != kUnsetByte) return;
+  if (running_core == nullptr) return;
   const auto address = reinterpret_cast<int64_t>(value);
+  const Allocation* allocation = running_core->launch->machine.memory().allocation_near(address);
+  if (allocation != nullptr && allocation->is_withheld) ask_for_repeat();
+  if (*static_cast<const uint8_t*>(value) != kUnsetByte) return;
   touch_variable(*running_core, {address, address + static_cast<int64_t>(bytes)}, Use::Read, site);
 }
 

@@ -23,10 +23,15 @@ void stop_after_fault(const Core& core) {
   if (core.launch->device_error != 0) stop_core(Stop::Exception);
 }
 
+float scalar_cycles_of_a_step(const Problem& problem, const CostConstants& cost) {
+  if (problem.spec->constants.baseK > 0) return cost.matmul_constant_step;
+  return problem.config().doMultiDataLoad || problem.config().doSpecialMDL ? cost.matmul_many_step : cost.matmul_step;
+}
+
 }  // namespace
 
-void order_pipes(Core& core, pipe_t first, pipe_t second, const char* call, Site site) {
-  const Handoff handoff{Handoff::kFirstOfMatmul, first, second, call, site};
+void order_pipes(Core& core, pipe_t first, pipe_t second, const char* call, Site site, bool streams) {
+  const Handoff handoff{Handoff::kFirstOfMatmul, first, second, call, site, streams};
   emit<Topic::Sync>(&Listener::signal, core, handoff);
   emit<Topic::Sync>(&Listener::wait, core, handoff);
 }
@@ -107,13 +112,15 @@ Engine::Slot& Engine::claim(Ring& ring) {
   ring.turn = (ring.turn + 1) % ring.slots.size();
   Slot& slot = ring.slots[ring.turn];
   if (std::exchange(slot.in_use, false))
-    emit<Topic::Sync>(&Listener::wait, *core_, Handoff{slot.handoff, ring.consumer, ring.producer, call_, site_});
+    emit<Topic::Sync>(&Listener::wait, *core_,
+                      Handoff{slot.handoff, ring.consumer, ring.producer, call_, site_, ring.streams});
   return slot;
 }
 
 void Engine::release(const Ring& ring, Slot& slot) {
   slot.in_use = true;
-  emit<Topic::Sync>(&Listener::signal, *core_, Handoff{slot.handoff, ring.consumer, ring.producer, call_, site_});
+  emit<Topic::Sync>(&Listener::signal, *core_,
+                    Handoff{slot.handoff, ring.consumer, ring.producer, call_, site_, ring.streams});
 }
 
 // Brings a stretch of K into L1, unless it is still there.
@@ -155,11 +162,19 @@ Engine::Slot& Engine::fetch(const Problem& problem, const Side& side, int64_t k,
   return slot;
 }
 
+// Makes sure that L1 holds the base block at `k`. Null for a matrix that the kernel has put there.
+Engine::Slot* Engine::stage(const Problem& problem, const Side& side, int64_t k) {
+  const int64_t span = span_of(problem, side);
+  if (span == 0) return nullptr;
+  const int64_t first_k = k / span * span;
+  return &fetch(problem, side, first_k, std::min(span, problem.tiling.singleCoreK - first_k));
+}
+
 // Brings one base block into L0A or L0B.
-Engine::Slot& Engine::load(const Problem& problem, const Side& side, int64_t k, int64_t depth) {
+Engine::Slot& Engine::load(const Problem& problem, const Side& side, const Slot* source, int64_t k, int64_t depth) {
   const TCubeTiling& tiling = problem.tiling;
-  const int64_t span = (side.is_a ? step_a_ : step_b_) * tiling.baseK;
-  const bool resident = span == 0, inner_k = side.k_is_inner();
+  const int64_t span = span_of(problem, side);
+  const bool resident = source == nullptr, inner_k = side.k_is_inner();
 
   // What L1 holds, and where the block lies in that.
   const int64_t first_k = resident ? 0 : k / span * span;
@@ -167,21 +182,17 @@ Engine::Slot& Engine::load(const Problem& problem, const Side& side, int64_t k, 
   const int64_t held_outer = !resident ? side.outer_size : side.is_a ? tiling.singleCoreM : tiling.singleCoreN;
   const int64_t outer = resident ? side.outer : 0, height = round_up(inner_k ? held_outer : held_k, kFractalRows);
   const int64_t row = inner_k ? outer : k - first_k, column = inner_k ? k - first_k : outer;
-  Slot* source = resident ? nullptr : &fetch(problem, side, first_k, held_k);
 
   const int64_t c0 = c0_of(side.spec.dtype);
   table_.rows = inner_k ? side.outer_size : depth;
   table_.columns = inner_k ? depth : side.outer_size;
-  table_.offsets.resize(table_.rows * ceil_div(table_.columns, c0));
-  for (int64_t i = 0; i * c0 < table_.columns; ++i) {
-    for (int64_t j = 0; j < table_.rows; ++j)
-      table_.offsets[i * table_.rows + j] = ((column / c0 + i) * height + row + j) * kBlockBytes;
-  }
+  table_.runs.clear();
+  for (int64_t i = 0; i * c0 < table_.columns; ++i)
+    table_.add({0, i, table_.rows, ((column / c0 + i) * height + row) * kBlockBytes});
   Slot& slot = claim(side.is_a ? a2_ : b2_);
   slot.memory.dtype_ = side.spec.dtype;
   load_matrix(slot.memory, resident ? side.matrix.resident : source->memory, side.spec.dtype, table_, !inner_k, 1,
               site_);
-  if (!resident) release(side.is_a ? a1_ : b1_, *source);
   return slot;
 }
 
@@ -202,6 +213,7 @@ void Engine::multiply(const Problem& problem, const Block& block, bool accumulat
   owner_ = &problem;
   if (block.rows == 0) return;
   arrange(problem);
+  sums_.streams = problem.config().enUnitFlag;
   const MatmulSpec& spec = *problem.spec;
   const Local sums = results != nullptr ? *results : accumulates ? sums_.slots[sums_.turn].memory : claim(sums_).memory;
 
@@ -219,10 +231,16 @@ void Engine::multiply(const Problem& problem, const Block& block, bool accumulat
   CubeRegisters& registers = cube_registers(site);
   const std::pair modes{registers.hf32, registers.hf32_ties_to_zero};
   if (problem.hf32) std::tie(registers.hf32, registers.hf32_ties_to_zero) = std::pair(true, problem.hf32_ties_to_zero);
+  const Side left{problem.a, spec.a, spec.copy_a, true, block.row, block.rows};
+  const Side right{problem.b, spec.b, spec.copy_b, false, block.column, block.columns};
   for (int64_t k = block.k_begin; k < block.k_end; k += problem.tiling.baseK) {
     const int64_t depth = std::min<int64_t>(problem.tiling.baseK, block.k_end - k);
-    Slot& a = load(problem, {problem.a, spec.a, spec.copy_a, true, block.row, block.rows}, k, depth);
-    Slot& b = load(problem, {problem.b, spec.b, spec.copy_b, false, block.column, block.columns}, k, depth);
+    emit<Topic::Sync>(&Listener::scalar_work, *core_, scalar_cycles_of_a_step(problem, core_->chip.cost));
+    // The published times of one L1 buffer are the sum of both copies and both loads, so no load starts earlier.
+    Slot *a_in_l1 = stage(problem, left, k), *b_in_l1 = stage(problem, right, k);
+    Slot &a = load(problem, left, a_in_l1, k, depth), &b = load(problem, right, b_in_l1, k, depth);
+    if (a_in_l1 != nullptr) release(a1_, *a_in_l1);
+    if (b_in_l1 != nullptr) release(b1_, *b_in_l1);
     order_pipes(*core_, PIPE_MTE1, PIPE_M, call, site);
     const bool from_zero = k == block.k_begin && !accumulates && bias == nullptr;
     mmad_fractals(sums, a.memory, b.memory, bias != nullptr ? &bias->memory : nullptr, spec.a.dtype,
@@ -258,7 +276,7 @@ void Engine::store(const Problem& problem, const Block& block, const Destination
     params.quantPre = static_cast<QuantMode_t>(params.quantPre + 1);
   }
 
-  order_pipes(*core_, PIPE_M, PIPE_FIX, call, site);
+  order_pipes(*core_, PIPE_M, PIPE_FIX, call, site, sums_.streams);
   const Registers modes = core_->registers;
   if (to.atomic != 0) set_atomic(static_cast<Atomic>(to.atomic), c.dtype, site);
   Slot& sums = sums_.slots[sums_.turn];

@@ -7,7 +7,7 @@
 namespace ascendc_sim {
 
 // Makes the second pipe wait for all that the first has been given so far.
-void order_pipes(Core& core, pipe_t first, pipe_t second, const char* call, Site site);
+void order_pipes(Core& core, pipe_t first, pipe_t second, const char* call, Site site, bool streams = false);
 
 class Engine {
  public:
@@ -34,6 +34,7 @@ class Engine {
     pipe_t producer, consumer;
     std::vector<Slot> slots = {};
     size_t turn = 0;
+    bool streams = false;  // the producer follows the consumer through a buffer, as unitFlag lets it
   };
 
   // One input on its way: `outer` is M for A and N for B.
@@ -53,7 +54,12 @@ class Engine {
   Slot& claim(Ring& ring);
   void release(const Ring& ring, Slot& slot);
   Slot& fetch(const Problem& problem, const Side& side, int64_t k, int64_t depth);
-  Slot& load(const Problem& problem, const Side& side, int64_t k, int64_t depth);
+  // How much of K one copy to L1 brings. 0 for a matrix that is there already.
+  int64_t span_of(const Problem& problem, const Side& side) const {
+    return (side.is_a ? step_a_ : step_b_) * problem.tiling.baseK;
+  }
+  Slot* stage(const Problem& problem, const Side& side, int64_t k);
+  Slot& load(const Problem& problem, const Side& side, const Slot* source, int64_t k, int64_t depth);
   Local fetch_row(const Matrix& row, Ring& ring, const Block& block, int64_t element);
 
   Core* core_ = nullptr;

@@ -1,6 +1,7 @@
 // Just enough of a JSON writer for the report.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <cstdio>
@@ -88,13 +89,14 @@ class Json {
 
   void quote(std::string_view string) {
     literal("\"");
-    for (const unsigned char c : string) {
+    const auto is_special = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
+    while (!string.empty()) {
+      const size_t plain = std::find_if(string.begin(), string.end(), is_special) - string.begin();
+      text_.append(string, 0, plain);
+      if (plain == string.size()) break;
       char escaped[8];
-      if (c < ' ' || c == '"' || c == '\\') {
-        text_.append(escaped, std::snprintf(escaped, sizeof escaped, "\\u%04x", c));
-      } else {
-        text_ += static_cast<char>(c);
-      }
+      text_.append(escaped, std::snprintf(escaped, sizeof escaped, "\\u%04x", string[plain]));
+      string.remove_prefix(plain + 1);
     }
     text_ += '"';
   }

@@ -3,16 +3,10 @@
 namespace ascendc_sim {
 namespace {
 
-constexpr int kGroups = 16;
+constexpr int kGroups = BankConflicts::kGroups;
 
 int group_of(int64_t block) { return block & (kGroups - 1); }
 int bank_of(int64_t block) { return (block >> 11 & 3) * kGroups + group_of(block); }
-
-// Up to the last enabled lane of a repeat.
-uint32_t lanes_spanned(const Repeats& repeats) {
-  if (repeats.mask[1] != 0) return 128 - __builtin_clzll(repeats.mask[1]);
-  return 64 - __builtin_clzll(repeats.mask[0] | 1);
-}
 
 struct Blocks {
   void add_repeat(const Access& operand, uint32_t repeat, uint32_t lanes) {
@@ -32,9 +26,11 @@ struct Blocks {
   uint64_t banks = 0;
 };
 
+}  // namespace
+
 // Two reads or two writes collide in one group; a read and a write collide in one bank. The hardware writes a
 // repeat's result while it reads the next repeat's sources.
-double count_conflicts(const Instruction& instruction) {
+double BankConflicts::count_conflicts(const Instruction& instruction) {
   const uint32_t sampled = std::min<uint32_t>(instruction.repeats.count, kGroups);
   const uint32_t lanes = lanes_spanned(instruction.repeats);
   double cycles = 0;
@@ -48,22 +44,6 @@ double count_conflicts(const Instruction& instruction) {
                                (reads.banks & writes.banks) != 0 ? instruction.core.chip.cost.read_write_conflict : 1);
   }
   return cycles / sampled;
-}
-
-}  // namespace
-
-double BankConflicts::cycles_of(const Instruction& instruction) {
-  if (!instruction.lanewise) return 1;
-  // A loop uses the same few layouts again and again.
-  uint64_t layout = std::min<uint32_t>(instruction.repeats.count, kGroups) << 8 | lanes_spanned(instruction.repeats);
-  for (const Access& operand : instruction) {
-    layout =
-        (layout ^ layout >> 29) * 0x9E3779B97F4A7C15 + (operand.start << 40 | uint64_t{operand.element} << 32 |
-                                                        uint64_t{operand.stride.block} << 16 | operand.stride.repeat);
-  }
-  auto& [key, cycles] = known_[layout * 0x9E3779B97F4A7C15 >> 56];
-  if (std::exchange(key, layout) != layout) cycles = count_conflicts(instruction);
-  return cycles;
 }
 
 }  // namespace ascendc_sim

@@ -1,63 +1,54 @@
-// What an access to global memory costs: the caches, and the bandwidth that all cores share.
+// What an access to global memory costs: L2, and the bandwidth that all cores share.
 #pragma once
 
-#include "machine/instruction.h"
+#include "machine/launch.h"
+#include "timing/bandwidth.h"
+#include "timing/tape.h"
 
 namespace ascendc_sim {
 
-// Cores are simulated one after another, so each is given an equal share of the bandwidth and of L2.
 class MemorySystem {
  public:
-  // One core's share of a bandwidth, in cycles.
-  struct Share {
-    double used_until = 0;
-    double used = 0;
-  };
-
-  // A core's traffic so far.
-  struct Stream {
-    uint32_t lines = 0;   // its clock for ageing what it left in L2
-    uint32_t cached = 0;  // the lines that it brought into L2
-    Share gm, l2;
-    std::vector<uint64_t> scalar_lines;
-
-    double bandwidth_cycles() const { return std::max(gm.used, l2.used); }
+  struct Line {
+    uint32_t filled = 0;  // how many lines had come into L2 when it did. 0: it never has
+    uint32_t visit = 0;   // the latest: its time, and the core in the low byte
   };
 
   void reset(const Launch& launch);
+  // They are valid until the next reset.
+  Line* lines_of(uint64_t allocation, int64_t bytes);
 
-  // When the pipe is free again after a copy that begins at `start`. The data arrives a latency later.
-  double transfer(const Core& core, Stream& stream, const Access& access, double start);
+  // For a launch whose cores cannot be played together. Each then has a fixed share of the bandwidth.
+  void share_equally() { shares_equally_ = true; }
 
-  // How long the scalar unit stalls for its data cache.
-  double scalar_stall(Stream& stream, const Access& access) const;
+  // When the pipe is free again after a transfer that begins at `start`. The data arrives a latency later.
+  double transfer(const TimedStep& step, Line* lines, int64_t address, uint32_t core, double start);
+
+  // For how long the busier path has been in use.
+  double busy_cycles() const { return std::max(gm_.used(), l2_.used()); }
 
  private:
-  struct Tag {
-    uint32_t core : 8;  // 0: not touched
-    uint32_t contended : 1;
-    uint32_t moment : 23;
-  };
-
   // In bytes.
   struct Traffic {
-    int64_t moved = 0;
     double gm = 0;  // with what whole lines and short rows waste
     int64_t contended = 0;
   };
 
-  Traffic trace_lines(const Core& core, Stream& stream, const Access& access);
+  Traffic trace_lines(const TimedStep& step, Line* lines, int64_t address, uint32_t visit);
+  double carry(Bandwidth& path, double start, double cycles);
 
-  std::vector<std::vector<Tag>> tags_;  // by allocation and line
-  uint32_t l2_lines_ = 0;
-  double gm_cycles_per_byte_ = 0;
-  double l2_cycles_per_byte_ = 0;
-  double burst_ = 0;
+  std::map<uint64_t, Line*> allocations_;
+  std::vector<std::vector<Line>> lines_;  // kept from launch to launch
+  uint32_t filled_ = 0, l2_lines_ = 0;
+  Bandwidth gm_, l2_;
+  bool shares_equally_ = false;
+  double sharers_ = 0;
+  uint32_t same_moment_ = 0;
   CostConstants cost_ = {};
   // Inverted once, since a division for each copy would show in a tile loop.
   struct CyclesPerByte {
-    double load, l2_load, store;
-  } own_ = {};
+    double gm, l2, load, l2_load, store;
+  } per_byte_ = {};
   double full_speed_per_byte_ = 0;
 };
 

@@ -9,25 +9,15 @@ void Timeline::reset(const Launch& launch) {
   origins_.clear();
   megahertz_ = launch.machine.chip.megahertz;
   start_up_ = launch.machine.chip.cost.core_start;
-  events_per_core_ = launch.machine.settings.trace_events / lanes_.size();
 }
 
-void Timeline::begin_core(const Core& core, double time) {
-  if (core.id >= lanes_.size()) return;
-  Lane& lane = lanes_[core.id];
-  lane.index = core.index;
-  lane.cube = core.kind == Core::Kind::Cube;
-  lane.begin = time;
-}
-
-void Timeline::end_core(const Core& core, double time, double bandwidth_cycles) {
-  if (core.id >= lanes_.size()) return;
-  lanes_[core.id].end = time;
-  lanes_[core.id].bandwidth = bandwidth_cycles;
+uint32_t Timeline::count_origin(uint32_t origin) {
+  state_at(origins_, origin);
+  return origin;
 }
 
 // All times are whole cycles.
-void Timeline::describe(Json& json) const {
+void Timeline::describe(Json& json, double bandwidth_cycles) const {
   const auto whole = [](double cycles) { return static_cast<int64_t>(cycles + 0.5); };
   json.field("megahertz", megahertz_).field("start_up", whole(start_up_));
   json.column("busy_by_origin", origins_, whole);
@@ -36,7 +26,7 @@ void Timeline::describe(Json& json) const {
   json.end_array().key("cores").begin_array();
   for (const Lane& lane : lanes_) {
     json.begin_object().field("index", lane.index).field("cube", lane.cube).field("begin", whole(lane.begin));
-    json.field("end", whole(lane.end)).field("bandwidth", whole(lane.bandwidth)).field("total", lane.total);
+    json.field("end", whole(lane.end)).field("bandwidth", whole(bandwidth_cycles)).field("total", lane.total);
     json.key("busy").begin_object();
     for (uint8_t pipe = PIPE_S; pipe < PIPE_ALL; ++pipe) json.field(name_of(pipe_t{pipe}), whole(lane.busy[pipe]));
     // As text within the record: only the cores that are drawn need to be parsed and kept as objects.

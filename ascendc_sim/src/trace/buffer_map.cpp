@@ -18,6 +18,12 @@ class BufferMap : public LaunchListener {
       kept.assign(core.buffers.begin() + 1, core.buffers.begin() + std::min(core.buffers.size(), kMostBuffers));
   }
 
+  void append(LaunchListener& in_the_next_part, const Renumbering&) override {
+    for (size_t kind = 0; kind < std::size(buffers_); ++kind) {
+      if (buffers_[kind].empty()) buffers_[kind] = static_cast<BufferMap&>(in_the_next_part).buffers_[kind];
+    }
+  }
+
   void describe(const Launch&, Json& json) override {
     json.key("buffers").begin_array();
     for (const std::vector<Buffer>& buffers : buffers_) {

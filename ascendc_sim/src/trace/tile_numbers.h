@@ -10,9 +10,10 @@ namespace ascendc_sim {
 // Follows one core's loaded data through its on-chip buffers.
 class DataFlow {
  public:
+  void buffer_made(const Core& core) { newest_load_.resize(core.buffers.size()); }
+
   // Call with every instruction, before its accesses are numbered.
   void follow(const Core& core, const Instruction& instruction) {
-    if (newest_load_.size() < core.buffers.size()) newest_load_.resize(core.buffers.size());
     source_ = 0;
     on_chip_ = nullptr;
     for (const Access& access : instruction) {
@@ -88,7 +89,8 @@ class TileNumbers {
   void begin_tile(uint64_t mark, const Place& place) {
     ++tile_;
     mark_ = mark;
-    first_ = place;
+    first_.origin = place.origin, first_.queue = place.queue, first_.buffer = place.buffer,
+    first_.address = place.address;
     bytes_before_ = std::exchange(bytes_, 0);
   }
 

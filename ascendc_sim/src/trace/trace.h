@@ -1,4 +1,4 @@
-// Listeners that record what the views draw.
+// Listeners that record what the views draw, beside the footprints and the activity.
 #pragma once
 
 #include <memory>
@@ -6,12 +6,6 @@
 #include "machine/events.h"
 
 namespace ascendc_sim {
-
-// Which core and tile read and wrote each part of each allocation.
-std::unique_ptr<LaunchListener> make_footprints();
-
-// The kinds of call that ran, and how the cores shared the output.
-std::unique_ptr<LaunchListener> make_activity();
 
 // The on-chip buffers of the first cube core and the first vector core.
 std::unique_ptr<LaunchListener> make_buffer_map();

@@ -19,13 +19,14 @@ from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.run import Abilities
-from hub_kernel_ext.toolchain.additions import Language
+from hub_kernel_ext.toolchain.additions import Language, Target
 from hub_kernel_ext.toolchain.backend import Backend, Compilation, Question, Runner, Surroundings
 from hub_kernel_ext.toolchain.operator_definition import OPERATOR_HOST_STANDARD
 from hub_kernel_ext.toolchain.sources import SourceFile
 
 # Of a member that takes the name of a type. The front end has accepted it, as the device compiler does.
 _ONLY_GCC_REFUSES = re.compile("changes meaning of")
+_IS_NOT_LINKED = re.compile("undefined (reference|symbol)")
 
 
 class SimulatedBackend(Backend):
@@ -62,6 +63,8 @@ class SimulatedBackend(Backend):
 
     def compile(self, compilation: Compilation, around: Surroundings, read: Callable[[], Reading], run: Runner) -> None:
         explainer = Explainer(compilation.sources, self.family, has_gaps=True)
+        if compilation.target is Target.LIBRARY:
+            self.tools.complete()
         if compilation.language is Language.OPERATOR_HOST:
             succeeded, output = run(compiling.plain_step(compilation, around, self.tools))
             if not succeeded:
@@ -71,6 +74,9 @@ class SimulatedBackend(Backend):
         for each in filter(None, (reading, on_cube)):
             if (findings := explainer.of_reading(each)) and (each.messages or not compilation.allows_faults):
                 raise CompileError(findings)
+        # Only the link of a single program, or of a single library of kernels, tells of all that is missing.
+        if on_cube or reading.sides_differ:
+            self.tools.complete()
         if on_cube:
             _build(compiling.Steps(compilation, around, on_cube, self.tools, is_cube_pass=True), explainer, run)
         _build(compiling.Steps(compilation, around, reading, self.tools, on_cube=on_cube), explainer, run)
@@ -87,12 +93,16 @@ class SimulatedBackend(Backend):
         return self.tools.library()
 
     def environment(self) -> dict[str, str]:
-        return {**os.environ, **self.tools.environment(), "ASCENDC_SIM_DEVICE_BYTES": str(limits().device_bytes)}
+        chosen = limits()
+        settings = {"ASCENDC_SIM_DEVICE_BYTES": str(chosen.device_bytes), "ASCENDC_SIM_THREADS": str(chosen.threads)}
+        return {**os.environ, **self.tools.environment(), **settings}
 
     def compiler_environment(self) -> dict[str, str]:
         return dict(os.environ)
 
     def prepare(self, *languages: Language) -> None:
+        if languages:
+            self.tools.complete()
         self.tools.library()
         if Language.OPERATOR_HOST in languages:
             self.tools.own_header(preludes.OPERATOR_HOST, f"-std={OPERATOR_HOST_STANDARD}")
@@ -106,6 +116,10 @@ class SimulatedBackend(Backend):
 def _build(steps: compiling.Steps, explainer: Explainer, run: Runner) -> None:
     for step in steps.for_device():
         succeeded, output = run(step)
+        if not succeeded and steps.tools.is_basic and _IS_NOT_LINKED.search(output):
+            steps.tools.complete()
+            _build(steps, explainer, run)
+            return
         if not succeeded and _ONLY_GCC_REFUSES.search(output):
             succeeded, output = run(step._replace(command=[*step.command, "-fpermissive"]))
         if succeeded:

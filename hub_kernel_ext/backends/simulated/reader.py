@@ -79,7 +79,7 @@ class Reader:
         tools, text = self.tools, "".join(f"#include <{header}>\n" for header in headers)
 
         def fill(folder: Path) -> None:
-            flags = [*_FLAGS, f"-I{tools.include()}", *library_flags, *_system_folders(tools.simulator.compiler)]
+            flags = clang_flags(tools, library_flags)
             (folder / "input.h").write_text(text)
             (folder / "flags.json").write_bytes(msgspec.json.encode(flags))
             with working(tr("Precompiling {header}", header=Path(headers[0]).name)):
@@ -97,6 +97,10 @@ class Reader:
         folder = store(f"parsed-{digest(tools.simulator.toolchain, tools.include(), _version(), text, torch)}", fill)
         flags = msgspec.json.decode((folder / "flags.json").read_bytes(), type=list[str])
         return [*flags, "-include-pch", str(folder / "input.pch")]
+
+
+def clang_flags(tools: Toolkit, library_flags: Sequence[str]) -> list[str]:
+    return [*_FLAGS, f"-I{tools.include()}", *library_flags, *_system_folders(tools.simulator.compiler)]
 
 
 @cache

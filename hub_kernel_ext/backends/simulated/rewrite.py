@@ -133,7 +133,9 @@ class Rewriter:
             if twin.name == kernel.name:
                 kernel = replace(kernel, cores=kernel.cores or twin.cores, api_names=kernel.api_names + twin.api_names)
         cores = cores_of(kernel, self.family, has_cube_only_macro=self.has_cube_only_macro)
-        modes = f"{cores.is_vector_only}, {cores.is_cube_only}, {self.auto_sync}, {any(self._waiting_loops)}".lower()
+        shares_state = any(each.shares_host_state for each in (self.reading, self.on_cube) if each)
+        flags = (cores.is_vector_only, cores.is_cube_only, self.auto_sync, any(self._waiting_loops), shares_state)
+        modes = ", ".join(map(str, flags)).lower()
         return f'{{"{kernel.name}", {cores.counts}, {{__FILE__, {kernel.spot.line}}}, {modes}}}'
 
     def _spelled_body(self, index: int, kernel: Kernel, found: Pass) -> list[Token]:

@@ -6,13 +6,13 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from ascendc_sim import sanitizers
-from ascendc_sim.build import LIBRARY_NAME, NINJA, ROOT, Mode, Simulator
+from ascendc_sim.build import BASIC_LIBRARY, LIBRARY_NAME, NINJA, ROOT, Mode, Simulator
 from ascendc_sim.chips import Chip
-from hub_kernel_ext.base.cache import digest, place_of, store, workshop
+from hub_kernel_ext.base.cache import cache_folder, digest, place_of, store, workshop
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.progress import show_progress, working
 from hub_kernel_ext.base.words import commas, sentences, tr, tr_later
@@ -65,9 +65,10 @@ class Toolkit:
         self.simulator, self.chip, self.release, self._store = simulator, chip, release, store
         self._headers, self._project = simulator.headers(chip, release), simulator.project()
         self._headers_key = _digest_of_files(self._headers)
-        self._library_key = digest(simulator.toolchain, simulator.processor, _digest_of_files(self._project))
+        version = digest(simulator.toolchain, simulator.processor, _digest_of_files(self._project))
+        self._whole_key = f"simulator-{version}"
         # Not the model, which is known only at run time: a family's models share their builds.
-        self.fingerprint = digest(self._library_key, self._headers_key, chip.family.text)
+        self.fingerprint = digest(self._whole_key, self._headers_key, chip.family.text)
 
     @cached_property
     def unbuilt(self) -> "Toolkit":
@@ -82,12 +83,28 @@ class Toolkit:
             self._store(f"headers-{self._headers_key}", lambda at: _mirror(self._headers, at / "include")) / "include"
         )
 
+    @property
+    def is_basic(self) -> bool:
+        """A learner's first library lacks the rare parts, until a source needs one."""
+        return self.simulator.mode is Mode.PLAIN and not (self._wish.exists() or place_of(self._whole_key).exists())
+
+    def complete(self) -> None:
+        if self.is_basic:
+            self._store(self._whole_key, partial(self._build_library, LIBRARY_NAME))
+            self._wish.touch()
+
+    @property
+    def _wish(self) -> Path:
+        """It outlasts the whole library in the cache, as builds that need that may."""
+        return cache_folder() / f"{self._whole_key}.wanted"
+
     def library(self) -> Path:
         """One serves every chip and release."""
-        return self._store(f"simulator-{self._library_key}", self._build_library) / LIBRARY_NAME
+        key, target = (f"basic-{self._whole_key}", BASIC_LIBRARY) if self.is_basic else (self._whole_key, LIBRARY_NAME)
+        return self._store(key, partial(self._build_library, target)) / LIBRARY_NAME
 
     def link_flags(self) -> list[str]:
-        return self.simulator.link_flags(self.library())
+        return self.simulator.link_flags(self.library(), place_of(self._whole_key) / LIBRARY_NAME)
 
     def environment(self) -> dict[str, str]:
         """For a process that loads the library."""
@@ -119,7 +136,7 @@ class Toolkit:
 
         return self._store(f"compiled-{digest(self.simulator.toolchain, text, arguments, version)}", fill)
 
-    def _build_library(self, into: Path) -> None:
+    def _build_library(self, target: str, into: Path) -> None:
         label, jobs = tr("Building the simulator"), min(_MOST_JOBS, len(os.sched_getaffinity(0)))
 
         def follow(output: bytearray) -> None:
@@ -132,7 +149,7 @@ class Toolkit:
             environment = {**os.environ, "NINJA_STATUS": "[%f/%t] "}
             with working(label):
                 succeeded, output = run_tool(
-                    [NINJA, f"-j{jobs}"],
+                    [NINJA, f"-j{jobs}", target],
                     environment,
                     folder,
                     patience=_PATIENCE_FOR_LIBRARY,
@@ -142,7 +159,7 @@ class Toolkit:
             if not succeeded:
                 messages = _NINJA_STATUS.sub(b"", output.encode()).decode()
                 raise UsageError(f"{self._cannot_build()}\n{messages[:3000]}")
-            shutil.copy(folder / LIBRARY_NAME, into)
+            shutil.copy(folder / target, into)
 
     def _cannot_build(self) -> str:
         cause = tr("{compiler} could not build the simulator.", compiler=self.simulator.compiler)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ascendc_sim.build import STAND_INS
 from hub_kernel_ext.backends.simulated import preludes
+from hub_kernel_ext.backends.simulated.outlined_torch import outlined_torch
 from hub_kernel_ext.backends.simulated.toolkit import Toolkit
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.toolchain.additions import Additions, Target
@@ -26,8 +27,14 @@ class SimulatedTorch(TorchSupport):
     tools: Toolkit
 
     def additions(self, sources: Sources) -> Additions:
-        flags = [*installed_torch().compile_flags, f"-I{_INCLUDE}", f"-DASCENDC_SIM_STAND_INS={_version()}"]
-        flags += [str(self.device_library()), "-pthread", "-Winvalid-pch"]
+        declarations, definitions = outlined_torch(self.tools)
+        flags = [
+            *declarations,
+            *installed_torch().compile_flags,
+            f"-I{_INCLUDE}",
+            f"-DASCENDC_SIM_STAND_INS={_version()}",
+        ]
+        flags += [*definitions, str(self.device_library()), "-pthread", "-Winvalid-pch"]
         # A module takes Python's own functions from the process that loads it.
         flags += [] if sources.mentions("PYBIND11_MODULE") else ["-Wl,-z,defs"]
         if sources.mentions("dlopen", "EXEC_NPU_CMD"):
@@ -51,7 +58,7 @@ class SimulatedTorch(TorchSupport):
 
     def _header(self, headers: Sequence[str]) -> Path:
         torch, label = installed_torch(), tr("Precompiling PyTorch's headers, once")
-        flags = [*torch.compile_flags, "-pthread"]
+        flags = [*outlined_torch(self.tools)[0], *torch.compile_flags, "-pthread"]
         return self.tools.precompiled(headers, flags, label, self._refusal(), torch.fingerprint)
 
     def _asdsip(self) -> Path:

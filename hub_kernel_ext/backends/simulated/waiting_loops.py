@@ -11,6 +11,7 @@ from hub_kernel_ext.toolchain.tokens import Token, match_brackets
 # Without one of these, a core keeps seeing what its cache holds.
 _FRESH_READS = {"DataCacheCleanAndInvalid", "dcci", "ReadGmByPassDCache", "DataCopy", "DataCopyPad", "copy_gm_to_ubuf"}
 _STEPS = {"++", "--", "+=", "-=", "*=", "/="}
+_COUNTING_CALLS = {"Iterate"}
 _EXITS = {"break", "return"}
 _LONGEST_LOOP = 400  # tokens. A longer one does real work.
 
@@ -61,7 +62,7 @@ class _Body:
 
     def _waits(self, loop: range, condition: range) -> bool:
         """Whether some way out depends on no counter of the loop."""
-        stepped = {name for at in loop for name in self._stepped_at(at)}
+        stepped = _COUNTING_CALLS | {name for at in loop for name in self._stepped_at(at)}
         for test in (condition, *self._tests_before_exits(loop)):
             for clause in " ".join(self.texts[test.start : test.stop]).replace("||", "&&").split("&&"):
                 words = set(clause.split()) - {"true", "1", "(", ")"}

@@ -20,7 +20,7 @@ bool is_into_free_cube_memory(const Core& core, const Access& access) {
 }
 
 class AddressCheck : public Listener {
-  void instruction(const Core&, const Instruction& instruction) override {
+  void suspect(const Core&, const Instruction& instruction) override {
     for (const Access& access : instruction) {
       const bool misaligned = (access.start & (access.alignment - 1)) != 0;
       if (access.is_global()) {

@@ -9,7 +9,7 @@ namespace {
 using State = Buffer::State;
 
 class BufferStateCheck : public Listener {
-  void instruction(const Core&, const Instruction& instruction) override {
+  void suspect(const Core&, const Instruction& instruction) override {
     for (const Access& access : instruction) {
       if (access.buffer == nullptr || access.buffer->state == State::Held) continue;
       const State state = access.buffer->state;

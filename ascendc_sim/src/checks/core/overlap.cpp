@@ -1,10 +1,8 @@
-// How the destination of a vector instruction may overlap its sources: within a repeat exactly or not at all,
-// and no repeat may read what an earlier one wrote.
+#include "checks/core/overlap.h"
+
 #include <cstring>
 
-#include "checks/core/checks.h"
 #include "machine/finding.h"
-#include "machine/instruction.h"
 
 namespace ascendc_sim {
 namespace {
@@ -54,39 +52,28 @@ const char* overlap_fault(const Instruction& instruction, const Access& dst, con
   return nullptr;
 }
 
-// The copies that change a layout write their rows in no fixed order.
-void check_rows(const Instruction& instruction) {
-  if (instruction.pipe == PIPE_V || instruction.begin() == instruction.end()) return;
-  const Access& dst = *instruction.begin();
-  if (dst.count == 1 || dst.use != Use::Write || !dst.contained) return;
-  int64_t bytes = 0;
-  dst.list == nullptr ? void(bytes = dst.count * dst.row_bytes)
-                      : dst.for_each_range([&](Range range) { bytes += range.size(); });
-  if (bytes > dst.hull.size()) Finding("bad-parameter.rows-overlap", instruction);
-}
-
-class OverlapCheck : public Listener {
-  void instruction(const Core&, const Instruction& instruction) override {
-    if (!instruction.lanewise) return check_rows(instruction);
-    const Access& dst = *instruction.begin();
-    if (dst.stride.block == 0 && instruction.repeats.enables(0, instruction.repeats.lanes / 8)) {
-      Finding("bad-parameter.zero-stride", instruction);
-    }
-    for (const Access* source = &dst + 1; source != instruction.end(); ++source) {
-      if (source->off_lane || !source->hull.overlaps(dst.hull) || !source->contained || !dst.contained) continue;
-      if (is_plainly_in_place(instruction, dst, *source)) continue;
-      if (const char* code = overlap_fault(instruction, dst, *source)) {
-        Finding(code, instruction)
-            .with("role", source->role)
-            .with("buffer", *dst.buffer)
-            .with("distance", std::abs(source->start - dst.start));
-      }
-    }
-  }
-};
-
 }  // namespace
 
-std::unique_ptr<Listener> make_overlap_check() { return std::make_unique<OverlapCheck>(); }
+// The copies that change a layout write their rows in no fixed order.
+void OverlapCheck::check_rows(const Instruction& instruction) {
+  const Access& dst = *instruction.begin();
+  if (dst.use != Use::Write || !dst.contained) return;
+  if (dst.bytes() > dst.hull.size()) Finding("bad-parameter.rows-overlap", instruction);
+}
+
+void OverlapCheck::check_zero_stride(const Instruction& instruction) {
+  if (instruction.repeats.enables(0, instruction.repeats.lanes / 8)) Finding("bad-parameter.zero-stride", instruction);
+}
+
+void OverlapCheck::check_source(const Instruction& instruction, const Access& source) {
+  const Access& dst = *instruction.begin();
+  if (source.off_lane || !source.contained || !dst.contained || is_plainly_in_place(instruction, dst, source)) return;
+  if (const char* code = overlap_fault(instruction, dst, source)) {
+    Finding(code, instruction)
+        .with("role", source.role)
+        .with("buffer", *dst.buffer)
+        .with("distance", std::abs(source.start - dst.start));
+  }
+}
 
 }  // namespace ascendc_sim

@@ -1,9 +1,8 @@
-// The manual's rules for a kernel that places its own tensors, and so has no TPipe to set up and end it.
+#include "checks/core/static_tensors.h"
+
 #include <string_view>
 
-#include "checks/core/checks.h"
 #include "machine/finding.h"
-#include "machine/instruction.h"
 
 namespace ascendc_sim {
 namespace {
@@ -40,60 +39,39 @@ bool is_rest_of_pipe(const Core& core, const Buffer& buffer) {
          buffer.extent.end == core.chip.spec_of(buffer.memory).bytes;
 }
 
-class StaticTensorCheck : public Listener {
-  void core_began(const Core&) override {
-    declared_.clear();
-    first_ = 0;
-    has_told_of_start_ = has_told_of_pipe_ = false;
-    unfinished_ = {};
-  }
-
-  void buffer_made(const Core& core, const Buffer& buffer) override {
-    if (first_ == 0 && buffer.owner == Buffer::Owner::Static && !is_rest_of_pipe(core, buffer))
-      declared_.push_back(core.buffers.size() - 1);
-  }
-
-  void instruction(const Core& core, const Instruction& instruction) override {
-    if (!declared_.empty()) find_first(core);
-    if (first_ == 0) return;
-    if (core.pipe.object != nullptr) return tell_of_pipe(core);
-    if (instruction.visit == 0 && is_for_pipes(instruction)) Finding("static-tensor.call", instruction);
-    if (instruction.kind == Instruction::Kind::Scalar || instruction.kind == Instruction::Kind::Print) return;
-    if (!core.is_initialised && !std::exchange(has_told_of_start_, true)) Finding("static-tensor.start", instruction);
-    unfinished_ = {instruction.name, instruction.site};
-  }
-
-  void barrier(const Core&, pipe_t pipe, Site) override {
-    if (pipe == PIPE_ALL) unfinished_ = {};
-  }
-
-  void kernel_returned(const Core&) override {
-    if (unfinished_.call != nullptr) Finding("static-tensor.end", unfinished_.site).with("call", unfinished_.call);
-  }
-
-  // A library names its own buffers just after it has made them.
-  void find_first(const Core& core) {
-    for (const uint32_t id : declared_) {
-      if (first_ == 0 && !core.buffers[id].label) first_ = id;
-    }
-    declared_.clear();
-  }
-
-  void tell_of_pipe(const Core& core) {
-    if (std::exchange(has_told_of_pipe_, true)) return;
-    const Buffer& buffer = core.buffers[first_];
-    Finding("static-tensor.beside-pipe", buffer.made_at).with("other", core.pipe.made_at);
-  }
-
-  std::vector<uint32_t> declared_;  // since the last instruction
-  uint32_t first_ = 0;              // of the kernel's own static tensors
-  bool has_told_of_start_ = false;
-  bool has_told_of_pipe_ = false;
-  Origin unfinished_ = {};  // the last instruction since a barrier of all pipes
-};
-
 }  // namespace
 
-std::unique_ptr<Listener> make_static_tensor_check() { return std::make_unique<StaticTensorCheck>(); }
+void StaticTensorCheck::buffer_made(const Core& core, const Buffer& buffer) {
+  if (first_ == 0 && buffer.owner == Buffer::Owner::Static && !is_rest_of_pipe(core, buffer))
+    declared_.push_back(core.buffers.size() - 1);
+}
+
+void StaticTensorCheck::check(const Core& core, const Instruction& instruction) {
+  if (!declared_.empty()) find_first(core);
+  if (first_ == 0) return;
+  if (core.pipe.object != nullptr) return tell_of_pipe(core);
+  if (instruction.visit == 0 && is_for_pipes(instruction)) Finding("static-tensor.call", instruction);
+  if (instruction.kind == Instruction::Kind::Scalar || instruction.kind == Instruction::Kind::Print) return;
+  if (!core.is_initialised && !std::exchange(has_told_of_start_, true)) Finding("static-tensor.start", instruction);
+  unfinished_ = {instruction.name, instruction.site};
+}
+
+void StaticTensorCheck::kernel_returned(const Core&) {
+  if (unfinished_.call != nullptr) Finding("static-tensor.end", unfinished_.site).with("call", unfinished_.call);
+}
+
+// A library names its own buffers just after it has made them.
+void StaticTensorCheck::find_first(const Core& core) {
+  for (const uint32_t id : declared_) {
+    if (first_ == 0 && !core.buffers[id].label) first_ = id;
+  }
+  declared_.clear();
+}
+
+void StaticTensorCheck::tell_of_pipe(const Core& core) {
+  if (std::exchange(has_told_of_pipe_, true)) return;
+  const Buffer& buffer = core.buffers[first_];
+  Finding("static-tensor.beside-pipe", buffer.made_at).with("other", core.pipe.made_at);
+}
 
 }  // namespace ascendc_sim

@@ -1,113 +1,101 @@
-// Scalar access to global memory goes through a cache in each core, which nothing keeps coherent. These are the
-// faults that remain when the accesses are properly ordered.
-#include "checks/cross_core/checks.h"
-#include "checks/races.h"
+#include "checks/cross_core/scalar_cache.h"
 
 namespace ascendc_sim {
-namespace {
 
-// Some bytes of a line, a bit each, and the store that made them dirty or stale.
-struct Line {
-  uint64_t bytes = 0;
-  Stamp store = {};
-};
-using Lines = std::map<int64_t, Line>;  // by address
-
-uint64_t bytes_within(int64_t line, Range addresses) {
-  const Range part = addresses.clipped_to({line, line + kCacheLineBytes});
-  return ~uint64_t{0} >> (kCacheLineBytes - part.size()) << (part.begin - line);
+void ScalarCacheCheck::launch_began(const Launch&) {
+  dirty_.clear();
+  latest_.clear();
 }
 
-template <typename Visit>
-void for_each_line(Lines& lines, Range addresses, Visit visit) {
-  auto line = lines.upper_bound(addresses.begin - kCacheLineBytes);
-  for (; line != lines.end() && line->first < addresses.end; ++line)
-    visit(line->second, bytes_within(line->first, addresses));
+void ScalarCacheCheck::core_ended(const Core& core) {
+  caches_[core.slot].held.clear();
+  caches_[core.slot].stale.clear();
 }
 
-class ScalarCacheCheck : public LaunchListener {
- public:
-  explicit ScalarCacheCheck(const MeetingOrder& order) : order_(order) {}
+void ScalarCacheCheck::check(const Instruction& instruction) {
+  const Access& access = *instruction.global;
+  const RangeSet& sync_areas = instruction.core.launch->sync_areas;
+  const auto base = reinterpret_cast<int64_t>(access.allocation->base);
+  Latest& latest = latest_[access.allocation->slot] = {true};
+  access.for_each_range([&](Range range) {
+    const Range addresses{base + range.begin, base + range.end};
+    if (range.size() <= 0 || (!sync_areas.empty() && sync_areas.covers(addresses))) return;
+    bool is_alone = check_dirty_lines(instruction, addresses);
+    if (instruction.pipe == PIPE_S) is_alone &= use_own_cache(instruction, addresses);
+    if (access.writes()) is_alone &= outdate_caches(instruction, addresses);
+    if (is_alone && instruction.pipe == PIPE_S && sync_areas.empty())
+      latest = {true, instruction.core.id, range.begin & -kCacheLineBytes,
+                access.writes() ? &dirty_[addresses.begin] : nullptr};
+  });
+}
 
- private:
-  void launch_began(const Launch&) override {
-    dirty_.clear();
-    used_ = false;
-  }
-  void core_began(const Core& core) override { state_of(cached_, core); }
-  void core_ended(const Core& core) override { cached_[core.slot].clear(); }
+inline bool ScalarCacheCheck::check_dirty_lines(const Instruction& instruction, Range addresses) {
+  bool is_alone = true;
+  dirty_.sweep(addresses, [&](int64_t at, const Line& line) {
+    if (instruction.pipe == PIPE_S && line.store.core == instruction.core.id) return false;
+    is_alone = false;
+    if (instruction.global->writes() || (line.bytes & bytes_within(at, addresses)) != 0)
+      report("missing-sync.not-flushed", "core-race.not-flushed", instruction, line);
+    return false;
+  });
+  return is_alone;
+}
 
-  void instruction(const Core& core, const Instruction& instruction) override {
-    used_ |= instruction.pipe == PIPE_S;
-    if (!used_ || instruction.kind == Instruction::Kind::Print) return;
-    for (const Access& access : instruction) {
-      if (!access.is_global() || !access.contained) continue;
-      const auto base = reinterpret_cast<int64_t>(access.allocation->base);
-      access.for_each_range([&](Range range) {
-        const Range addresses{base + range.begin, base + range.end};
-        if (!core.launch->sync_areas.covers(addresses)) check(instruction, access, addresses);
-      });
-    }
-  }
-
-  void check(const Instruction& instruction, const Access& access, Range addresses) {
-    const Core& core = instruction.core;
-    const bool scalar = instruction.pipe == PIPE_S;
-    for_each_line(dirty_, addresses, [&](const Line& line, uint64_t bytes) {
-      if ((!scalar || line.store.core != core.id) && (access.writes() || (line.bytes & bytes) != 0)) {
-        report(line.store.core == core.id ? "missing-sync.not-flushed" : "core-race.not-flushed", instruction, access,
-               line);
-      }
+inline bool ScalarCacheCheck::use_own_cache(const Instruction& instruction, Range addresses) {
+  Cache& cache = caches_[instruction.core.slot];
+  const bool writes = instruction.global->writes();
+  bool is_fresh = true;
+  if (!cache.stale.empty()) {
+    cache.stale.sweep(addresses, [&](int64_t at, Line& line) {
+      const uint64_t bytes = bytes_within(at, addresses);
+      if (writes) line.bytes &= ~bytes;
+      is_fresh &= line.bytes == 0;
+      // A store sends the whole line back, stale bytes and all.
+      if (writes ? line.bytes != 0 : (line.bytes & bytes) != 0)
+        report("missing-sync.stale-line", "core-race.stale-line", instruction, line);
+      return false;
     });
-    if (scalar) {
-      for (int64_t at = addresses.begin / kCacheLineBytes * kCacheLineBytes; at < addresses.end;
-           at += kCacheLineBytes) {
-        Line& own = cached_[core.slot][at];
-        const uint64_t bytes = bytes_within(at, addresses);
-        if (access.writes()) own.bytes &= ~bytes;
-        // A store sends the whole line back, stale bytes and all.
-        if (access.writes() ? own.bytes != 0 : (own.bytes & bytes) != 0) {
-          report(own.store.core == core.id ? "missing-sync.stale-line" : "core-race.stale-line", instruction, access,
-                 own);
-        }
-        if (access.writes()) {
-          Line& dirty = dirty_[at];
-          dirty = {dirty.bytes | bytes, stamp_of(instruction)};
-        }
-      }
-    }
-    for (size_t slot = 0; slot < cached_.size() && access.writes(); ++slot) {
-      if (scalar && slot == core.slot) continue;
-      for_each_line(cached_[slot], addresses,
-                    [&](Line& line, uint64_t bytes) { line = {line.bytes | bytes, stamp_of(instruction)}; });
-    }
   }
-
-  void cache_flushed(const Core& core, Range addresses) override {
-    Lines& own = cached_[core.slot];
-    for (auto line = own.lower_bound(addresses.begin); line != own.end() && line->first < addresses.end;
-         line = own.erase(line)) {
-      const auto dirty = dirty_.find(line->first);
-      if (dirty != dirty_.end() && dirty->second.store.core == core.id) dirty_.erase(dirty);
-    }
+  for (int64_t at = addresses.begin & -kCacheLineBytes; at < addresses.end; at += kCacheLineBytes) {
+    cache.held[at];
+    if (!writes) continue;
+    Line& dirty = dirty_[at];
+    dirty.bytes |= bytes_within(at, addresses);
+    dirty.store = stamp_of(instruction);
   }
+  return is_fresh;
+}
 
-  void report(const char* code, const Instruction& instruction, const Access& access, const Line& line) const {
-    // Unordered accesses are the race check's to report.
-    if (!order_.finished(line.store, instruction.core, instruction.pipe)) return;
-    Conflict(instruction, access, line.store, true).report(code).with("what", *access.allocation);
+inline bool ScalarCacheCheck::outdate_caches(const Instruction& instruction, Range addresses) {
+  bool is_alone = true;
+  for (Cache& cache : caches_) {
+    if (cache.held.empty() || (instruction.pipe == PIPE_S && &cache == &caches_[instruction.core.slot])) continue;
+    cache.held.sweep(addresses, [&](int64_t at, char) {
+      Line& line = cache.stale[at];
+      line = {line.bytes | bytes_within(at, addresses), stamp_of(instruction)};
+      return is_alone = false;
+    });
   }
+  return is_alone;
+}
 
-  const MeetingOrder& order_;
-  bool used_ = false;
-  Lines dirty_;
-  std::vector<Lines> cached_;  // for each live core, with the bytes that have gone stale
-};
+void ScalarCacheCheck::cache_flushed(const Core& core, Range addresses) {
+  for (Latest& latest : latest_) latest.line = -1;
+  Cache& cache = caches_[core.slot];
+  cache.stale.sweep(addresses, [](int64_t, const Line&) { return true; });
+  cache.held.sweep(addresses, [&](int64_t at, char) {
+    dirty_.sweep({at, at + 1}, [&](int64_t, const Line& line) { return line.store.core == core.id; });
+    return true;
+  });
+}
 
-}  // namespace
-
-std::unique_ptr<LaunchListener> make_scalar_cache_check(const MeetingOrder& order) {
-  return std::make_unique<ScalarCacheCheck>(order);
+void ScalarCacheCheck::report(const char* own_code, const char* others_code, const Instruction& instruction,
+                              const Line& line) const {
+  // Unordered accesses are the race check's to report.
+  if (!order_.finished(line.store, instruction.core, instruction.pipe)) return;
+  Conflict(instruction, *instruction.global, line.store, true)
+      .report(line.store.core == instruction.core.id ? own_code : others_code)
+      .with("what", *instruction.global->allocation);
 }
 
 }  // namespace ascendc_sim

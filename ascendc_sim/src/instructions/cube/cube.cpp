@@ -50,17 +50,18 @@ void await_units(const Instruction& instruction, const Access& results, uint8_t 
       stop_core(Stop::Hang);
     }
     if (unit.handoff == 0 || std::exchange(awaited, unit.handoff) == unit.handoff) return;
-    emit<Topic::Sync>(&Listener::wait, instruction.core,
-                      Handoff{unit.handoff, reads ? PIPE_M : PIPE_FIX, instruction.pipe, "unitFlag", instruction.site});
+    emit<Topic::Sync>(
+        &Listener::wait, instruction.core,
+        Handoff{unit.handoff, reads ? PIPE_M : PIPE_FIX, instruction.pipe, "unitFlag", instruction.site, true});
   });
 }
 
 void pass_units(const Instruction& instruction, const Access& results, uint8_t unit_flag) {
-  if (unit_flag != 3) return;
+  if (unit_flag != 3 || !instruction.core.has_cube()) return;
   const bool reads = instruction.pipe == PIPE_FIX;
   const uint32_t handoff = Handoff::kFirstOfUnits + cube_registers(instruction.site).unit_handoffs++ % Handoff::kUnits;
   emit<Topic::Sync>(&Listener::signal, instruction.core,
-                    Handoff{handoff, instruction.pipe, reads ? PIPE_M : PIPE_FIX, "unitFlag", instruction.site});
+                    Handoff{handoff, instruction.pipe, reads ? PIPE_M : PIPE_FIX, "unitFlag", instruction.site, true});
   for_each_unit(instruction, results, [&](CubeRegisters::Unit& unit) { unit = {!reads, handoff}; });
 }
 

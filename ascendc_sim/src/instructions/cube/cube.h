@@ -106,11 +106,23 @@ struct NdToNz {
 };
 void copy_to_nz(const Local& dst, const Global& src, uint32_t element, const NdToNz& shape, Site site);
 
-// A matrix in L1, as the offset of each 32-byte block, column of blocks after column.
+// A matrix in L1, as runs of 32-byte blocks that lie one after another. What no run covers is padding.
 struct BlockTable {
-  static constexpr int64_t kPadding = INT64_MIN;
+  struct Run {
+    int64_t row, column, rows;  // columns count blocks
+    int64_t offset;
+  };
+
+  void add(const Run& run) {
+    const auto continues = [&](const Run& last) {
+      return last.column == run.column && last.row + last.rows == run.row &&
+             last.offset + last.rows * kBlockBytes == run.offset;
+    };
+    !runs.empty() && continues(runs.back()) ? void(runs.back().rows += run.rows) : runs.push_back(run);
+  }
+
   int64_t rows, columns;
-  std::vector<int64_t> offsets;
+  std::vector<Run> runs;
 };
 
 // Lays a matrix out for Mmad. Its rows become M or N, and its columns K, unless it is transposed.

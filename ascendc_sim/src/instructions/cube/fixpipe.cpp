@@ -150,8 +150,9 @@ void drain_results(const char* call, const Dst& dst, const Local& src, Conversio
   set_cycles(drain, matrices * m * n / drain.core.chip.cost.fixpipe_per_cycle);
 
   await_units(drain, from, params.unitFlag);
-  if (!drain.issue()) return;
+  const bool possible = drain.issue();
   pass_units(drain, from, params.unitFlag);
+  if (!possible) return;
   // The scales are read first, so results in L1 may take their place.
   std::vector<uint64_t> table(per_column ? n : 1, params.deqScalar);
   if (per_column) std::memcpy(table.data(), drain.data(*scales), n * sizeof(uint64_t));

@@ -54,7 +54,7 @@ void load_image(const Local& dst, const Local& src, DType dtype, const ImageWind
       int64_t address = src.address_ + ((plane * image.l1H + y) * image.l1W + x) * kBlockBytes;
       if (registers.image_boundary != 0) address %= registers.image_boundary;
       const bool inside = y >= 0 && y < image.l1H && x >= 0 && x < image.l1W && plane < window.channelSize / c0;
-      table.offsets.push_back(inside ? address - src.address_ : BlockTable::kPadding);
+      if (inside) table.add({row - window.mStartPt, column - window.kStartPt / c0, 1, address - src.address_});
     }
   }
   load_matrix(dst, src, dtype, table, transposed, transposed ? kFractalRows : 1, site);

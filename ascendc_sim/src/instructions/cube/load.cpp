@@ -1,5 +1,6 @@
 // LoadData in its forms, and Fill: everything that writes L0A and L0B.
 #include "instructions/cube/cube.h"
+#include "instructions/cube/squares.h"
 #include "machine/finding.h"
 
 namespace ascendc_sim {
@@ -165,44 +166,56 @@ void load_matrix(const Local& dst, const Local& src, DType dtype, const BlockTab
   const Access& to = load.add("dst", Use::Write, dst, outer * deep * kFractalBytes, size_of(dtype));
   Access& from = load.add("src", Use::Read, src, 0, size_of(dtype));
   RangeList read;
-  for (const int64_t offset : table.offsets) {
-    if (offset != BlockTable::kPadding) read.add(from.start + offset, kBlockBytes);
+  int64_t given = 0;
+  for (const BlockTable::Run& run : table.runs) {
+    read.add(from.start + run.offset, run.rows * kBlockBytes);
+    given += run.rows;
   }
   from.ranges(read);
   set_load_cycles(load, to, outer * deep);
 
-  const auto blocks = [&](auto move) {
-    for (int64_t column = 0; column < columns; ++column) {
-      for (int64_t row = 0; row < table.rows; ++row) {
-        const int64_t offset = table.offsets[column * table.rows + row];
-        if (offset != BlockTable::kPadding) move(block_at(row, column) * kBlockBytes, offset, kBlockBytes);
+  // Visits the part of each run that lies in one fractal.
+  const auto pieces = [&](auto visit) {
+    for (BlockTable::Run run : table.runs) {
+      for (int64_t end = run.row + run.rows; run.row < end; run.row += run.rows, run.offset += run.rows * kBlockBytes) {
+        run.rows = std::min(end, (run.row | (kFractalRows - 1)) + 1) - run.row;
+        visit(run);
       }
     }
+  };
+  const auto blocks = [&](auto move) {
+    pieces([&](const BlockTable::Run& piece) {
+      move(block_at(piece.row, piece.column) * kBlockBytes, piece.offset, piece.rows * kBlockBytes);
+    });
   };
   const int shift = __builtin_ctz(c0);
-  const auto elements = [&](auto move) {
-    for (int64_t column = 0; column < columns; ++column) {
-      const int64_t width = std::min(c0, table.columns - column * c0);
-      for (int64_t row = 0; row < table.rows; ++row) {
-        const int64_t offset = table.offsets[column * table.rows + row];
-        if (offset == BlockTable::kPadding) continue;
-        const int64_t in = offset / kBlockBytes * c0;
-        for (int64_t first = 0; first < width; first += kFractalRows) {
-          const int64_t out = block_at(column * c0 + first, row >> shift) * c0 + (row & (c0 - 1));
-          for (int64_t i = 0, end = std::min(kFractalRows, width - first); i < end; ++i)
-            move(out + i * c0, in + first + i);
-        }
+  const auto elements_of = [&](const BlockTable::Run& piece, auto move) {
+    const int64_t width = std::min(c0, table.columns - piece.column * c0);
+    for (int64_t row = piece.row, in = piece.offset / kBlockBytes * c0; row < piece.row + piece.rows; ++row, in += c0) {
+      for (int64_t first = 0; first < width; first += kFractalRows) {
+        const int64_t out = block_at(piece.column * c0 + first, row >> shift) * c0 + (row & (c0 - 1));
+        for (int64_t i = 0, end = std::min(kFractalRows, width - first); i < end; ++i)
+          move(out + i * c0, in + first + i);
       }
     }
   };
+  const auto elements = [&](auto move) { pieces([&](const BlockTable::Run& piece) { elements_of(piece, move); }); };
   if (!(transposed ? issue_permuting(load, to, from, bits, elements) : issue_moving(load, to, from, blocks))) return;
 
   uint8_t* out = load.data(to);
-  const bool padded = std::count(table.offsets.begin(), table.offsets.end(), BlockTable::kPadding) != 0;
-  std::fill_n(reinterpret_cast<uint32_t*>(out), to.hull.size() / 4, padded ? cube_registers(site).image_padding : 0);
-  if (transposed) return permute(out, load.data(from), bits, elements);
-  blocks([out, in = load.data(from)](int64_t block, int64_t source, int64_t) {
-    std::memcpy(out + block, in + source, kBlockBytes);
+  const uint8_t* in = load.data(from);
+  const bool padded = given < table.rows * columns;
+  if (padded || table.rows * table.columns * bits / 8 < to.hull.size())
+    std::fill_n(reinterpret_cast<uint32_t*>(out), to.hull.size() / 4, padded ? cube_registers(site).image_padding : 0);
+  if (!transposed)
+    return blocks([&](int64_t block, int64_t source, int64_t bytes) { std::memcpy(out + block, in + source, bytes); });
+  pieces([&](const BlockTable::Run& piece) {
+    if (bits == 16 && piece.rows == kFractalRows && (piece.column + 1) * c0 <= table.columns) {
+      transpose_square<uint16_t>(out + block_at(piece.column * c0, piece.row >> shift) * kBlockBytes,
+                                 in + piece.offset);
+    } else {
+      permute(out, in, bits, [&](auto move) { elements_of(piece, move); });
+    }
   });
 }
 

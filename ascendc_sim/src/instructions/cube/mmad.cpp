@@ -1,6 +1,7 @@
 // Mmad: C = A x B + C, with A in L0A as Zz, B in L0B as Zn and C in L0C as Nz.
 #include "instructions/cube/cube.h"
 #include "instructions/cube/product.h"
+#include "instructions/cube/squares.h"
 #include "machine/finding.h"
 
 namespace ascendc_sim {
@@ -34,6 +35,11 @@ struct Operand {
   RangeList ranges(int64_t start) const {
     RangeList list;
     const int64_t across = ceil_div(rows, kFractalRows), deep = blocks();
+    const bool is_whole = rows % kFractalRows == 0 && bytes_in(deep - 1) == kBlockBytes;
+    if (is_whole && offset(rows - 1, deep - 1) + kBlockBytes == across * deep * kFractalBytes) {
+      list.add(start, across * deep * kFractalBytes);
+      return list;
+    }
     for (int64_t i = 0; i < across * deep; ++i) {
       const bool depth_first = depth_step < row_step;
       const int64_t top = (depth_first ? i / deep : i % across) * kFractalRows,
@@ -68,22 +74,23 @@ void widen_blocks(float* out, const uint8_t* in, int64_t blocks, DType dtype, co
   }
 }
 
-// The instruction's operands as floats: A in rows, and B as columns of 16, each with a row for each K.
+// The instruction's operands as floats: A in panels, and B as columns of 16, each with a row for each K.
 class Unpacked {
  public:
   void take_a(const uint8_t* data, const Operand& a, const CubeRegisters& registers) {
     const int64_t c0 = c0_of(a.dtype), blocks = a.blocks();
-    pitch_ = blocks * c0;
+    pitch_ = blocks * c0 * kFractalRows;
     rows_ = round_up(a.rows, kProductRows);
-    a_.resize(rows_ * pitch_);
-    std::fill(a_.begin() + a.rows * pitch_, a_.end(), 0.0f);
+    a_.resize(ceil_div(a.rows, kFractalRows) * pitch_);
     for (int64_t top = 0; top < a.rows; top += kFractalRows) {
       const int64_t height = std::min(kFractalRows, a.rows - top);
+      float* panel = &a_[top / kFractalRows * pitch_];
+      if (height < kFractalRows) std::fill(fractal_ + height * c0, fractal_ + kFractalRows * c0, 0.0f);
       for (int64_t block = 0; block < blocks; ++block) {
         widen_blocks(fractal_, data + a.offset(top, block), height, a.dtype, registers);
-        for (int64_t row = 0; row < height; ++row) {
-          for (int64_t i = 0; i < c0; i += 8)
-            std::memcpy(&a_[(top + row) * pitch_ + block * c0 + i], fractal_ + row * c0 + i, 8 * sizeof(float));
+        for (int64_t i = 0; i < c0; i += kPanelDepth, panel += kPanelFloats) {
+          for (int64_t row = 0; row < kFractalRows; ++row)
+            std::memcpy(panel + row * kPanelDepth, fractal_ + row * c0 + i, kPanelDepth * sizeof(float));
         }
       }
     }
@@ -97,8 +104,14 @@ class Unpacked {
     if (index != nullptr) std::fill(b_.begin(), b_.end(), 0.0f);
     for (int64_t block = 0; block < blocks; ++block) {
       const int64_t offset = b.offset(first_column, block);
-      widen_blocks(fractal_, data + offset, kFractalRows, b.dtype, registers);
       float* out = &b_[block * c0 * kFractalRows * (index != nullptr ? 2 : 1)];
+      if (c0 == kFractalRows) {
+        alignas(64) uint8_t turned[kFractalBytes];
+        transpose_square<uint16_t>(turned, data + offset);
+        widen_blocks(out, turned, kFractalRows, b.dtype, registers);
+        continue;
+      }
+      widen_blocks(fractal_, data + offset, kFractalRows, b.dtype, registers);
       for (int64_t k = 0; k < c0 && index == nullptr; ++k) {
         for (int64_t column = 0; column < kFractalRows; ++column)
           out[k * kFractalRows + column] = fractal_[column * c0 + k];
@@ -115,7 +128,8 @@ class Unpacked {
   void add_to(int32_t* c, int64_t depth) {
     for (int64_t k = 0; k < depth; k += kExactDepth) {
       sums_.assign(rows_ * kFractalRows, 0);
-      add_product(sums_.data(), &a_[k], pitch_, &b_[k * kFractalRows], rows_, std::min(kExactDepth, depth - k));
+      add_product(sums_.data(), &a_[k * kFractalRows], pitch_, &b_[k * kFractalRows], rows_,
+                  std::min(kExactDepth, depth - k));
       for (size_t i = 0; i < sums_.size(); ++i)
         c[i] = std::clamp<int64_t>(int64_t{c[i]} + static_cast<int32_t>(sums_[i]), INT32_MIN, INT32_MAX);
     }
@@ -214,9 +228,10 @@ void multiply(const Local& c, const Local& a, const Local& b, const Local* bias,
   set_cycles(mmad, cycles_of(left, right, registers.hf32));
 
   await_units(mmad, sums, params.unitFlag);
-  if (!mmad.issue()) return;
+  const bool possible = mmad.issue();
   pass_units(mmad, sums, params.unitFlag);
   if (m / kFractalRows * (n / kFractalRows) >= kFractalsThatHideLatency) pipe_barrier(PIPE_M, site);
+  if (!possible) return;
   // The arithmetic works on whole fractals, which only aligned operands are sure to have.
   for (const Access& access : mmad) {
     if (access.start % access.alignment != 0) return;

@@ -11,31 +11,43 @@
 namespace ascendc_sim {
 namespace {
 
-#if defined(__AVX__)
-constexpr int kLanes = 8;
+// The lanes of a register, and the rows whose sums fit in the registers.
+#if defined(__AVX512F__)
+constexpr int kLanes = 16, kMostRows = 16;
+#elif defined(__AVX__)
+constexpr int kLanes = 8, kMostRows = 4;
 #else
-constexpr int kLanes = 4;
+constexpr int kLanes = 4, kMostRows = 4;
 #endif
 constexpr int kVectors = 16 / kLanes;
 using Floats = float __attribute__((vector_size(kLanes * sizeof(float)), aligned(1), may_alias));
 
+template <int rows>
+void add_to_rows(float* c, const float* a, const float* b, int64_t depth) {
+  auto* out = reinterpret_cast<Floats*>(c);
+  const auto* right = reinterpret_cast<const Floats*>(b);
+  Floats sums[rows * kVectors];
+#pragma GCC unroll 16
+  for (int i = 0; i < rows * kVectors; ++i) sums[i] = out[i];
+  for (; depth > 0; depth -= kPanelDepth, a += kPanelFloats) {
+#pragma GCC unroll 1
+    for (const float *left = a, *end = a + (depth < kPanelDepth ? depth : kPanelDepth); left != end;
+         ++left, right += kVectors) {
+#pragma GCC unroll 16
+      for (int i = 0; i < rows * kVectors; ++i) sums[i] += left[i / kVectors * kPanelDepth] * right[i % kVectors];
+    }
+  }
+#pragma GCC unroll 16
+  for (int i = 0; i < rows * kVectors; ++i) out[i] = sums[i];
+}
+
 }  // namespace
 
 void add_product(float* c, const float* a, int64_t a_pitch, const float* b, int64_t rows, int64_t depth) {
-  auto* out = reinterpret_cast<Floats*>(c);
-  for (int64_t row = 0; row < rows; row += kProductRows, a += kProductRows * a_pitch, out += kProductRows * kVectors) {
-    Floats sums[kProductRows * kVectors];
-#pragma GCC unroll 16
-    for (int i = 0; i < kProductRows * kVectors; ++i) sums[i] = out[i];
-    const auto* right = reinterpret_cast<const Floats*>(b);
-#pragma GCC unroll 2
-    for (int64_t k = 0; k < depth; ++k, right += kVectors) {
-#pragma GCC unroll 16
-      for (int i = 0; i < kProductRows * kVectors; ++i) sums[i] += a[i / kVectors * a_pitch + k] * right[i % kVectors];
-    }
-#pragma GCC unroll 16
-    for (int i = 0; i < kProductRows * kVectors; ++i) out[i] = sums[i];
-  }
+  const auto left = [&](int64_t row) { return a + row / 16 * a_pitch + row % 16 * kPanelDepth; };
+  int64_t row = 0;
+  for (; row + kMostRows <= rows; row += kMostRows) add_to_rows<kMostRows>(c + 16 * row, left(row), b, depth);
+  for (; row < rows; row += kProductRows) add_to_rows<kProductRows>(c + 16 * row, left(row), b, depth);
 }
 
 }  // namespace ascendc_sim

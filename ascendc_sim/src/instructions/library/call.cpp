@@ -241,7 +241,8 @@ bool Call::issue(const Operand& main, Work work) {
   const uint32_t casts = main.access->element < sizeof(float) ? 2 : 0;
   const int64_t repeats = clamped((main.grid.rows * main.grid.columns + kFloatLanes - 1) / kFloatLanes);
   instruction.repeats = {static_cast<uint32_t>(repeats), kFloatLanes, kFloatLanes, {~uint64_t{0}, 0}};
-  instruction.cycles_per_repeat = work.cycles + casts + work.cycles_per_row * main.grid.rows / repeats;
+  const float documented = work.cycles + casts + work.cycles_per_row * main.grid.rows / repeats;
+  instruction.cycles_per_repeat = documented * instruction.core.chip.cost.library_conflicts;
   instruction.steps = (work.steps + casts) * rounds_;
   const std::function<void(const Instruction::Dependency&)> dependencies = [this](const auto& depends) {
     list_dependencies(depends);

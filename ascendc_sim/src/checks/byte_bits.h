@@ -12,7 +12,7 @@ class ByteBits {
  public:
   bool empty() const { return words_.empty(); }
   void clear() { words_.clear(); }
-  void set_all(int64_t bytes) { words_.assign(bytes / 64 + 1, kAll); }
+  void set_all(int64_t bytes, bool value) { words_.assign(bytes / 64 + 1, value ? kAll : 0); }
 
   bool any(Range range) const {
     if (range.size() <= 0) return false;

@@ -1,0 +1,67 @@
+#include "timing/recorder.h"
+
+namespace ascendc_sim {
+
+void Recorder::begin(Recording& into, const CostConstants& cost, size_t most_visits) {
+  cost_ = &cost;
+  recording_ = &into;
+  writer_.forget();
+  sources_.clear();
+  latest_sources_.clear();
+  allocation_numbers_.clear();
+  scalar_lines_ = {};
+  visits_left_ = most_visits;
+  has_printed_ = false;
+}
+
+int64_t Recorder::flush() {
+  add_sums();
+  return recording_->tapes.emplace_back(writer_.take()).bytes();
+}
+
+uint32_t Recorder::find_source(const Instruction& instruction, const Allocation* allocation) {
+  uint32_t& latest = latest_sources_[instruction.origin];
+  const uint32_t added = sources_.size();
+  uint32_t next = added;
+  if (latest != 0) {
+    for (uint32_t id = sources_[latest - 1].next; id != latest - 1; id = sources_[id].next) {
+      if (sources_[id].allocation == allocation) return (latest = id + 1) - 1;
+    }
+    next = std::exchange(sources_[latest - 1].next, added);
+  }
+  const uint32_t number = allocation_numbers_.try_emplace(allocation, allocation_numbers_.size() + 1).first->second;
+  sources_.push_back({allocation, number, next, instruction.core.chip.repeat_cycles(instruction.name)});
+  recording_->sources.push_back({{instruction.name, instruction.site},
+                                 allocation != nullptr ? allocation->id : 0,
+                                 allocation != nullptr ? allocation->bytes : -1});
+  latest = added + 1;
+  return added;
+}
+
+void Recorder::note_visit(const Instruction& instruction) {
+  recording_->visits.push_back(instruction.visit);
+  --visits_left_;
+}
+
+void Recorder::add_print(const Instruction& instruction, uint32_t id) {
+  const double first = cost_->print_us * instruction.core.chip.megahertz;
+  add(TimedStep(Op::Scalar, PIPE_S, id).taking(std::exchange(has_printed_, true) ? cost_->scalar_access : first));
+}
+
+void Recorder::note_summed(uint32_t id) {
+  summed_.push_back(id);
+  has_summed_ = true;
+}
+
+void Recorder::add_sums() {
+  for (const uint32_t id : summed_) {
+    Source& source = sources_[id];
+    const double cycles = source.accesses * cost_->scalar_access + source.misses * cost_->load_latency;
+    writer_.add(TimedStep(Op::Scalar, PIPE_S, id).taking(cycles, source.accesses));
+    source.accesses = source.misses = 0;
+  }
+  summed_.clear();
+  has_summed_ = false;
+}
+
+}  // namespace ascendc_sim

@@ -1,29 +1,32 @@
 """Prints the cost model's estimates beside the timings that Huawei publishes, as a Markdown table.
 
-Exits with 1 if the held-out rows miss by more than 20% at the median, or two variants rank the wrong way.
+Exits with 1 if a row misses by more than 20%, the median by more than 10%, or two rows rank the wrong way.
 """
 
 import csv
 import itertools
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).parent
 SIMULATED_MEGAHERTZ = 1850
-MOST_MEDIAN_ERROR = 0.20
-LEAST_RANKED_RATIO = 1.05
+MOST_ERROR = 0.20
+MOST_MEDIAN_ERROR = 0.10
+LEAST_RANKED_RATIO = 1.10
+_SAME_PREDICTION = 0.002
 
 
 @dataclass(frozen=True)
 class Row:
     name: str
-    role: str
-    workload: str
+    family: str  # its kernels are in FAMILY.asc
     variant: str
     published_us: float
     estimated_us: float
@@ -33,60 +36,86 @@ class Row:
         return self.estimated_us / self.published_us - 1
 
 
-def run_program(source: Path) -> dict[str, float]:
+def published() -> list[dict[str, str]]:
+    with (HERE / "published.csv").open(newline="") as lines:
+        return list(csv.DictReader(lines))
+
+
+def families() -> list[str]:
+    return list(dict.fromkeys(line["family"] for line in published()))
+
+
+def estimate_family(family: str, constants: Mapping[str, float] | None = None) -> list[Row]:
+    """`constants` take the place of the chip's own."""
+    launches, rows = _run_program(HERE / f"{family}.asc", constants or {}), []
+    for line in published():
+        if line["family"] == family:
+            # Some figures cover only a part of the task, or come from a chip with a slower clock.
+            time = launches[line["row"]] - (launches[line["baseline"]] if line["baseline"] else 0)
+            time *= int(line["scale"]) * SIMULATED_MEGAHERTZ / int(line["megahertz"])
+            rows.append(Row(line["row"], family, line["variant"], float(line["published_us"]), time))
+    return rows
+
+
+def _run_program(source: Path, constants: Mapping[str, float]) -> dict[str, float]:
     """The estimate of each launch, by the name that the program printed for it."""
+    changes = "".join(f"cost.{name}={value}\n" for name, value in constants.items())
+    environment = os.environ | {"ASCENDC_SIM_ONLY_ESTIMATES": "1", "ASCENDC_SIM_CHIP_CHANGES": changes}
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
         options = ["--backend", "sim", "--soc", "Ascend910B1", "--timeout", "600", "--report", str(report)]
         command = [sys.executable, "-m", "hub_kernel_ext.cli", "run", str(source), *options]
-        output = subprocess.check_output(command, text=True)
+        output = subprocess.check_output(command, text=True, env=environment)
         launches = json.loads(report.read_text())["launches"]
     names = [line.removeprefix("row ") for line in output.splitlines() if line.startswith("row ")]
     return {name: launch["estimated_us"] for name, launch in zip(names, launches, strict=True)}
 
 
 def estimate_rows() -> list[Row]:
-    launches = {name: time for source in sorted(HERE.glob("*.asc")) for name, time in run_program(source).items()}
-    rows = []
-    with (HERE / "published.csv").open(newline="") as lines:
-        for line in csv.DictReader(lines):
-            # Some figures cover only a part of the task, or come from a chip with a slower clock.
-            time = launches[line["row"]] - (launches[line["baseline"]] if line["baseline"] else 0)
-            time *= int(line["scale"]) * SIMULATED_MEGAHERTZ / int(line["megahertz"])
-            published = float(line["published_us"])
-            rows.append(Row(line["row"], line["role"], line["workload"], line["variant"], published, time))
-    return rows
+    return [row for family in families() for row in estimate_family(family)]
+
+
+def distinct(rows: Iterable[Row]) -> list[Row]:
+    """Rows of a family that get the same estimate count once, as the one that misses most."""
+    kept: list[Row] = []
+    for row in sorted(rows, key=lambda row: -abs(row.error)):
+        rivals = (other.estimated_us for other in kept if other.family == row.family)
+        if all(abs(estimate / row.estimated_us - 1) > _SAME_PREDICTION for estimate in rivals):
+            kept.append(row)
+    return kept
+
+
+def median_error(rows: Iterable[Row]) -> float:
+    return statistics.median(abs(row.error) for row in distinct(rows))
 
 
 def ranked_pairs(rows: list[Row]) -> list[tuple[Row, Row]]:
-    """Variants of one workload that clearly differ on hardware, the quicker first."""
-    return [
-        (quick, slow)
-        for quick, slow in itertools.permutations(rows, 2)
-        if quick.workload == slow.workload and slow.published_us > LEAST_RANKED_RATIO * quick.published_us
-    ]
+    """Any two rows that clearly differ on hardware, the quicker first."""
+    pairs = itertools.permutations(rows, 2)
+    return [(quick, slow) for quick, slow in pairs if slow.published_us > LEAST_RANKED_RATIO * quick.published_us]
+
+
+def misranked(rows: list[Row]) -> list[tuple[str, str]]:
+    return [(quick.name, slow.name) for quick, slow in ranked_pairs(rows) if quick.estimated_us >= slow.estimated_us]
 
 
 def table(rows: list[Row]) -> str:
-    lines = ["| Row | Variant | Role | Published (µs) | Estimate (µs) | Error |", "|---|---|---|--:|--:|--:|"]
+    lines = ["| Row | Variant | Published (µs) | Estimate (µs) | Error |", "|---|---|--:|--:|--:|"]
     for row in rows:
         times = f"{row.published_us:,.1f} | {row.estimated_us:,.1f} | {row.error:+z.1%}"
-        lines.append(f"| `{row.name}` | {row.variant} | {row.role} | {times} |")
+        lines.append(f"| `{row.name}` | {row.variant} | {times} |")
     return "\n".join(lines)
 
 
 def main() -> int:
     rows = estimate_rows()
     print(table(rows))
-    errors = [abs(row.error) for row in rows if row.role == "held out"]
-    median = statistics.median(errors)
-    print(f"\nHeld out: {len(errors)} of {len(rows)} rows, median error {median:.1%}, worst {max(errors):.1%}.")
-    pairs = ranked_pairs(rows)
-    wrong = [(quick, slow) for quick, slow in pairs if quick.estimated_us >= slow.estimated_us]
-    print(f"Ranked as on hardware: {len(pairs) - len(wrong)} of {len(pairs)} pairs.")
+    median, worst, wrong = median_error(rows), max(abs(row.error) for row in rows), misranked(rows)
+    print(f"\n{len(rows)} rows, {len(distinct(rows))} distinct: median error {median:.1%}, worst {worst:.1%}.")
+    print(f"Ranked as on hardware: {len(ranked_pairs(rows)) - len(wrong)} of {len(ranked_pairs(rows))} pairs.")
     for quick, slow in wrong:
-        print(f"Ranked wrongly: `{quick.name}` should be quicker than `{slow.name}`.")
-    return int(median > MOST_MEDIAN_ERROR or bool(wrong))
+        print(f"Ranked wrongly: `{quick}` should be quicker than `{slow}`.")
+    return int(worst > MOST_ERROR or median > MOST_MEDIAN_ERROR or bool(wrong))
 
 
 if __name__ == "__main__":

@@ -1,38 +1,54 @@
 """The cost model against the published timings, at their full sizes."""
 
+import itertools
+import json
 import runpy
-import statistics
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, command
 
 CALIBRATE = runpy.run_path(str(ROOT / "benchmarks/calibration/calibrate.py"))
 
 
 @pytest.fixture(scope="module")
 def rows():
-    return {row.name: row for row in CALIBRATE["estimate_rows"]()}
+    return CALIBRATE["estimate_rows"]()
 
 
-def test_at_most_half_of_the_rows_are_fitted(rows):
-    assert 2 * sum(row.role == "fit" for row in rows.values()) <= len(rows) == 26
+def test_every_row_is_within_a_fifth(rows):
+    assert len(rows) == 54
+    assert [row.name for row in rows if abs(row.error) > 0.2] == []
 
 
-@pytest.mark.parametrize("family", ["add_", "copy_ub_", "bank_"])
-def test_held_out_rows_are_within_a_fifth_at_the_median(rows, family):
-    errors = [abs(row.error) for row in rows.values() if row.role == "held out" and row.name.startswith(family)]
-    assert statistics.median(errors) <= 0.2
+def test_the_median_is_within_a_tenth(rows):
+    assert CALIBRATE["median_error"](rows) <= 0.1
+
+
+def test_a_repeated_prediction_counts_once():
+    same = [CALIBRATE["Row"](f"same_{nth}", "family", "", 100, 100) for nth in range(5)]
+    others = [CALIBRATE["Row"](f"other_{time}", "family", "", 100, time) for time in (130, 150)]
+    assert CALIBRATE["median_error"](same + others) == pytest.approx(0.3)
 
 
 def test_variants_rank_as_on_hardware(rows):
-    pairs = CALIBRATE["ranked_pairs"](list(rows.values()))
-    assert len(pairs) == 53
-    assert [(quick.name, slow.name) for quick, slow in pairs if quick.estimated_us >= slow.estimated_us] == []
+    for _, family in itertools.groupby(rows, lambda row: row.family):
+        assert CALIBRATE["misranked"](list(family)) == []
 
 
 def test_double_buffering_barely_helps_a_bandwidth_bound_add(rows):
-    assert 0.95 < rows["add_4"].estimated_us / rows["add_3"].estimated_us < 1.001
+    times = {row.name: row.estimated_us for row in rows}
+    assert 0.95 < times["add_4"] / times["add_3"] < 1.001
 
 
 def test_the_manual_shows_the_current_table(rows):
-    assert CALIBRATE["table"](list(rows.values())) in (ROOT / "docs/cost-model.md").read_text()
+    assert CALIBRATE["table"](rows) in (ROOT / "docs/cost-model.md").read_text()
+
+
+@pytest.mark.parametrize("family", ["nd2nz", "reduce"])
+def test_leaving_out_the_checks_changes_no_estimate(rows, family, tmp_path):
+    report = tmp_path / "report.json"
+    result = command("run", ROOT / f"benchmarks/calibration/{family}.asc", "--soc", "Ascend910B1", "--report", report)
+    assert (result.returncode, result.stderr) == (0, "")
+    first, second = (each["estimated_us"] for each in json.loads(report.read_text())["launches"][-2:])
+    quick = [row.estimated_us for row in rows if row.family == family]
+    assert second - first == pytest.approx(quick[1] - quick[0])

@@ -49,6 +49,18 @@ __global__ __vector__ void gather(GM_ADDR x, uint32_t step) {
   for (uint32_t i = 0; i < 1024; ++i) xs.GetValue(i * step);
 }
 
+// The first `workers` cores each load all of `x`, from different starts.
+__global__ __vector__ void load_all(GM_ADDR x, uint32_t length, uint32_t workers) {
+  if (GetBlockIdx() >= workers) return;
+  GlobalTensor<float> xs;
+  xs.SetGlobalBuffer((__gm__ float*)x);
+  LocalTensor<float> room(TPosition::VECIN, 0, 16384);
+  for (uint32_t at = 0; at < length; at += 16384) {
+    DataCopy(room, xs[(at + length / workers * GetBlockIdx()) % length], 16384);
+    PipeBarrier<PIPE_MTE2>();
+  }
+}
+
 __global__ __vector__ void timed(GM_ADDR ticks, uint32_t wait) {
   LocalTensor<float> a(TPosition::VECCALC, 0, 4096), b(TPosition::VECCALC, 0x10100, 4096);
   LocalTensor<float> sum(TPosition::VECCALC, 0x20000, 4096);
@@ -143,3 +155,15 @@ def test_the_system_counter_times_other_pipes_only_after_a_barrier(kernels):
 
 def test_waiting_for_the_system_counter_takes_that_long(kernels):
     assert 100 < kernels.sleep_for[1](5000).estimated_us < 103
+
+
+def test_a_lone_worker_has_the_bandwidth_that_idle_cores_leave(kernels):
+    x = np.ones(1 << 22, np.float32)
+    alone, among_idle = (kernels.load_all[cores](x, x.size, 1).estimated_us for cores in (1, 48))
+    assert among_idle == pytest.approx(alone, rel=0.02)
+
+
+def test_cores_that_read_the_same_data_together_share_its_fetching(kernels):
+    x = np.ones(1 << 22, np.float32)
+    alone, together = (kernels.load_all[cores](x, x.size, cores).estimated_us for cores in (1, 8))
+    assert together < alone

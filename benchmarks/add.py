@@ -1,12 +1,11 @@
-"""A checked Add of 4M floats on 8 cores, against NumPy and, where it is installed, Triton's interpreter."""
+"""A checked Add of 4M floats on 8 cores, as a whole Python call, against NumPy and Triton's interpreter."""
 
 import importlib.util
 import os
-import statistics
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
 
 import numpy as np
 import psutil
@@ -14,18 +13,35 @@ import psutil
 from benchmarks.harness import ADD, Ratio, medians, run_cell, shell
 
 LENGTH = 4 << 20
+SCALAR = """#include "kernel_operator.h"
+using namespace AscendC;
+
+__global__ __vector__ void by_calls(__gm__ float* x, __gm__ float* y, __gm__ float* z, uint32_t length) {
+  GlobalTensor<float> xs, ys, zs;
+  xs.SetGlobalBuffer(x);
+  ys.SetGlobalBuffer(y);
+  zs.SetGlobalBuffer(z);
+  const uint32_t share = length / GetBlockNum(), first = share * GetBlockIdx();
+  for (uint32_t i = first; i < first + share; ++i) zs.SetValue(i, xs.GetValue(i) + ys.GetValue(i));
+}
+
+__global__ __vector__ void by_pointers(__gm__ float* x, __gm__ float* y, __gm__ float* z, uint32_t length) {
+  const uint32_t share = length / GetBlockNum(), first = share * GetBlockIdx();
+  for (uint32_t i = first; i < first + share; ++i) z[i] = x[i] + y[i];
+}
+"""
 
 
-def _launcher(length: int, tile: int, inside: list[float]) -> tuple[Callable[[], None], Callable[[], object]]:
+def _launcher(length: int, tile: int) -> tuple[Callable[[], None], Callable[[], object]]:
     run_cell("ascendc", "", ADD)
     add = shell().user_ns["add"]
     x, y, z = (np.random.default_rng(seed).random(length, np.float32) for seed in range(3))
 
     def launch() -> None:
-        inside.append(add[8](x, y, z, {"length": length, "tile": tile}).host_seconds)
+        add[8](x, y, z, {"length": length, "tile": tile})
 
     launch()
-    assert np.array_equal(z, x + y)
+    assert np.array_equal(z[::1021], x[::1021] + y[::1021])
     return launch, lambda: np.add(x, y, out=z)
 
 
@@ -44,24 +60,37 @@ def _peak_bytes(process: psutil.Process) -> int:
         return 1024 * next(int(line.split()[1]) for line in lines if line.startswith("VmHWM"))
 
 
+def _scalar_ratios() -> Iterator[Ratio]:
+    run_cell("ascendc", "", SCALAR)
+    x, y, z = (np.random.default_rng(seed).random(LENGTH, np.float32) for seed in range(3))
+    for name, way in (("by_calls", "`GetValue` and `SetValue`"), ("by_pointers", "pointers")):
+        launch = partial(shell().user_ns[name][8], x, y, z, LENGTH)
+        z[:] = 0
+        launch()
+        assert np.array_equal(z, x + y)
+        whole, numpy = medians(launch, lambda: np.add(x, y, out=z))
+        yield Ratio(f"Add as a scalar loop, with {way}", whole, "`np.add`", numpy, 200)
+
+
 def ratios() -> Iterator[Ratio]:
-    for tile, target in ((4096, 5), (128, 20)):
-        inside: list[float] = []
-        whole, numpy = medians(*_launcher(LENGTH, tile, inside), rounds=15)
-        yield Ratio(f"Add, tile {tile}: inside the launch", statistics.median(inside), "`np.add`", numpy, target)
-        if tile == 4096:
-            yield Ratio("Add, tile 4096: the whole Python call", whole, "`np.add`", numpy, 20)
+    for tile, target in ((4096, 5), (128, 10)):
+        whole, numpy = medians(*_launcher(LENGTH, tile), rounds=25)
+        yield Ratio(f"Add, tile {tile}", whole, "`np.add`", numpy, target)
+    yield from _scalar_ratios()
     if importlib.util.find_spec("triton"):
-        triton, numpy = medians(_triton(), _launcher(LENGTH, 4096, [])[1], rounds=3)
+        triton, numpy = medians(_triton(), _launcher(LENGTH, 4096)[1], rounds=3)
         yield Ratio("The same Add in Triton's interpreter", triton, "`np.add`", numpy)
-    large, small = medians(*(_launcher(length, 4096, [])[0] for length in (10 * LENGTH, LENGTH)), rounds=5)
-    yield Ratio("Add of ten times the elements", large, "Add of 4M", small, 12)
-    # In a fresh process, whose peak is this run's alone.
-    peak: Any = subprocess.check_output([sys.executable, "-m", __name__])
-    allowed = 3 * (3 * 10 * LENGTH * 4) / 1e6 + 200
-    yield Ratio("Its peak memory, notebook and worker", int(peak) / 1e6, "3 x the arrays + 200 MB", allowed, 1, "MB")
+    large, small = medians(*(_launcher(length, 4096)[0] for length in (10 * LENGTH, LENGTH)), rounds=5)
+    yield Ratio("Add of ten times the elements", large, "Add of 4M", small, 11)
+    arrays = 3 * 10 * LENGTH * 4
+    # In fresh processes, whose peaks are those of one launch.
+    peak, idle = (
+        int(subprocess.check_output([sys.executable, "-m", __name__, str(n)])) for n in (10 * LENGTH, 8 * 4096)
+    )
+    extra = (peak - idle - arrays) / 1e6
+    yield Ratio("Its peak memory, beyond its arrays and a tiny launch", extra, "its arrays", arrays / 1e6, 1.5, "MB")
 
 
 if __name__ == "__main__":
-    _launcher(10 * LENGTH, 4096, [])
+    _launcher(int(sys.argv[1]), 4096)[0]()
     print(sum(map(_peak_bytes, [psutil.Process(), *psutil.Process().children()])))

@@ -18,4 +18,4 @@ def ratios() -> Iterator[Ratio]:
     a16, b16, c, expected = a.astype(np.float16), b.astype(np.float16), *np.zeros((2, M, N), np.float32)
     ours, numpy = medians(lambda: kernel[24](a16, b16, c, M, N, K), lambda: np.matmul(a, b, out=expected))
     assert np.array_equal(c, expected)
-    yield Ratio("Half Matmul, 1024 x 2048 x 512: the whole Python call", ours, "float32 `np.matmul`", numpy, 10)
+    yield Ratio("Half Matmul, 1024 x 2048 x 512: the whole Python call", ours, "float32 `np.matmul`", numpy, 1.5)

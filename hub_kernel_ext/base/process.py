@@ -59,6 +59,7 @@ class Child:
         fork: Fork | None = None,
     ) -> None:
         self._on_output = on_output
+        self.most_output = limits().output_bytes
         self.output, self.report = bytearray(), bytearray()
         output, report, lifeline = os.pipe(), os.pipe(), os.pipe()
         self._pipes = {output[0]: self.output, report[0]: self.report}
@@ -102,7 +103,7 @@ class Child:
         return self._process.poll()
 
     def take_output(self) -> str:
-        text = self.output[: limits().output_bytes].decode(errors="replace")
+        text = self.output[: self.most_output].decode(errors="replace")
         self.output.clear()
         return text
 
@@ -145,7 +146,6 @@ class Child:
 
     def _watch(self, seconds: float, memory_bytes: int, answer_fd: int | None) -> Ending:
         started = checked = time.monotonic()
-        most_output = limits().output_bytes
         with selectors.PollSelector() as selector:
             for fd in [*self._pipes, *([] if answer_fd is None else [answer_fd])]:
                 selector.register(fd, selectors.EVENT_READ)
@@ -163,7 +163,7 @@ class Child:
                         selector.unregister(fd)
                 if ready and self._on_output:
                     self._on_output(self.output)
-                if len(self.output) > most_output or len(self.report) > _MOST_REPORT_BYTES:
+                if len(self.output) > self.most_output or len(self.report) > _MOST_REPORT_BYTES:
                     return Ending.OUTPUT
                 if exited and not ready:
                     return Ending.EXITED

@@ -89,8 +89,11 @@ def _fetch(worker: Worker, address: int, operand: Operand) -> Array:
 
 
 def _written_part(stripes: Stripes | None, offset: int, size: int) -> Spans:
-    if stripes is None:
+    if stripes is None or not stripes.count:
         return NOTHING
+    if stripes.count == [1]:
+        first = stripes.begin[0] - offset
+        return Spans.of([max(first, 0)], [min(first + stripes.length[0], size)])
     begin, length, count, step = np.array([stripes.begin, stripes.length, stripes.count, stripes.step], np.int64)
     nth = np.arange(count.sum()) - np.repeat(np.cumsum(count) - count, count)
     begins = np.repeat(begin, count) + nth * np.repeat(step, count) - offset

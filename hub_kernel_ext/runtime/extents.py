@@ -21,6 +21,8 @@ class Spans:
     def of(cls, begins: Any, ends: Any) -> Self:
         """The ranges may overlap, and come in any order."""
         begins, ends = np.asarray(begins, np.int64), np.asarray(ends, np.int64)
+        if begins.size == 1 and ends[0] > begins[0]:
+            return cls(np.concatenate([begins, ends]))
         order = np.argsort(begins, kind="stable")
         order = order[(ends > begins)[order]]
         begins, ends = begins[order], np.maximum.accumulate(ends[order])
@@ -32,7 +34,7 @@ class Spans:
     @classmethod
     def union(cls, parts: Sequence["Spans"]) -> Self:
         edges = np.concatenate([NOTHING.edges, *(part.edges for part in parts)])
-        return cls.of(edges[::2], edges[1::2])
+        return cls(edges) if edges.size <= 2 else cls.of(edges[::2], edges[1::2])
 
     @classmethod
     def where(cls, mask: Array) -> Self:
@@ -61,7 +63,7 @@ class Spans:
         return self._part(other, inside=True)
 
     def __sub__(self, other: "Spans") -> "Spans":
-        return self._part(other, inside=False)
+        return self._part(other, inside=False) if other else self
 
     def _part(self, other: "Spans", inside: bool) -> "Spans":
         points = np.sort(np.concatenate([self.edges, other.edges]))

@@ -121,4 +121,4 @@ class _Trip:
                 operand.holder[operand.offset : operand.offset + 8] = address.to_bytes(8, "little")
         self.worker.upload(transfers)
         if withheld:
-            self.worker.request("tell", "withhold", withheld)
+            self.worker.post("tell", "withhold", withheld)

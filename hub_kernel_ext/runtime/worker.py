@@ -45,6 +45,7 @@ class Worker:
         self.libraries: dict[Path, list[Any]] = {}
         self.memory_bytes = limits().host_bytes
         self._peer: PeerMemory | None = None
+        self._posted: list[tuple[str, tuple[object, ...]]] = []
         # Not memfd_create, which conda's Python lacks.
         with tempfile.TemporaryFile(dir="/dev/shm") as file:
             os.posix_fallocate(file.fileno(), 0, _WINDOW_BYTES)
@@ -64,8 +65,9 @@ class Worker:
 
     def request(self, name: str, *arguments: object, seconds: float = STARTUP_SECONDS) -> Any:
         """Calls a method of the worker's Device. Raises WorkerEnded or AclRefusal."""
+        calls, self._posted = [*self._posted, (name, arguments)], []
         with suppress(BrokenPipeError):
-            self._requests.write(json.dumps([name, arguments]).encode() + b"\n")
+            self._requests.write(json.dumps(calls).encode() + b"\n")
             self._requests.flush()
         ending = self.child.wait(seconds, self.memory_bytes, self._answers.fileno())
         if ending is not Ending.ANSWERED:
@@ -79,6 +81,10 @@ class Worker:
             raise AclRefusal(**answer["refusal"])
         return answer["result"]
 
+    def post(self, name: str, *arguments: object) -> None:
+        """A call that goes with the next request."""
+        self._posted.append((name, arguments))
+
     def load(self, library: Path, seconds: float) -> list[Any]:
         if library not in self.libraries:
             self.libraries[library] = self.request("load", str(library), seconds=seconds)
@@ -91,7 +97,7 @@ class Worker:
                 self.request("upload", address, part.size)
         elif transfers:
             self._copy(self._peer.write, transfers)
-            self._tell("after_upload", transfers)
+            self.post("tell", "after_upload", _stretches(transfers))
 
     def download(self, transfers: Sequence[Transfer]) -> None:
         if self._peer is None:
@@ -99,11 +105,8 @@ class Worker:
                 self.request("download", address, part.size)
                 part[:] = self._window[: part.size]
         elif transfers:
-            self._tell("before_download", transfers)
+            self.request("tell", "before_download", _stretches(transfers))
             self._copy(self._peer.read, transfers)
-
-    def _tell(self, hook: str, transfers: Sequence[Transfer]) -> None:
-        self.request("tell", hook, [(address, data.size) for address, data in transfers if data.size])
 
     def reach_memory(self) -> None:
         """For device memory that is the process's own. Where the system forbids that, the window still serves."""
@@ -128,6 +131,10 @@ class Worker:
         with suppress(BrokenPipeError):
             self._requests.close()
         self._answers.close()
+
+
+def _stretches(transfers: Sequence[Transfer]) -> list[tuple[int, int]]:
+    return [(address, data.size) for address, data in transfers if data.size]
 
 
 def _in_windows(transfers: Sequence[Transfer]) -> Iterator[Transfer]:

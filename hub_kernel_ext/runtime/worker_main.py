@@ -1,7 +1,7 @@
 """The worker process: it loads a cell's library and drives it through ACL, on either back end.
 
 It runs apart from the package, on the standard library alone, so that it starts in milliseconds. Requests and
-answers are lines of JSON; a device's arrays pass through a window of shared memory.
+answers are lines of JSON, and of several calls in one request the last is answered. A device's arrays pass through a window of shared memory.
 """
 
 import ctypes
@@ -21,6 +21,7 @@ _HOST_TO_DEVICE, _DEVICE_TO_HOST = 1, 2
 _TIMED_EVENT = 0x8
 _ALREADY_INITIALISED = 100002
 _IDLE_SECONDS = 2
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _KEPT_BYTES = -1, -3, 8 << 20
 _CUBE_CORES, _VECTOR_CORES = 102, 201
 _Note = ctypes.CFUNCTYPE(None, c_char_p, c_char_p, c_uint64, c_uint64)
 _Call = ctypes.CFUNCTYPE(None, c_void_p, c_uint32, c_void_p, c_void_p)
@@ -35,6 +36,9 @@ class Device:
         self.library, self.mapping = library, window
         self.window = ctypes.addressof(ctypes.c_char.from_buffer(window))
         self.libc = ctypes.CDLL(None)
+        # Each launch would otherwise give its working memory back to the system, and fault it in again.
+        for threshold in (_TRIM_THRESHOLD, _MMAP_THRESHOLD):
+            self.libc.mallopt(threshold, _KEPT_BYTES)
         self.stream, self.events = c_void_p(), (c_void_p(), c_void_p())
         self.kernels: dict[tuple[str, str], tuple[int, int]] = {}
         self.allocations: list[int] = []
@@ -156,9 +160,9 @@ def serve(library: str, requests_fd: int, answers_fd: int, window_fd: int) -> No
     device = Device(library, mmap.mmap(window_fd, 0))
     with open(requests_fd, "rb") as requests, open(answers_fd, "wb") as answers:
         for line in requests:
-            name, arguments = json.loads(line)
             try:
-                answer = {"result": getattr(device, name)(*arguments)}
+                for name, arguments in json.loads(line):
+                    answer = {"result": getattr(device, name)(*arguments)}
             except AclError as error:
                 answer = {"refusal": error.args[0]}
             except (OSError, AttributeError) as error:

@@ -70,7 +70,9 @@ def worker_for(backend: Backend, imports: Imports | None = None) -> Iterator[Wor
             post.close()
             post.identity = identity
         try:
-            yield post.staffed(backend, imports)
+            worker = post.staffed(backend, imports)
+            worker.child.most_output = chosen.output_bytes
+            yield worker
         except BaseException:
             post.dismiss()
             raise

@@ -10,7 +10,7 @@ import pytest
 from helpers import ROOT, build, kinds, launch, run_program
 
 SHARE, BLOCKS = 1024, 8
-SPLIT = ("apart", "in_place", "one_source", "backwards", "some_idle", "scalars", "pointers")
+SPLIT = ("apart", "in_place", "one_source", "backwards", "some_idle", "scalars", "pointers", "long_loop")
 SOUND = ("prints", "sums_atomically", "meets", "reads_the_clock")
 FAULTY = {
     "last_overwrites_first": "core-race",
@@ -82,6 +82,7 @@ def test_the_results_are_numpys(outcomes):
         "some_idle": np.where(np.arange(BLOCKS)[:, None] % 3 == 1, 2 * x, y),
         "scalars": x + 1,
         "pointers": x + y,
+        "long_loop": x + 5,
         "prints": 2 * y,
         "meets": 4 * x[::-1],
         "reads_the_clock": 2 * y,

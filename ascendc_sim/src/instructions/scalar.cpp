@@ -29,18 +29,32 @@ Global element_of(const Global& tensor, int64_t offset) {
 }
 
 template <typename Tensor>
-[[gnu::always_inline]] inline uint8_t* access_element(const char* call, Use use, const Tensor& element, uint32_t bytes,
-                                                      Site site) {
-  if constexpr (std::is_same_v<Tensor, Global>) yield_if_polling(core_at(site), element, call, use, site);
+[[gnu::always_inline]] inline uint8_t* announce_element(const char* call, Use use, const Tensor& element,
+                                                        uint32_t bytes, Site site) {
+  constexpr bool kIsGlobal = std::is_same_v<Tensor, Global>;
+  if constexpr (kIsGlobal) yield_if_polling(core_at(site), element, call, use, site);
   Instruction instruction(call, Instruction::Kind::Scalar, PIPE_S, site);
   Access& access = instruction.add(term("the-tensor"), use, element, bytes, bytes);
   access.content = Access::Content::Given;
   access.alignment = 1;
-  return instruction.issue() ? instruction.data(access) : nullptr;
+  if (!instruction.issue()) return nullptr;
+  if constexpr (kIsGlobal) instruction.core.streaks.offer(instruction);
+  return instruction.data(access);
 }
 
-void copy_element(void* dst, const void* src, uint32_t bytes) {
-  bytes == 4 ? std::memcpy(dst, src, 4) : bytes == 2 ? std::memcpy(dst, src, 2) : std::memcpy(dst, src, bytes);
+[[gnu::always_inline]] inline uint8_t* access_element(const char* call, Use use, const Local& element, uint32_t bytes,
+                                                      Site site) {
+  return announce_element(call, use, element, bytes, site);
+}
+
+[[gnu::always_inline]] inline uint8_t* access_element(const char* call, Use use, const Global& element, uint32_t bytes,
+                                                      Site site) {
+  Core* core = running_core;
+  const bool is_plain =
+      core != nullptr && core->waiting_loops == 0 && !core->has_cut_value && !core->hidden_stores.may_exist();
+  if (is_plain && use != Use::Atomic && core->streaks.take(call, use == Use::Write, element, bytes, site))
+    return reinterpret_cast<uint8_t*>(element.address_);
+  return announce_element(call, use, element, bytes, site);
 }
 
 template <typename Tensor>

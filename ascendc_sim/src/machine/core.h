@@ -15,6 +15,7 @@
 #include "base/range_set.h"
 #include "machine/chip.h"
 #include "machine/hidden_stores.h"
+#include "machine/streaks.h"
 #include "machine/subscribers.h"
 #include "report/terms.h"
 
@@ -179,6 +180,7 @@ struct Core {
   std::map<std::tuple<TPosition, int64_t, int64_t>, uint32_t> static_buffers = {};
   std::vector<Variable> variables = {};
   HiddenStores hidden_stores = {};
+  Streaks streaks;
   PipeState pipe = {};
   std::bitset<kFlags> flags = {};
   std::map<uint32_t, uint32_t> surplus_sets = {};  // by flag, the sets beyond the first that no wait has taken
@@ -217,6 +219,7 @@ inline int64_t ub_bytes() { return spec_of(Hardware::UB).bytes; }
 inline Core& core_at(Site site) {
   if (running_core == nullptr) refuse_outside_kernel(site);
   if (__builtin_expect(running_core->hidden_stores.may_exist(), 0)) running_core->hidden_stores.announce_and_forget();
+  if (__builtin_expect(running_core->streaks.has_news(), 0)) running_core->streaks.announce();
   return *running_core;
 }
 

@@ -46,6 +46,7 @@ Occasion::Occasion(const Instruction& instruction) : Occasion(instruction.name, 
 Finding::Finding(const char* code, Site site, uint64_t variant) {
   if (gives_up_part()) return;
   const Core* core = running_core;
+  if (core != nullptr) core->launch->has_findings = true;
   const std::optional<size_t> id =
       the_machine().reporter.count(code, site, variant, core != nullptr ? std::optional(core->id) : std::nullopt);
   if (!id) return;
@@ -56,6 +57,7 @@ Finding::Finding(const char* code, Site site, uint64_t variant) {
 
 Finding::Finding(const char* code, const Occasion& occasion, uint64_t variant) {
   if (gives_up_part()) return;
+  if (running_core != nullptr) running_core->launch->has_findings = true;
   const std::optional<size_t> id = the_machine().reporter.count(code, occasion.site, variant, occasion.core);
   if (!id) return;
   record_ = begin_finding(*id, code, occasion.site, *occasion.callers);

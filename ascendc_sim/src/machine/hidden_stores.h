@@ -32,12 +32,19 @@ class HiddenStores {
 
   struct Load {
     Site site = {};
-    std::string value = {};
+    uint64_t value = 0;
+    std::string long_value = {};
+
+    void take_value(Range addresses);
+    bool has_changed(Range addresses) const;
   };
 
   void announce(uint32_t slot);
 
-  std::array<Range, kLoads> addresses_ = {};  // empty where there is no load
+  Range addresses_in(uint32_t slot) const { return {begins_[slot], ends_[slot]}; }
+
+  std::array<int64_t, kLoads> begins_ = {},
+                              ends_ = {};  // apart, for the host's SIMD. An end is 0 where there is no load
   std::array<Load, kLoads> loads_ = {};
   Announce announce_store_ = nullptr;
   uint32_t count_ = 0;

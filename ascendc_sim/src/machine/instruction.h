@@ -152,6 +152,7 @@ class Instruction {
   uint32_t origin;
   uint32_t visit;  // how often this core came here before: in a tile loop, the tile
   uint32_t time = 0;
+  uint32_t elements = 1;  // of a scalar one: a streak stands for that many visits, to consecutive elements
   bool is_library_call = false;
   const Access* global = nullptr;  // no instruction has two operands in global memory
   bool is_on_chip = false;         // it has an operand there

@@ -76,6 +76,7 @@ struct Launch {
   std::vector<Origin> origins = {};
   RangeSet sync_areas = {};  // addresses that cores hand to a software barrier, and so share on purpose
   int device_error = 0;      // what the device would return from the next synchronise
+  bool has_findings = false;
   double estimated_us = 0;
   int64_t threads = 1;       // that ran it
   bool must_repeat = false;  // it needs what its arrays held before, which only the caller has

@@ -153,6 +153,7 @@ void Scheduler::run_core() {
   const auto own_code = core.kind == Core::Kind::Cube ? core.launch->kernel.run_on_cube : nullptr;
   (own_code != nullptr ? own_code : core.launch->run_body)(core.launch->body);
   core.hidden_stores.announce_and_forget();
+  core.streaks.announce();
   require_no_stall(core);
   if (const Registers& left = core.registers; left.mask_mode_set_at.file != nullptr || core.is_initialised)
     core.launch->machine.counter_mode_left_at = left.mask.counts ? left.mask_mode_set_at : Site{};
@@ -187,6 +188,7 @@ bool Scheduler::resume(Fibre& fibre) {
 void Scheduler::block(Core& core, const std::function<bool()>* ready, Origin at) {
   Fibre& fibre = *fibres_[core.slot];
   core.hidden_stores.announce();
+  core.streaks.announce();
   fibre.is_waiting = true;
   fibre.ready = ready;
   fibre.waits_at = at;
@@ -214,6 +216,7 @@ void ask_for_repeat() {
 void stop_core(Stop how) {
   Launch& launch = *running_core->launch;
   launch.machine.reporter.mark_fatal();
+  running_core->streaks.announce();
   if (launch.device_error == 0)
     launch.device_error = how == Stop::Hang ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
   launch.machine.scheduler.abandon_core();

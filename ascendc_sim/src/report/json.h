@@ -94,8 +94,8 @@ class Json {
       const size_t plain = std::find_if(string.begin(), string.end(), is_special) - string.begin();
       text_.append(string, 0, plain);
       if (plain == string.size()) break;
-      char escaped[8];
-      text_.append(escaped, std::snprintf(escaped, sizeof escaped, "\\u%04x", string[plain]));
+      constexpr char kDigits[] = "0123456789abcdef";
+      text_.append({'\\', 'u', '0', '0', kDigits[string[plain] >> 4], kDigits[string[plain] & 15]});
       string.remove_prefix(plain + 1);
     }
     text_ += '"';

@@ -91,9 +91,12 @@ class Recorder {
   void add_scalar(const Instruction& instruction, uint32_t id, const Access* global) {
     Source& source = sources_[id];
     if (__builtin_expect(instruction.kind == Instruction::Kind::Print, 0)) return add_print(instruction, id);
-    if (source.accesses++ == 0) note_summed(id);
-    source.misses += global != nullptr && misses_scalar_cache(source, global->start);
-    if (visits_left_ > 0 || source.accesses == kMostSummed) add_sums();
+    if (std::exchange(source.accesses, source.accesses + instruction.elements) == 0) note_summed(id);
+    if (global != nullptr) {
+      for (int64_t at = global->start & -kCacheLineBytes; at < global->hull.end; at += kCacheLineBytes)
+        source.misses += misses_scalar_cache(source, at);
+    }
+    if (visits_left_ > 0 || source.accesses >= kMostSummed) add_sums();
   }
 
   void add_transfer(const Instruction& instruction, uint32_t id, const Access& global) {

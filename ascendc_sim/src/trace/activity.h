@@ -16,7 +16,7 @@ class Activity final : public LaunchListener {
     OfCore& own = cores_[core.slot];
     totals_.barriers |= own.is_past_barrier;
     if (instruction.kind == Instruction::Kind::Scalar) {
-      ++totals_.scalar;
+      totals_.scalar += instruction.elements;
       for (const Access& access : instruction) totals_.scalar_bytes += access.count * access.row_bytes;
     } else {
       totals_.vector += instruction.kind == Instruction::Kind::Vector;

@@ -24,6 +24,30 @@ uint32_t Footprints::Footprint::keep(const Sweep& sweep) {
   return sweeps.size();
 }
 
+// The loop has made a tile of its previous element too.
+void Footprints::add_tile_for_each_element(const Instruction& streak, const DataFlow& flow, Side& side,
+                                           Footprint& footprint) {
+  const Access& access = *streak.global;
+  const int64_t bytes = access.element, count = streak.elements, last_tile = side.tiles.skip(flow, access, count);
+  const auto from = [&](int64_t nth, int64_t elements) {
+    return Sweep{streak.core.id,
+                 streak.core.index,
+                 access.use,
+                 streak.origin,
+                 last_tile + 1 - count + nth,
+                 access.start + nth * bytes,
+                 bytes,
+                 1,
+                 bytes,
+                 elements,
+                 bytes,
+                 1};
+  };
+  footprint.add(side.open);
+  footprint.add(from(0, count - 1));
+  side.open.become(from(count - 1, 1));
+}
+
 void Footprints::core_ended(const Core& core) {
   const auto& sides = cores_[core.slot].sides;
   for (size_t operand = 0; operand < sides.size(); ++operand) {

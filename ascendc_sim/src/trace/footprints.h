@@ -50,7 +50,8 @@ struct Sweep {
       tile_step = next.first_tile - first_tile;
     }
     if (next.begin != begin + count * step || next.first_tile != first_tile + count * tile_step) return false;
-    ++count;
+    if (next.count > 1 && (next.step != step || next.tile_step != tile_step)) return false;
+    count += next.count;
     return true;
   }
 };
@@ -72,6 +73,8 @@ class Footprints final : public LaunchListener {
     footprint.element = access.element;
     (access.writes() ? footprint.bytes_written : footprint.bytes_read) += access.bytes();
     Side& side = state_of(own.sides, *access.allocation)[access.writes()];
+    if (instruction.elements > 1 && side.is_open && side.open.row_bytes == access.element && side.open.rows == 1)
+      return add_tile_for_each_element(instruction, own.flow, side, footprint);
     const uint32_t origin = instruction.origin;
     const int64_t tile =
         access.writes() ? side.tiles.of_write(own.flow, origin, access) : side.tiles.of_read(own.flow, origin, access);
@@ -111,6 +114,8 @@ class Footprints final : public LaunchListener {
     int64_t bytes_read = 0, bytes_written = 0;
   };
 
+  static void add_tile_for_each_element(const Instruction& streak, const DataFlow& flow, Side& side,
+                                        Footprint& footprint);
   void launch_began(const Launch&) override { footprints_.clear(); }
   void append(LaunchListener& in_the_next_part, const Renumbering& numbers) override;
   void describe(const Launch& launch, Json& json) override;

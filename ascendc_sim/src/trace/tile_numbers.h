@@ -66,6 +66,14 @@ class TileNumbers {
     return add(access);
   }
 
+  // Scalar accesses that are a tile each. Gives the last one's number.
+  int64_t skip(const DataFlow& flow, const Access& access, int64_t tiles) {
+    mark_ = access.writes() ? flow.source() : flow.uses();
+    bytes_ = bytes_before_ = access.element;
+    end_ = access.hull.end;
+    return tile_ += tiles;
+  }
+
  private:
   struct Place {
     uint32_t origin = 0, queue = 0;

@@ -39,7 +39,7 @@ class Core(Struct, frozen=True, eq=False, dict=True):
     begin: int
     work_begins: int  # when its start-up is over
     end: int
-    bandwidth: int  # cycles of its share of the memory bandwidth
+    bandwidth: int  # cycles for which the cores together kept GM or L2 busy, whichever is more
     busy: dict[str, int]  # by pipe
     total: int  # instructions
     recorded: int  # the first of them, which `events` gives

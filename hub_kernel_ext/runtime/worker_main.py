@@ -1,7 +1,8 @@
 """The worker process: it loads a cell's library and drives it through ACL, on either back end.
 
 It runs apart from the package, on the standard library alone, so that it starts in milliseconds. Requests and
-answers are lines of JSON, and of several calls in one request the last is answered. A device's arrays pass through a window of shared memory.
+answers are lines of JSON, and of several calls in one request the last is answered.
+A device's arrays pass through a window of shared memory.
 """
 
 import ctypes

@@ -26,7 +26,7 @@ NOT_OUR_PROSE = {
 }
 # Statements with patterns, code, stored formats, or words for programmers.
 NOT_FOR_LEARNERS = re.compile(
-    r"re\.compile|_KILLED =|_TRIAL =|constexpr|flex_flow|_HEADING =|_NOT_GRADED =|_ADD_CASE ="
+    r"re\.compile|_KILLED =|_TRIAL =|constexpr|flex_flow|_HEADING =|_NOT_GRADED =|_ADD_CASE =|_INSTANCES ="
     r"|AttributeError\(f.module|self\.log|Float\("
 )
 

@@ -20,25 +20,34 @@ constexpr int kLanes = 8, kMostRows = 4;
 constexpr int kLanes = 4, kMostRows = 4;
 #endif
 constexpr int kVectors = 16 / kLanes;
-using Floats = float __attribute__((vector_size(kLanes * sizeof(float)), aligned(1), may_alias));
+using Floats = float __attribute__((vector_size(kLanes * sizeof(float))));
+
+// The floats need not be aligned.
+[[gnu::always_inline]] inline Floats load(const float* first) {
+  Floats floats;
+  __builtin_memcpy(&floats, first, sizeof floats);
+  return floats;
+}
 
 template <int rows>
 void add_to_rows(float* c, const float* a, const float* b, int64_t depth) {
-  auto* out = reinterpret_cast<Floats*>(c);
-  const auto* right = reinterpret_cast<const Floats*>(b);
   Floats sums[rows * kVectors];
 #pragma GCC unroll 16
-  for (int i = 0; i < rows * kVectors; ++i) sums[i] = out[i];
+  for (int i = 0; i < rows * kVectors; ++i) sums[i] = load(c + i * kLanes);
   for (; depth > 0; depth -= kPanelDepth, a += kPanelFloats) {
 #pragma GCC unroll 1
     for (const float *left = a, *end = a + (depth < kPanelDepth ? depth : kPanelDepth); left != end;
-         ++left, right += kVectors) {
+         ++left, b += kVectors * kLanes) {
 #pragma GCC unroll 16
-      for (int i = 0; i < rows * kVectors; ++i) sums[i] += left[i / kVectors * kPanelDepth] * right[i % kVectors];
+      for (int i = 0; i < rows * kVectors; ++i)
+        sums[i] += left[i / kVectors * kPanelDepth] * load(b + i % kVectors * kLanes);
     }
   }
 #pragma GCC unroll 16
-  for (int i = 0; i < rows * kVectors; ++i) out[i] = sums[i];
+  for (int i = 0; i < rows * kVectors; ++i) {
+    const Floats sum = sums[i];
+    __builtin_memcpy(c + i * kLanes, &sum, sizeof sum);
+  }
 }
 
 }  // namespace

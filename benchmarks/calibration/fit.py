@@ -1,7 +1,7 @@
 """Fits the cost model's constants to the published rows. Then it fits them without each family, and tests on that.
 
 A constant that the remaining rows say nothing about goes to its neutral value, at which its mechanism costs nothing.
-So a family never profits from what was learnt from it. This takes about ten minutes.
+So a family never profits from what was learnt from it. This takes about seven minutes.
 """
 
 import tomllib
@@ -45,7 +45,7 @@ _CHIP = tomllib.loads((HERE.parents[1] / "ascendc_sim/chips/a2/chip.toml").read_
 NEUTRAL = np.array([each.neutral for each in CONSTANTS])
 # The unknowns are 0 at the neutral value, and 1 at the chip's.
 SPAN = np.array([_CHIP["cost"][each.name] for each in CONSTANTS]) - NEUTRAL
-_NUDGE = 0.05
+_NUDGE = 0.2  # any less, and the order in which cores happen to meet would show in the slopes
 _PULL = 0.01  # a whole span from neutral weighs as much as this error in one row
 _ROUNDS = 3
 
@@ -66,12 +66,23 @@ def fit(rows: list[Row], slopes: Vector, left_out: str | None) -> Vector:
     is_free = np.array([each.read_from in (None, left_out) for each in CONSTANTS])
     weights = np.array([row in distinct(rows) for row in rows])[is_used]
     system = np.vstack([slopes[is_used][:, is_free] * weights[:, None], _PULL * np.eye(is_free.sum())])
-    others, unknowns = [each for each in families() if each != left_out], np.ones(len(CONSTANTS))
+    others = [each for each in families() if each != left_out]
+
+    def residuals(unknowns: Vector, errors: Vector) -> Vector:
+        return np.concatenate([errors * weights, _PULL * unknowns[is_free]])
+
+    best = np.ones(len(CONSTANTS))
+    left, stride = residuals(best, misses(rows)[is_used]), 1.0
     for turn in range(_ROUNDS):
-        errors = misses(estimate(unknowns, others)) if turn else misses(rows)[is_used]
-        wanted = -np.concatenate([errors * weights, _PULL * unknowns[is_free]])
-        unknowns[is_free] = np.maximum(unknowns[is_free] + np.linalg.lstsq(system, wanted)[0], 0)
-    return unknowns
+        tried = best.copy()
+        tried[is_free] = np.maximum(best[is_free] - stride * np.linalg.lstsq(system, left)[0], 0)
+        remains = residuals(tried, misses(estimate(tried, others)))
+        # The chip's own values have seen the family, so the first step away from them always counts.
+        if remains @ remains < left @ left or (turn == 0 and left_out):
+            best, left = tried, remains
+        else:
+            stride /= 3
+    return best
 
 
 def main() -> None:
@@ -82,13 +93,15 @@ def main() -> None:
     for each, value in zip(CONSTANTS, NEUTRAL + fit(rows, slopes, None) * SPAN, strict=True):
         if each.read_from is None:
             print(f"{each.name} = {value:.4g}", flush=True)
-    print("\n| Family left out | Rows | Distinct | Median error | Worst |\n|---|--:|--:|--:|---|")
+    print("\n| Family left out | Rows | Distinct | Median error | Worst | Moves most |\n|---|--:|--:|--:|---|---|")
     unseen: list[Row] = []
     for family in families():
-        tested = estimate(fit(rows, slopes, family), [family])
+        unknowns = fit(rows, slopes, family)
+        tested, moved = estimate(unknowns, [family]), int(np.argmax(abs(unknowns - 1)))
+        change = f"`{CONSTANTS[moved].name}`, to {NEUTRAL[moved] + unknowns[moved] * SPAN[moved]:.3g}"
         worst = max(tested, key=lambda row: abs(row.error))
         counts = f"{len(tested)} | {len(distinct(tested))} | {median_error(tested):.1%}"
-        print(f"| `{family}` | {counts} | `{worst.name}`, {worst.error:+.1%} |", flush=True)
+        print(f"| `{family}` | {counts} | `{worst.name}`, {worst.error:+.1%} | {change} |", flush=True)
         unseen += tested
     beyond = ", ".join(f"`{row.name}` {row.error:+.0%}" for row in unseen if abs(row.error) > 0.2)
     print(f"\nAll together, the median error is {median_error(unseen):.1%}. Beyond 20%: {beyond or 'none'}.")

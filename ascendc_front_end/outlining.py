@@ -47,10 +47,8 @@ def _definitions(scope: Cursor, root: str) -> Iterator[Cursor]:
 
 def _is_public_and_plain(function: Cursor) -> bool:
     """A member of a class template has the template for its parent."""
-    return function.linkage is LinkageKind.EXTERNAL and function.semantic_parent.kind in (
-        CursorKind.NAMESPACE,
-        *_CLASSES,
-    )
+    is_plain = function.semantic_parent.kind in (CursorKind.NAMESPACE, *_CLASSES)
+    return is_plain and function.linkage is LinkageKind.EXTERNAL
 
 
 def _cut(function: Cursor, text: bytes) -> tuple[int, int] | None:

@@ -141,6 +141,7 @@ class Simulator:
         precompiled, level = f"{_PRECOMPILED}.gch", "-Og" if is_sanitized else "-O2"
         writer.build([precompiled], "compile", [_PRECOMPILED], variables={"options": f"{level} -x c++-header"})
         for source, made in objects.items():
+            # Instructions are loops for the vectoriser; the rest gains nothing from -O3 and builds sooner without.
             optimise = "-O3" if source.startswith("src/instructions/") and not is_sanitized else level
             options = f"{optimise} -include {_PRECOMPILED}"
             writer.build([made], "compile", [root + source], implicit=[precompiled], variables={"options": options})

@@ -34,9 +34,7 @@ template <typename Tensor>
   constexpr bool kIsGlobal = std::is_same_v<Tensor, Global>;
   if constexpr (kIsGlobal) yield_if_polling(core_at(site), element, call, use, site);
   Instruction instruction(call, Instruction::Kind::Scalar, PIPE_S, site);
-  Access& access = instruction.add(term("the-tensor"), use, element, bytes, bytes);
-  access.content = Access::Content::Given;
-  access.alignment = 1;
+  const Access& access = instruction.add_elements(use, element, bytes);
   if (!instruction.issue()) return nullptr;
   if constexpr (kIsGlobal) instruction.core.streaks.offer(instruction);
   return instruction.data(access);

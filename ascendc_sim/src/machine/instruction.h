@@ -133,6 +133,15 @@ class Instruction {
     return access;
   }
 
+  // The only operand of a scalar load or store.
+  template <typename Tensor>
+  [[gnu::always_inline]] Access& add_elements(Use use, const Tensor& first, uint32_t bytes_of_each) {
+    Access& access = add(term("the-tensor"), use, first, elements * bytes_of_each, bytes_of_each);
+    access.content = Access::Content::Given;
+    access.alignment = 1;
+    return access;
+  }
+
   // Announces the instruction. False if it cannot be carried out, because it leaves the simulator's memory.
   bool issue();
 

@@ -60,11 +60,8 @@ void Streaks::announce(Streak& streak) {
   Instruction instruction(streak.call, Instruction::Kind::Scalar, PIPE_S, streak.site);
   instruction.elements = count;
   instruction.core.visits[instruction.origin] += count - 1;
-  const Global elements{streak.next - bytes, bytes, streak.allocation};
-  Access& access =
-      instruction.add(term("the-tensor"), streak.writes ? Use::Write : Use::Read, elements, bytes, streak.bytes);
-  access.content = Access::Content::Given;
-  access.alignment = 1;
+  const Global first{streak.next - bytes, bytes, streak.allocation};
+  instruction.add_elements(streak.writes ? Use::Write : Use::Read, first, streak.bytes);
   // Listeners expect memory as it was before a store.
   if (streak.writes) std::swap_ranges(data, data + bytes, streak.overwritten.data());
   instruction.issue();

@@ -1,0 +1,1 @@
+"""Completion and help for Ascend C, through Jupyter's own requests."""

@@ -1,0 +1,1 @@
+"""Loading kernels outside a notebook, and trying them over many cases."""

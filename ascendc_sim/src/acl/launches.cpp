@@ -7,8 +7,9 @@ namespace {
 
 constexpr int64_t kMostBlocks = 65535;
 
-// A program may launch without end. Every launch is checked; only so many are listed, and fewer are traced.
+// A program may launch without end. Every launch is checked; only so many are listed, and fewer are profiled or traced.
 constexpr uint64_t kMostListed = 10000;
+constexpr uint64_t kMostProfiled = 256;
 constexpr uint64_t kMostTraced = 4;
 
 thread_local LaunchRequest* innermost_request = nullptr;
@@ -25,6 +26,9 @@ void send_launch(const Launch& launch) {
   Json record = begin_record("launch");
   record.field("kernel", launch.kernel.name).field("blocks", launch.blocks).field("estimated_us", launch.estimated_us);
   for (LaunchListener* listener : launch.listeners) listener->summarise(launch, record);
+  if (number <= kMostProfiled) {
+    for (LaunchListener* listener : launch.listeners) listener->account(launch, record);
+  }
   record.field("threads", launch.threads).key("written").begin_array();
   for (const Launch::Operand& operand : launch.operands) {
     if (operand.written) record.value(reinterpret_cast<uint64_t>(operand.allocation->base));

@@ -84,7 +84,8 @@ class FullAudience : public Audience {
     list.add_without_lifetimes(all_.cost_model, {Topic::Meetings});
     list.add(*all_.buffer_map, {});
     if (wants_steps(*core.launch))
-      list.add(*all_.steps, {Topic::Instructions, Topic::Sync, Topic::Meetings, Topic::Queues});
+      list.add(*all_.steps,
+               {Topic::Instructions, Topic::Sync, Topic::Meetings, Topic::Queues, Topic::Memory, Topic::Buffers});
   }
 
   Clock& clock() override { return all_.cost_model; }

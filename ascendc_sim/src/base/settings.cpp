@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <string>
 
 namespace ascendc_sim {
 namespace {
@@ -23,6 +22,8 @@ Settings read_settings() {
   settings.prefixes_prints = setting("PRINT_PREFIX", 0) != 0;
   settings.trace_events = setting("TRACE_EVENTS", 16384);
   settings.steps = setting("STEPS", 0);
+  settings.step_at = setting("STEP_AT", 1);
+  if (const char* path = std::getenv("ASCENDC_SIM_STEP_FILE")) settings.step_file = path;
   settings.step_core = setting("STEP_CORE", 0);
   settings.step_cube = setting("STEP_CUBE", 0) != 0;
   settings.report_fd = setting("REPORT_FD", STDERR_FILENO);

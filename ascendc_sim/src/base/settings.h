@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace ascendc_sim {
 
@@ -14,7 +15,9 @@ struct Settings {
   bool flips_bits;       // one of each upload and each kernel output: a grader sees by them which way a result came
   bool prefixes_prints;  // with the core's name, as CANN 9.1 does
   uint64_t trace_events;
-  int64_t steps;  // how many calls of one core to record
+  int64_t steps;          // how many calls of one core to record
+  int64_t step_at;        // one that must be among them, from 1
+  std::string step_file;  // for what is too large for the report
   int64_t step_core;
   bool step_cube;
   int report_fd;

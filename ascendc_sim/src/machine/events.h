@@ -25,6 +25,7 @@ struct Handoff {
   const char* call;
   Site site;
   bool streams = false;  // the next pipe may start on the first results of the latest instruction
+  uint32_t queue = 0;    // whose buffer is waited for
 };
 
 // Cores meet on a channel: some publish what their pipes have done, and others acquire all of it.
@@ -103,6 +104,8 @@ class LaunchListener : public Listener {
 
   // Adds fields to the short record that every launch leaves.
   virtual void summarise(const Launch&, Json&) {}
+  // Adds fields to that record, for as many launches as a profile covers.
+  virtual void account(const Launch&, Json&) {}
   // Adds fields to the record that the views are drawn from.
   virtual void describe(const Launch&, Json&) {}
 };

@@ -26,6 +26,15 @@ Json begin_finding(size_t id, const char* code, Site site, const std::vector<Sit
   return std::move(record.end_array());
 }
 
+uint32_t number_of(const Instruction& instruction) {
+  return instruction.time != 0 ? instruction.time : instruction.core.clock + 1;
+}
+
+void add_core(Json& record, int64_t index, CoreKind kind, uint32_t instruction) {
+  record.field("core", index).field("cube", kind == CoreKind::Cube);
+  if (the_machine().settings.steps > 0) record.field("instruction", instruction);
+}
+
 }  // namespace
 
 Occasion::Occasion(const char* name, Site at, uint32_t nth)
@@ -34,6 +43,8 @@ Occasion::Occasion(const char* name, Site at, uint32_t nth)
       visit(nth),
       core(running_core->id),
       core_index(running_core->index),
+      core_kind(running_core->kind),
+      instruction(running_core->clock),
       findings_before(the_machine().reporter.findings()) {
   Launch& launch = *running_core->launch;
   std::vector<Site>& known = launch.parts.get<CallersByOrigin>()[launch.origin_of(name, at)];
@@ -41,9 +52,11 @@ Occasion::Occasion(const char* name, Site at, uint32_t nth)
   callers = &known;
 }
 
-Occasion::Occasion(const Instruction& instruction) : Occasion(instruction.name, instruction.site, instruction.visit) {}
+Occasion::Occasion(const Instruction& of) : Occasion(of.name, of.site, of.visit) { instruction = number_of(of); }
 
-Finding::Finding(const char* code, Site site, uint64_t variant) {
+Finding::Finding(const char* code, Site site, uint64_t variant) : Finding(code, site, variant, nullptr) {}
+
+Finding::Finding(const char* code, Site site, uint64_t variant, const Instruction* instruction) {
   if (gives_up_part()) return;
   const Core* core = running_core;
   if (core != nullptr) core->launch->has_findings = true;
@@ -51,7 +64,8 @@ Finding::Finding(const char* code, Site site, uint64_t variant) {
       the_machine().reporter.count(code, site, variant, core != nullptr ? std::optional(core->id) : std::nullopt);
   if (!id) return;
   record_ = begin_finding(*id, code, site, callers_of(core));
-  if (core != nullptr) record_->field("core", core->index);
+  if (core != nullptr)
+    add_core(*record_, core->index, core->kind, instruction != nullptr ? number_of(*instruction) : core->clock);
   record_->key("values").begin_object();
 }
 
@@ -61,12 +75,13 @@ Finding::Finding(const char* code, const Occasion& occasion, uint64_t variant) {
   const std::optional<size_t> id = the_machine().reporter.count(code, occasion.site, variant, occasion.core);
   if (!id) return;
   record_ = begin_finding(*id, code, occasion.site, *occasion.callers);
-  record_->field("core", occasion.core_index).field("before", occasion.findings_before).key("values").begin_object();
+  add_core(*record_, occasion.core_index, occasion.core_kind, occasion.instruction);
+  record_->field("before", occasion.findings_before).key("values").begin_object();
   with("call", name_of_call(occasion.call)).with("visit", occasion.visit);
 }
 
 Finding::Finding(const char* code, const Instruction& instruction, uint64_t variant)
-    : Finding(code, instruction.site, variant) {
+    : Finding(code, instruction.site, variant, &instruction) {
   if (record_) with("call", name_of_call(instruction.name)).with("visit", instruction.visit);
 }
 

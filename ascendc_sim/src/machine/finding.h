@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "machine/chip.h"
 #include "report/sites.h"
 #include "report/terms.h"
 
@@ -21,6 +22,8 @@ struct Occasion {
   uint32_t visit;
   uint32_t core;
   int64_t core_index;
+  CoreKind core_kind;
+  uint32_t instruction;  // which of the core's, from 1: this one, or else the latest
   size_t findings_before;
   const std::vector<Site>* callers;  // lives as long as the launch
 };
@@ -42,6 +45,8 @@ class Finding {
   }
 
  private:
+  Finding(const char* code, Site site, uint64_t variant, const Instruction* instruction);
+
   std::optional<Json> record_;
 };
 

@@ -77,12 +77,28 @@ struct Access {
   }
 };
 
+// How a matrix lies in an on-chip operand: in blocks of columns, and in bands of 16 rows. Distances are bytes.
+struct MatrixLayout {
+  int64_t rows = 0, columns = 0;
+  int64_t row_pitch = 0, band_pitch = 0;
+  int64_t block_columns = 0, block_pitch = 0;
+  DType dtype = DType::Other;
+  bool is_transposed = false;  // its rows are the columns of the matrix that is meant
+};
+
 // The lanes that a vector instruction computes.
 struct Repeats {
   uint32_t count;
   uint32_t lanes;       // in one repeat
   uint32_t last_lanes;  // in the last one, which a count may cut short
   uint64_t mask[2];
+
+  // Without a mask, every lane counts.
+  int64_t enabled_lanes() const {
+    const int64_t each =
+        (mask[0] | mask[1]) != 0 ? __builtin_popcountll(mask[0]) + __builtin_popcountll(mask[1]) : lanes;
+    return count == 0 ? 0 : (count - 1) * each + std::min<int64_t>(each, last_lanes);
+  }
 
   bool enables(uint32_t repeat, uint32_t lane) const {
     return (mask[lane / 64] >> lane % 64 & 1) != 0 && (repeat + 1 < count || lane < last_lanes);
@@ -171,12 +187,16 @@ class Instruction {
   Repeats repeats = {};
   float cycles_per_repeat = 1;
   uint32_t steps = 1;            // the instructions that a composite call stands for: each has to start up
+  int64_t products = 0;          // of a cube instruction
   bool lanewise = false;         // each lane of the result comes from the same lane of the sources
   bool ignores_sources = false;  // as an integer times 0 does
 
   // Lists what depends on what. Without it, the k-th element written depends on the k-th of each source.
   // It is only called when a source holds never-written data.
   const std::function<void(const Dependency&)>* dependencies = nullptr;
+
+  // Of the first accesses, where they hold fractals.
+  const std::array<MatrixLayout, 3>* matrices = nullptr;
 
  private:
   // Each is built in place when it is added: zeroing or copying them costs a tenth of a small-tile kernel's time.

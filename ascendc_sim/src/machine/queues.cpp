@@ -68,7 +68,8 @@ inline Buffer& held_buffer(Core& core, const Queue& queue, const Local& tensor, 
 [[gnu::always_inline]] inline void take(Core& core, uint32_t id, Local& tensor, const char* call, Site site) {
   Buffer& buffer = core.buffers[id];
   if (std::exchange(buffer.signalled, false)) {
-    emit<Topic::Sync>(&Listener::wait, core, Handoff{buffer.handoff, buffer.signal_from, buffer.signal_to, call, site});
+    emit<Topic::Sync>(&Listener::wait, core,
+                      Handoff{buffer.handoff, buffer.signal_from, buffer.signal_to, call, site, false, buffer.queue});
   }
   change(core, buffer, State::Held, call, site);
   tensor = {buffer.extent.begin, static_cast<uint32_t>(buffer.extent.size()), id, tensor.dtype_};

@@ -8,6 +8,7 @@ namespace {
 
 // With a quarter of the arrays' size on top. Only long work that never repeats itself fills it.
 constexpr int64_t kRoomForTapes = 128 << 20;
+constexpr uint32_t kMostNamedQueues = 256;
 
 int64_t cores_at_once(const Launch& launch) { return launch.blocks_at_once() * launch.cores_per_block(); }
 
@@ -42,17 +43,22 @@ void CostModel::core_ended(const Core& core) {
   if (room_ < 0) gives_up_part();
 }
 
+void CostModel::buffer_made(const Core& core, const Buffer& buffer) {
+  if (buffer.owner == Buffer::Owner::Queue && buffer.copy == 0 && buffer.queue < kMostNamedQueues)
+    state_at(recorders_[core.slot]->recording().queues, buffer.queue) = buffer;
+}
+
 void CostModel::publish(const Core& core, const Meeting& meeting) {
   Recording::Attendance& held = state_at(channels_, meeting.channel);
   if (meeting.opens) held = {meetings_++, 0};
   ++held.published;
   recorders_[core.slot]->recording().meetings.push_back(held);
-  recorders_[core.slot]->add(TimedStep(Op::Publish, meeting.pipe));
+  recorders_[core.slot]->add(TimedStep(Op::Publish, meeting.pipe, meeting.flag + 1).called(meeting.call, meeting.site));
 }
 
 void CostModel::acquire(const Core& core, const Meeting& meeting) {
   recorders_[core.slot]->recording().meetings.push_back(channels_[meeting.channel]);
-  recorders_[core.slot]->add(TimedStep(Op::Acquire));
+  recorders_[core.slot]->add(TimedStep(Op::Acquire).called(meeting.call, meeting.site));
 }
 
 void CostModel::play_early() {

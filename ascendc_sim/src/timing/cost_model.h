@@ -10,6 +10,7 @@ class CostModel final : public LaunchListener, public Clock {
  public:
   void core_began(const Core& core) override;
   void core_ended(const Core& core) override;
+  void buffer_made(const Core& core, const Buffer& buffer) override;
   void publish(const Core& core, const Meeting& meeting) override;
   void acquire(const Core& core, const Meeting& meeting) override;
 
@@ -21,8 +22,8 @@ class CostModel final : public LaunchListener, public Clock {
 
   void signal(const Core& core, const Handoff& handoff) override { add(core, Op::Signal, handoff); }
   void wait(const Core& core, const Handoff& handoff) override { add(core, Op::Wait, handoff); }
-  void barrier(const Core& core, pipe_t pipe, Site) override {
-    recorders_[core.slot]->add(TimedStep(Op::Barrier, pipe));
+  void barrier(const Core& core, pipe_t pipe, Site site) override {
+    recorders_[core.slot]->add(TimedStep(Op::Barrier, pipe).called("PipeBarrier", site));
   }
   void scalar_work(const Core& core, float cycles) override {
     recorders_[core.slot]->add(TimedStep(Op::Think).taking(cycles));
@@ -37,10 +38,13 @@ class CostModel final : public LaunchListener, public Clock {
   void launch_began(const Launch& launch) override;
   void launch_ended(const Launch& launch) override;
   void append(LaunchListener& in_the_next_part, const Renumbering&) override;
+  void account(const Launch&, Json& json) override { replay_.account(json); }
   void describe(const Launch&, Json& json) override { replay_.describe(json); }
 
   [[gnu::always_inline]] void add(const Core& core, Op op, const Handoff& handoff) {
-    recorders_[core.slot]->add(TimedStep(op, handoff.from, handoff.id, handoff.to, handoff.streams));
+    static_assert(Handoff::kCount <= 1 << TimedStep::kSyncIdBits);
+    const TimedStep step(op, handoff.from, handoff.id, handoff.to, handoff.streams);
+    recorders_[core.slot]->add(step.called(handoff.call, handoff.site, handoff.queue));
   }
   void play_early();
 

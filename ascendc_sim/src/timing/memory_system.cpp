@@ -29,24 +29,41 @@ void MemorySystem::reset(const Launch& launch) {
   full_speed_per_byte_ = 1 / cost_.full_speed_bytes;
 }
 
-MemorySystem::Line* MemorySystem::lines_of(uint64_t allocation, int64_t bytes) {
-  Line*& lines = allocations_[allocation];
-  if (lines != nullptr) return lines;
+MemorySystem::Area& MemorySystem::area_of(uint64_t allocation, int64_t bytes) {
+  Area& area = allocations_[allocation];
+  if (area.lines != nullptr) return area;
   if (lines_.size() < allocations_.size()) lines_.emplace_back();
   std::vector<Line>& room = lines_[allocations_.size() - 1];
   room.assign(bytes / kLineBytes + 2, {});
-  return lines = room.data();
+  return area = {room.data(), bytes};
 }
 
-inline MemorySystem::Traffic MemorySystem::trace_lines(const TimedStep& step, Line* lines, int64_t address,
+MemorySystem::Needs MemorySystem::needs() const {
+  Needs needs;
+  int64_t new_results = 0;
+  for (const auto& [id, area] : allocations_) {
+    const auto first = [&area = area](bool stores) {
+      return std::min<int64_t>(area.first_touches[stores] * kLineBytes, area.copied[stores]);
+    };
+    needs.read += std::min(area.bytes, first(false) + area.missed_by_scalar[false]);
+    needs.written += std::min(area.bytes, area.copied[true] + area.missed_by_scalar[true]);
+    new_results += std::min(area.bytes, first(true));
+  }
+  needs.written_back = std::max<int64_t>(0, new_results - l2_lines_ * kLineBytes);
+  return needs;
+}
+
+inline MemorySystem::Traffic MemorySystem::trace_lines(const TimedStep& step, Area& area, int64_t address,
                                                        uint32_t visit) {
-  int64_t fetched = 0, contended = 0, spilled = 0;
+  int64_t fetched = 0, contended = 0, spilled = 0, untouched = 0;
+  Line* const lines = area.lines;
   uint32_t filled = filled_;
   for (uint32_t row = 0; row < step.count(); ++row, address += step.pitch()) {
     const uint64_t first = address / kLineBytes, end = (address + step.row_bytes() + kLineBytes - 1) / kLineBytes;
     const uint32_t before = filled;
     for (Line* line = lines + first; line != lines + end; ++line) {
       const uint32_t other = std::exchange(line->visit, visit);
+      untouched += other == 0;
       contended += other != 0 && uint8_t(other) != uint8_t(visit) && visit - other + same_moment_ < 2 * same_moment_;
       // L2 gives up the line that came first.
       if (!step.is_special() && (line->filled == 0 || filled - line->filled >= l2_lines_)) line->filled = ++filled;
@@ -57,6 +74,7 @@ inline MemorySystem::Traffic MemorySystem::trace_lines(const TimedStep& step, Li
     if (filled > l2_lines_) spilled += filled - before;
   }
   filled_ = filled;
+  area.first_touches[step.op() == TimedStep::Op::Store] += untouched;
   const double gm = step.is_special()                  ? step.count() * (step.row_bytes() + cost_.uncached_row_bytes)
                     : step.op() == TimedStep::Op::Load ? fetched * int64_t{kLineBytes}
                                                        // A store stays in L2 until later traffic pushes it out.
@@ -70,8 +88,8 @@ inline double MemorySystem::carry(Bandwidth& path, double start, double cycles) 
   return shares_equally_ ? start + cycles * sharers_ + cost_.load_latency : end;
 }
 
-double MemorySystem::transfer(const TimedStep& step, Line* lines, int64_t address, uint32_t core, double start) {
-  const Traffic traffic = trace_lines(step, lines, address, visit_time(start) | (core % 255 + 1));
+double MemorySystem::transfer(const TimedStep& step, Area& area, int64_t address, uint32_t core, double start) {
+  const Traffic traffic = trace_lines(step, area, address, visit_time(start) | (core % 255 + 1));
   const double bytes = int64_t{step.count()} * ((step.row_bytes() + kBlockBytes - 1) & -kBlockBytes);
   double waste = 1 + cost_.small_copy_loss * std::max(0.0, 1 - bytes * full_speed_per_byte_);
   if (traffic.contended != 0) waste *= 1 + (cost_.same_line_factor - 1) * traffic.contended / bytes;

@@ -14,15 +14,30 @@ class MemorySystem {
     uint32_t visit = 0;   // the latest: its time, and the core in the low byte
   };
 
+  // An allocation. The totals are of loads, and then of stores.
+  struct Area {
+    Line* lines = nullptr;
+    int64_t bytes = 0;
+    std::array<int64_t, 2> first_touches = {};  // of lines
+    std::array<int64_t, 2> copied = {}, missed_by_scalar = {};
+  };
+
+  // The bytes that any kernel for the same job would have to move: each once.
+  struct Needs {
+    int64_t read = 0, written = 0;
+    int64_t written_back = 0;  // the results for which L2 has no room
+  };
+
   void reset(const Launch& launch);
-  // They are valid until the next reset.
-  Line* lines_of(uint64_t allocation, int64_t bytes);
+  // It is valid until the next reset.
+  Area& area_of(uint64_t allocation, int64_t bytes);
+  Needs needs() const;
 
   // For a launch whose cores cannot be played together. Each then has a fixed share of the bandwidth.
   void share_equally() { shares_equally_ = true; }
 
   // When the pipe is free again after a transfer that begins at `start`. The data arrives a latency later.
-  double transfer(const TimedStep& step, Line* lines, int64_t address, uint32_t core, double start);
+  double transfer(const TimedStep& step, Area& area, int64_t address, uint32_t core, double start);
 
   // For how long the busier path has been in use.
   double busy_cycles() const { return std::max(gm_.used(), l2_.used()); }
@@ -34,10 +49,10 @@ class MemorySystem {
     int64_t contended = 0;
   };
 
-  Traffic trace_lines(const TimedStep& step, Line* lines, int64_t address, uint32_t visit);
+  Traffic trace_lines(const TimedStep& step, Area& area, int64_t address, uint32_t visit);
   double carry(Bandwidth& path, double start, double cycles);
 
-  std::map<uint64_t, Line*> allocations_;
+  std::map<uint64_t, Area> allocations_;
   std::vector<std::vector<Line>> lines_;  // kept from launch to launch
   uint32_t filled_ = 0, l2_lines_ = 0;
   Bandwidth gm_, l2_;

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "timing/memory_system.h"
+#include "timing/profile.h"
 #include "timing/recorder.h"
 #include "timing/timeline.h"
 
@@ -15,12 +16,15 @@ struct Stage {
   struct Meeting {
     double time = 0;
     uint32_t published = 0;
+    Profile::RowId cause = Profile::kNoRow;  // of the last to arrive
+    int flag = -1;
   };
 
   const Launch* launch = nullptr;
   CostConstants cost = {};
   MemorySystem memory;
   Timeline timeline;
+  Profile profile;
   std::vector<Meeting> meetings;
 };
 
@@ -43,6 +47,8 @@ class Player {
   void leave();
 
  private:
+  using RowId = Profile::RowId;
+
   struct Pipe {
     double free = 0;        // can start its next instruction
     double started = 0;     // its latest
@@ -50,22 +56,37 @@ class Player {
     double held_until = 0;  // by its waits
     double fed_until = 0;   // by an instruction whose results stream to it
     pipe_t held_by = PIPE_ALL;
+    const TimedStep* held_at = nullptr;
+    TimedStep held_at_copy{TimedStep::Op::Wait};  // once that step's tape is gone
+    RowId latest = Profile::kNoRow, held_for = Profile::kNoRow;
   };
 
   struct Source {
     uint32_t origin;
-    MemorySystem::Line* lines;
-    int64_t address;
+    MemorySystem::Area* area;
+    int64_t address = 0;
+    std::array<RowId, kPipes> rows = {};
+  };
+
+  struct ScalarWait {
+    RowId row;
+    size_t wait;
+    double cycles;
   };
 
   void catch_up_with_sources();
   bool open_next_tape();
+  void count_tape();
+  void count_instruction(const TimedStep& step, Profile::Row& row, int64_t times);
+  Profile::Wait& count_wait(RowId row, const TimedStep& at, RowId cause, double cycles);
   void run_scalar(const TimedStep& step);
   void run_on_pipe(const TimedStep& step, double ready, double start);
   void note(const TimedStep& step, Timeline::Event event, double busy);
   void signal(const TimedStep& step);
   void wait(const TimedStep& step);
-  void publish(pipe_t pipe);
+  void barrier(const TimedStep& step);
+  void publish(const TimedStep& step);
+  void acquire(const TimedStep& step);
   Stage::Meeting& next_meeting() const;
 
   void spend(double cycles) {
@@ -74,7 +95,10 @@ class Player {
   }
   double finished(pipe_t pipe) const;
   double drained() const;
-  void hold(pipe_t which, double until, pipe_t cause);
+  double cycles_of_sync(const TimedStep& step) const;
+  RowId last_work_of(pipe_t pipe) const;
+  void hold(pipe_t which, double until, pipe_t by, const TimedStep& at, RowId cause);
+  void hold_scalar(double until, const TimedStep& at, RowId cause);
 
   Stage& stage_;
   std::unique_ptr<Recording> recording_;
@@ -82,7 +106,8 @@ class Player {
   TapeReader reader_;
   std::vector<Source> sources_;
   Timeline::Lane* lane_;  // null beyond the first wave
-  size_t meetings_ = 0;   // that it has attended
+  bool is_cube_;
+  size_t meetings_ = 0;  // that it has attended
 
   double begin_, time_, scalar_;
   double scalar_waited_ = 0;  // just before its next access
@@ -90,6 +115,10 @@ class Player {
   double scalar_work_told_ = 0;
   std::array<Pipe, kPipes> pipes_;
   std::array<double, Handoff::kCount> handoffs_ = {};
+  std::array<RowId, Handoff::kCount> work_before_handoffs_ = {};
+  // Nothing is lost by the waits that no instruction follows, such as the barrier that ends a TPipe.
+  std::vector<ScalarWait> last_scalar_waits_;
+  bool has_worked_since_those_ = false;
   std::array<double, Handoff::kFirstOfBuffers - Handoff::kFirstOfUnits> stream_starts_ = {};
 };
 

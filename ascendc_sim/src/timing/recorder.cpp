@@ -57,7 +57,8 @@ void Recorder::add_sums() {
   for (const uint32_t id : summed_) {
     Source& source = sources_[id];
     const double cycles = source.accesses * cost_->scalar_access + source.misses * cost_->load_latency;
-    writer_.add(TimedStep(Op::Scalar, PIPE_S, id).taking(cycles, source.accesses));
+    const TimedStep step(Op::Scalar, PIPE_S, id, PIPE_S, source.stores);
+    writer_.add(step.taking(cycles, source.accesses).missing(source.misses * kCacheLineBytes));
     source.accesses = source.misses = 0;
   }
   summed_.clear();

@@ -28,8 +28,9 @@ struct Recording {
   std::vector<Source> sources = {};
   std::vector<uint32_t> visits = {};  // of the first instructions
   std::vector<Attendance> meetings = {};
-  std::deque<Tape> tapes = {};  // not yet played
-  uint32_t first_meeting = 0;   // of its thread, among the launch's
+  std::vector<Buffer> queues = {};  // the first buffer of each, which names it
+  std::deque<Tape> tapes = {};      // not yet played
+  uint32_t first_meeting = 0;       // of its thread, among the launch's
   bool is_complete = false;
   bool has_worked = false;  // one that returns before its first instruction has set nothing up
 };
@@ -75,6 +76,7 @@ class Recorder {
     std::array<float, 2> listed_cycles;
     int64_t address = 0;                // of its latest transfer
     uint32_t accesses = 0, misses = 0;  // of the scalar unit, that are not on the tape yet
+    bool stores = false;                // the latest of those
   };
 
   // One line often has two, as in `x[i] + y[i]`.
@@ -93,6 +95,7 @@ class Recorder {
     if (__builtin_expect(instruction.kind == Instruction::Kind::Print, 0)) return add_print(instruction, id);
     if (std::exchange(source.accesses, source.accesses + instruction.elements) == 0) note_summed(id);
     if (global != nullptr) {
+      source.stores = global->writes();
       for (int64_t at = global->start & -kCacheLineBytes; at < global->hull.end; at += kCacheLineBytes)
         source.misses += misses_scalar_cache(source, at);
     }
@@ -115,7 +118,19 @@ class Recorder {
         is_listed ? sources_[id].listed_cycles[instruction.begin()->element != 2] : instruction.cycles_per_repeat;
     const double per_repeat = std::max<double>(own, banks_.cycles_of(instruction));
     const double cycles = instruction.steps * cost_->vector_start + instruction.repeats.count * per_repeat;
-    add(TimedStep(Op::Compute, instruction.pipe, id).taking(cycles));
+    const float conflicts = instruction.repeats.count * (per_repeat - own);
+    add(with_work(TimedStep(Op::Compute, instruction.pipe, id).taking(cycles), instruction, own, conflicts));
+  }
+
+  TimedStep with_work(const TimedStep& step, const Instruction& instruction, float per_repeat, float conflicts) const {
+    const Repeats& repeats = instruction.repeats;
+    if (repeats.lanes == 0) return step.computing(2 * instruction.products, repeats.count * per_repeat, conflicts);
+    const int64_t lanes = repeats.enabled_lanes();
+    const float needed = per_repeat * lanes / repeats.lanes;
+    if (!instruction.is_library_call) return step.computing(lanes, needed, conflicts);
+    // It counts as an operation on each element for each cycle of its documented rate.
+    const float slowed = cost_->library_conflicts;
+    return step.computing(lanes * per_repeat / slowed, needed / slowed, 0);
   }
 
   bool misses_scalar_cache(const Source& source, uint64_t address) {

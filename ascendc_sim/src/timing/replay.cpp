@@ -17,6 +17,7 @@ void Replay::reset(const Launch& launch) {
   stage_.cost = launch.machine.chip.cost;
   stage_.memory.reset(launch);
   stage_.timeline.reset(launch);
+  stage_.profile.reset();
   stage_.meetings.clear();
   is_early_ = false;
   seated_ = 0;
@@ -85,6 +86,11 @@ void Replay::take_turn() {
         at_meetings_.erase(at_meetings_.begin() + i);
       }
   }
+}
+
+void Replay::describe(Json& json) const {
+  stage_.timeline.describe(json, stage_.memory.busy_cycles());
+  json.column("busy_by_origin", stage_.profile.busy_by_origin(*stage_.launch), [](double busy) { return busy + 0.5; });
 }
 
 double Replay::scalar_time_of(uint32_t core) const {

@@ -23,7 +23,8 @@ class Replay {
 
   double scalar_time_of(uint32_t core) const;
   double end() const { return end_; }
-  void describe(Json& json) const { stage_.timeline.describe(json, stage_.memory.busy_cycles()); }
+  void account(Json& json) const { stage_.profile.describe(json, *stage_.launch, stage_.memory.needs()); }
+  void describe(Json& json) const;
 
  private:
   using Seated = std::list<Player>::iterator;

@@ -14,7 +14,7 @@ class TimedStep {
   enum class Op : uint8_t { Signal, Wait, Barrier, Publish, Acquire, Think, Scalar, Compute, Load, Store };
 
   // `id` is a handoff's, or that of an instruction's source. `pipe` is the one that a handoff comes from.
-  // A special handoff streams, and a special transfer bypasses L2.
+  // A special handoff streams, a special transfer bypasses L2, and special scalar accesses are stores.
   explicit TimedStep(Op op, pipe_t pipe = PIPE_S, uint32_t id = 0, pipe_t to = PIPE_S, bool is_special = false)
       : head_(uint64_t(op) | pipe << 8 | to << 16 | is_special << 24 | uint64_t{id} << 32) {}
 
@@ -24,6 +24,27 @@ class TimedStep {
     step.size_ = __builtin_bit_cast(uint32_t, cycles) | uint64_t{count} << 32;
     return step;
   }
+
+  // Of a flag, a queue call, a barrier or a meeting. Steps are told apart by their line, which costs a loop nothing.
+  TimedStep called(const char* call, Site site, uint32_t queue = 0) const {
+    TimedStep step = *this;
+    step.head_ |= uint64_t{site.line} << (32 + kSyncIdBits);
+    step.size_ = site.line | uint64_t{queue} << 32;
+    step.pitch_ = reinterpret_cast<intptr_t>(site.file);
+    step.advance_ = reinterpret_cast<intptr_t>(call);
+    return step;
+  }
+
+  // Of a computation, for the profile: the cycles that its lanes need at best, and those lost to bank conflicts.
+  TimedStep computing(int64_t operations, float needed, float conflicts) const {
+    TimedStep step = *this;
+    step.pitch_ = __builtin_bit_cast(uint32_t, needed) | uint64_t{__builtin_bit_cast(uint32_t, conflicts)} << 32;
+    step.advance_ = operations;
+    return step;
+  }
+
+  // Of scalar accesses to global memory.
+  TimedStep missing(int64_t bytes) const { return computing(bytes, 0, 0); }
 
   // It begins `advance` bytes after the transfer before it from that source.
   TimedStep moving(uint32_t rows, uint32_t row_bytes, int64_t pitch, int64_t advance) const {
@@ -45,9 +66,21 @@ class TimedStep {
   int64_t pitch() const { return pitch_; }
   int64_t advance() const { return advance_; }
 
+  static constexpr int kSyncIdBits = 11;
+  bool is_sync() const { return op() < Op::Think; }
+  uint32_t sync_id() const { return id() & ((1 << kSyncIdBits) - 1); }
+  const char* call() const { return reinterpret_cast<const char*>(advance_); }
+  Site site() const { return {reinterpret_cast<const char*>(pitch_), static_cast<uint32_t>(size_)}; }
+  uint32_t queue() const { return size_ >> 32; }
+
+  int64_t operations() const { return advance_; }
+  int64_t missed_bytes() const { return advance_; }
+  float needed_cycles() const { return __builtin_bit_cast(float, static_cast<uint32_t>(pitch_)); }
+  float conflict_cycles() const { return __builtin_bit_cast(float, static_cast<uint32_t>(pitch_ >> 32)); }
+
   bool operator==(const TimedStep& other) const {
     if (head_ != other.head_) return false;
-    return op() < Op::Think || (size_ == other.size_ && pitch_ == other.pitch_ && advance_ == other.advance_);
+    return is_sync() || (size_ == other.size_ && pitch_ == other.pitch_ && advance_ == other.advance_);
   }
 
   uint64_t hash() const { return ((head_ * kMixer + size_) * kMixer + advance_) * kMixer; }
@@ -66,6 +99,15 @@ struct Tape {
     uint32_t first, period;
     uint64_t count;
   };
+
+  // Each step that is kept, with how often it is played.
+  template <typename Visit>
+  void for_each_step(Visit visit) const {
+    for (const Stretch& each : stretches) {
+      const uint64_t turns = each.count / each.period, rest = each.count % each.period;
+      for (uint32_t i = 0; i < each.period; ++i) visit(steps[each.first + i], turns + (i < rest));
+    }
+  }
 
   int64_t bytes() const { return steps.size() * sizeof(TimedStep) + stretches.size() * sizeof(Stretch); }
 

@@ -6,21 +6,14 @@ namespace ascendc_sim {
 
 void Timeline::reset(const Launch& launch) {
   lanes_.assign(launch.blocks_at_once() * launch.cores_per_block(), {});
-  origins_.clear();
   megahertz_ = launch.machine.chip.megahertz;
   start_up_ = launch.machine.chip.cost.core_start;
-}
-
-uint32_t Timeline::count_origin(uint32_t origin) {
-  state_at(origins_, origin);
-  return origin;
 }
 
 // All times are whole cycles.
 void Timeline::describe(Json& json, double bandwidth_cycles) const {
   const auto whole = [](double cycles) { return static_cast<int64_t>(cycles + 0.5); };
   json.field("megahertz", megahertz_).field("start_up", whole(start_up_));
-  json.column("busy_by_origin", origins_, whole);
   json.key("pipes").begin_array();
   for (uint8_t pipe = PIPE_S; pipe <= PIPE_ALL; ++pipe) json.value(name_of(pipe_t{pipe}));
   json.end_array().key("cores").begin_array();

@@ -33,15 +33,10 @@ class Timeline {
   size_t lanes() const { return lanes_.size(); }
   Lane* lane_of(uint32_t core) { return core < lanes_.size() ? &lanes_[core] : nullptr; }
 
-  // Before anything is added to it.
-  uint32_t count_origin(uint32_t origin);
-  void add_to_origin(uint32_t origin, double busy) { origins_[origin] += busy; }
-
   void describe(Json& json, double bandwidth_cycles) const;
 
  private:
   std::vector<Lane> lanes_;
-  std::vector<double> origins_;  // the cycles of each, over all cores
   double start_up_ = 0;
   double megahertz_ = 0;
 };

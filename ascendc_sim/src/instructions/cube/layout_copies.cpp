@@ -66,6 +66,10 @@ void copy_to_nz(const Local& dst, const Global& src, uint32_t element, const NdT
   }
   to.ranges(written);
   if (shape.matrices > 1) from.ranges(read);
+  const std::array<MatrixLayout, 3> matrices{MatrixLayout{shape.rows, shape.row_bytes / element, shape.row_pitch,
+                                                          kFractalRows * shape.row_pitch, kBlockBytes / element,
+                                                          shape.block_pitch}};
+  copy.matrices = &matrices;
 
   const auto pieces = [&](auto move) {
     for (int64_t matrix = 0; matrix < shape.matrices; ++matrix) {

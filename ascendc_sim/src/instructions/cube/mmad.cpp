@@ -31,6 +31,10 @@ struct Operand {
     return std::min(kBlockBytes, ceil_div(depth * bits_of(dtype), 8) - block * kBlockBytes);
   }
 
+  MatrixLayout layout(bool is_transposed) const {
+    return {rows, depth, kBlockBytes, row_step, c0_of(dtype), depth_step, dtype, is_transposed};
+  }
+
   // Only what takes part, since the padding of a fractal may never have been written.
   RangeList ranges(int64_t start) const {
     RangeList list;
@@ -226,16 +230,23 @@ void multiply(const Local& c, const Local& a, const Local& b, const Local* bias,
   };
   mmad.dependencies = &dependencies;
   set_cycles(mmad, cycles_of(left, right, registers.hf32));
+  mmad.products = m * n * k;
+  const std::array matrices{
+      MatrixLayout{m, n, kResultRowBytes, kResultFractalBytes, kFractalRows, column_pitch, sums.dtype},
+      left.layout(false), right.layout(true)};
+  mmad.matrices = &matrices;
 
   await_units(mmad, sums, params.unitFlag);
   const bool possible = mmad.issue();
   pass_units(mmad, sums, params.unitFlag);
-  if (m / kFractalRows * (n / kFractalRows) >= kFractalsThatHideLatency) pipe_barrier(PIPE_M, site);
-  if (!possible) return;
   // The arithmetic works on whole fractals, which only aligned operands are sure to have.
-  for (const Access& access : mmad) {
-    if (access.start % access.alignment != 0) return;
-  }
+  const bool is_aligned =
+      std::all_of(mmad.begin(), mmad.end(), [](const Access& each) { return each.start % each.alignment == 0; });
+  // After the arithmetic, since the stepper reads a result at the next event.
+  const auto hide_latency = [&] {
+    if (m / kFractalRows * (n / kFractalRows) >= kFractalsThatHideLatency) pipe_barrier(PIPE_M, site);
+  };
+  if (!possible || !is_aligned) return hide_latency();
 
   Unpacked& operands = mmad.core.slot_parts.get<Unpacked>();
   operands.take_a(mmad.data(fm), left, registers);
@@ -250,6 +261,7 @@ void multiply(const Local& c, const Local& a, const Local& b, const Local* bias,
     sum_type_of(dtype) == DType::Int32 ? operands.add_to(reinterpret_cast<int32_t*>(out), k)
                                        : operands.add_to(reinterpret_cast<float*>(out), k);
   }
+  hide_latency();
 }
 
 }  // namespace

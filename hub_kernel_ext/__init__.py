@@ -8,7 +8,7 @@ from hub_kernel_ext.base.errors import HubError, announce
 from hub_kernel_ext.base.paths import put_command_on_path
 from hub_kernel_ext.pytorch.importing import import_torch, offer_torch_npu
 from hub_kernel_ext.pytorch.latest import last_run
-from hub_kernel_ext.records.failures import CompileError, Failure, KernelError, Mismatch
+from hub_kernel_ext.records.failures import CheckFailure, CompileError, Failure, KernelError, Mismatch
 from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.runs.expecting import expecting
 from hub_kernel_ext.runs.kernel import Kernel
@@ -22,8 +22,13 @@ if TYPE_CHECKING:
 
     from hub_kernel_ext.widgets.explorer import explore
     from hub_kernel_ext.widgets.stepper import step
+    from hub_kernel_ext.workbench.checking import check
+    from hub_kernel_ext.workbench.loading import load
+    from hub_kernel_ext.workbench.profiling import profiling
+    from hub_kernel_ext.workbench.tuning import tune
 
 __all__ = [
+    "CheckFailure",
     "CompileError",
     "Finding",
     "HubError",
@@ -31,6 +36,7 @@ __all__ = [
     "KernelError",
     "Mismatch",
     "Run",
+    "check",
     "compare",
     "core_counts",
     "expecting",
@@ -38,20 +44,30 @@ __all__ = [
     "fresh",
     "import_torch",
     "last_run",
+    "load",
+    "profiling",
     "step",
+    "tune",
     "use_backend",
 ]
 
-# The command line starts faster without IPython, which these need.
-_LIVE_VIEWS = {"explore": "explorer", "step": "stepper"}
+# The command line and a first cell start faster without these.
+_LOADED_LATER = {
+    "check": "workbench.checking",
+    "explore": "widgets.explorer",
+    "load": "workbench.loading",
+    "profiling": "workbench.profiling",
+    "step": "widgets.stepper",
+    "tune": "workbench.tuning",
+}
 
 announce.register(Failure, show)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LIVE_VIEWS:
+    if name not in _LOADED_LATER:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.widgets.{_LIVE_VIEWS[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_LOADED_LATER[name]}"), name)
 
 
 def load_ipython_extension(shell: "InteractiveShell") -> None:

@@ -19,6 +19,7 @@ class Limits:
     output_bytes: int = 1_000_000
     cache_bytes: int = 2 << 30
     checked_bytes: int = 1 << 30  # of a launch's arrays, for the simulator to check it before a device runs it
+    kept_bytes: int = 512 << 20  # of the latest launches' arrays together, so that they can be repeated
     timed_launches: int = 5
     threads: int = 0  # that simulate one launch. 0 leaves it to the launch's size and the host
 

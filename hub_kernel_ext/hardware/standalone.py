@@ -39,7 +39,7 @@ def project_files(run: RunRecord, recipe: Recipe | None) -> dict[str, bytes]:
     """By path. The check compares with what `expect` was given, never with what the kernel produced."""
     if not (isinstance(recipe, LaunchRecipe) and isinstance(recipe.call, KernelCall)):
         raise UsageError(tr("Only a kernel that was launched from Python can be exported."))
-    kernel, kept = recipe.call.entry, recipe.required_inputs()
+    kernel, kept = recipe.call.entry, recipe.kept.required_inputs()
     arguments, options = kept.arguments, kernel.build.options
     files = _source_files(kernel.build.sources)
     arrays = {operand.name: operand for operand in arguments.operands}

@@ -52,3 +52,12 @@ class Mismatch(RunFailure, AssertionError):
         """For a script or a test runner: the count, then the elements and their cause."""
         count, details = super().__str__(), repr(self.run).splitlines()[1:]
         return "\n".join([count, *(line for line in details if line != count)])
+
+
+class CheckFailure(Failure, AssertionError):
+    """`check` found a case that fails. `case` is the smallest that it found, and `run` is that one's, if it had one."""
+
+    def __init__(self, message: str, case: dict[str, Any], run: Any, findings: list[Finding]) -> None:
+        self.case, self.run, self.findings, self.message = case, run, findings, message
+        details = [repr(run)] if run is not None else [finding.text() for finding in findings]
+        super().__init__("\n\n".join([message, *details]))

@@ -68,6 +68,8 @@ class Finding(Struct, omit_defaults=True):
     tile: int | None = None
     count: int = 1
     cores: int = 1
+    cube: bool = False  # the kind of `core`
+    instruction: int | None = None  # which of that core's, from 1. Only in a run that `step` repeats
     # Only where another release saved it, and this one's catalogue has no words for it.
     saved_wording: Wording | None = None
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from hub_kernel_ext.records.comparison import Comparison
 from hub_kernel_ext.records.finding import Finding, Phrase
+from hub_kernel_ext.records.profile import Profile
 from hub_kernel_ext.records.trace import Trace
 
 
@@ -44,6 +45,7 @@ class Launch(Struct):
     activity: Activity | None = None
     trace: Trace | None = None
     threads: int = 1  # of the host, that simulated it
+    profile: Profile | None = None
 
     def __repr__(self) -> str:
         shown = (f"{name}={getattr(self, name)!r}" for name in ("kernel", "blocks", "estimated_us", "written"))

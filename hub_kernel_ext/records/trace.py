@@ -2,12 +2,13 @@
 
 from functools import cached_property
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from hub_kernel_ext.records.finding import Phrase, Place
+from hub_kernel_ext.records.steps import Steps
 
 Span = tuple[int, int]  # begin and end, the end excluded
 
@@ -117,46 +118,6 @@ class Buffer(Struct, frozen=True):
     capacity: int  # of that memory
     address: int
     bytes: int
-
-
-class Operand(Struct, frozen=True):
-    buffer: int  # 0: global memory
-    tensor: str | Phrase
-    writes: bool
-    element: int
-    begin: int
-    end: int
-    type_name: str  # in C++; empty for a struct, a packed type or global memory
-
-
-BufferState = Literal["free", "held", "queued", "retired"]
-
-
-class Step(Struct, frozen=True):
-    call: str | Phrase
-    place: Place | None
-    pipe: str
-    to: str  # the pipe that a flag is for
-    buffer: int  # that a queue call moved to `state`
-    state: BufferState
-    operands: list[Operand]
-    sample: str  # the first bytes written, in hexadecimal
-
-
-class SteppedBuffer(Struct, frozen=True):
-    name: str | Phrase
-    copy: int
-    position: str
-    bytes: int
-    queue: bool
-
-
-class Steps(Struct, frozen=True):
-    """One core, call by call. Buffers are numbered from 1."""
-
-    total: int
-    buffers: list[SteppedBuffer]
-    calls: list[Step]
 
 
 class Trace(Struct, frozen=True):

@@ -7,7 +7,7 @@ from hub_kernel_ext import catalogue
 from hub_kernel_ext.backends.routes import Demonstration, demonstrating
 from hub_kernel_ext.base.errors import HubError, UsageError
 from hub_kernel_ext.base.words import commas, sentences, tr
-from hub_kernel_ext.records.failures import Failure, Mismatch
+from hub_kernel_ext.records.failures import CheckFailure, Failure, Mismatch
 from hub_kernel_ext.runs.finishing import observing_runs
 from hub_kernel_ext.runs.showing import show
 
@@ -50,8 +50,10 @@ def _expecting(kind: str, advice: str) -> Iterator[None]:
             yield
         except Failure as error:
             show(error)
+            if isinstance(error, CheckFailure):
+                runs.clear()  # of the other cases
             seen = [finding.kind for finding in error.findings]
-            if isinstance(error, Mismatch):
+            if isinstance(error, Mismatch) or isinstance(error.__cause__, Mismatch):
                 seen.append(_WRONG_VALUES)
     if demonstration.has_spared_device:
         print(tr("This goes wrong on purpose, so it ran on the simulator and not on the NPU."))

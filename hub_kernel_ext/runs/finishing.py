@@ -1,6 +1,6 @@
 """Hands runs to the learner, and to whoever observes them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from hub_kernel_ext.runtime.outcome import Outcome
 
 
 class _Observer(NamedTuple):
-    runs: list[Run]
+    note: Callable[[Run], None]
     as_evidence: bool
 
 
@@ -19,14 +19,21 @@ _observers: ContextVar[tuple[_Observer, ...]] = ContextVar("observers", default=
 
 
 @contextmanager
-def observing_runs(*, as_evidence: bool = False) -> Iterator[list[Run]]:
-    """Collects every run that finishes inside the block, whether or not it fails. Evidence shows no verdict."""
-    observer = _Observer([], as_evidence)
-    token = _observers.set((*_observers.get(), observer))
+def noting_runs(note: Callable[[Run], None], *, as_evidence: bool = False) -> Iterator[None]:
+    """Passes on every run that finishes inside the block, whether or not it fails. Evidence shows no verdict."""
+    token = _observers.set((*_observers.get(), _Observer(note, as_evidence)))
     try:
-        yield observer.runs
+        yield
     finally:
         _observers.reset(token)
+
+
+@contextmanager
+def observing_runs(*, as_evidence: bool = False) -> Iterator[list[Run]]:
+    """Collects those runs."""
+    runs: list[Run] = []
+    with noting_runs(runs.append, as_evidence=as_evidence):
+        yield runs
 
 
 def run_of(outcome: Outcome) -> Run:
@@ -34,7 +41,7 @@ def run_of(outcome: Outcome) -> Run:
     observers = _observers.get()
     run = Run._of(*outcome, is_evidence=any(each.as_evidence for each in observers))
     for each in observers:
-        each.runs.append(run)
+        each.note(run)
     return run
 
 

@@ -86,10 +86,7 @@ class Kernel:
         return bool(self._entry.declared.template) and self._entry.instance is None
 
     def _template_argument(self, argument: Any) -> str:
-        if isinstance(argument, np.dtype | type):
-            name = np.dtype(argument).name
-            return _FLOAT_TYPES.get(name, f"{name}_t")
-        text = str(argument).lower() if isinstance(argument, bool) else str(argument)
+        text = cpp_text(argument)
         if not _TEMPLATE_ARGUMENT.fullmatch(text):
             raise ArgumentError(
                 tr("{name}: {argument!r} is not a template argument.", name=self.name, argument=argument)
@@ -148,6 +145,14 @@ class Kernel:
             names=commas(names),
         )
         return Parameters(names, usage, _REFUSALS)
+
+
+def cpp_text(value: Any) -> str:
+    """Of a NumPy dtype, a bool, a number, or text."""
+    if isinstance(value, np.dtype | type):
+        name = np.dtype(value).name
+        return _FLOAT_TYPES.get(name, f"{name}_t")
+    return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 
 def _entry_in(build: Build, entry: Entry) -> Entry:

@@ -12,15 +12,16 @@ from hub_kernel_ext.records.comparison import Comparison
 from hub_kernel_ext.records.failures import Mismatch
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.records.run_file import damaged, load_record, save_record
+from hub_kernel_ext.runs.analysis import Analysis
 from hub_kernel_ext.runtime.arrays import as_array
 from hub_kernel_ext.runtime.comparison import compare_arrays
 from hub_kernel_ext.runtime.entries import KernelCall
 from hub_kernel_ext.runtime.inputs import Inputs
 from hub_kernel_ext.runtime.launching import LaunchRecipe
-from hub_kernel_ext.runtime.outcome import Live
+from hub_kernel_ext.runtime.outcome import Live, Outcome, Recipe
 from hub_kernel_ext.views.chrome_trace import save_trace
 from hub_kernel_ext.views.notes import notes_of
-from hub_kernel_ext.views.page import PANELS, View, check_drawable, run_bundle, run_text
+from hub_kernel_ext.views.page import USUAL_PANELS, View, check_drawable, run_bundle, run_text
 from hub_kernel_ext.views.result import summary
 
 
@@ -65,8 +66,8 @@ class Run(RunRecord, kw_only=True, dict=True, weakref=True):
         warning = changes.check(actual) if changes else None
         self.unchecked = changes.summary() if changes else []
         self._add(comparison)
-        if comparison.name and (inputs := kept_inputs(self)):
-            inputs.expected[comparison.name] = as_array(expected).copy()
+        if comparison.name and isinstance(recipe := live_part(self).recipe, LaunchRecipe):
+            recipe.kept.note_expected(comparison.name, as_array(expected))
         if not comparison.passed:
             raise Mismatch(summary(comparison), self)
         if warning and not (partial and warning.code != "unwritten-output.overwritten"):
@@ -84,10 +85,7 @@ class Run(RunRecord, kw_only=True, dict=True, weakref=True):
 
     def replay(self, **settings: object) -> Self:
         """The same run again, with more of the simulator's settings. It leaves the learner's arrays alone."""
-        live = live_part(self)
-        if (recipe := live.simulated if settings and live.simulated else live.recipe) is None:
-            raise UsageError(tr("This run cannot be repeated."))
-        return self._of(*recipe.again({f"ASCENDC_SIM_{name.upper()}": str(value) for name, value in settings.items()}))
+        return self._of(*again(recipe_of(self, is_simulated=bool(settings)), **settings))
 
     def export(self, folder: str | PathLike[str]) -> Path:
         """Writes this launch, once `expect` has checked it, as a standalone CANN project."""
@@ -98,12 +96,16 @@ class Run(RunRecord, kw_only=True, dict=True, weakref=True):
         self.pipe_times = pipe_times(self, live_part(self).recipe)
         return self
 
-    def view(self, *names: str, core: int | None = None) -> View:
-        """The result view with these of its pictures open: "result", "tiling", "memory", "timeline". Default: all.
+    def analysis(self) -> Analysis:
+        """Where the estimated time goes, line by line, and how far it is from the floor."""
+        return Analysis._of(self)
 
-        `core` picks the core whose timeline is drawn.
+    def view(self, *names: str, core: int | None = None) -> View:
+        """The result view with these of its pictures open: "result", "tiling", "memory", "timeline", "analysis".
+
+        Without names, the first four. `core` picks the core whose timeline is drawn.
         """
-        return View(run_bundle(self, names or PANELS, core))
+        return View(run_bundle(self, names or USUAL_PANELS, core))
 
     def save_trace(self, path: str | PathLike[str]) -> Path:
         """Writes the estimated timeline as a Chrome trace, which Perfetto opens."""
@@ -130,6 +132,17 @@ def live_part(run: Run) -> Live:
     return run._live
 
 
+def recipe_of(run: Run, *, is_simulated: bool) -> Recipe:
+    live = live_part(run)
+    if (recipe := live.simulated if is_simulated and live.simulated else live.recipe) is None:
+        raise UsageError(tr("This run cannot be repeated."))
+    return recipe
+
+
+def again(recipe: Recipe, **settings: object) -> Outcome:
+    return recipe.again({f"ASCENDC_SIM_{name.upper()}": str(value) for name, value in settings.items()})
+
+
 def kernel_call(run: Run) -> KernelCall | None:
     """None unless a Kernel was launched."""
     recipe = live_part(run).recipe
@@ -138,4 +151,4 @@ def kernel_call(run: Run) -> KernelCall | None:
 
 def kept_inputs(run: Run) -> Inputs | None:
     recipe = live_part(run).recipe
-    return recipe.inputs if isinstance(recipe, LaunchRecipe) else None
+    return recipe.kept.inputs() if isinstance(recipe, LaunchRecipe) else None

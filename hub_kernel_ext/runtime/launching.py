@@ -1,19 +1,16 @@
 """One trip to the device: copy the arrays in, make a call, copy the results back."""
 
 import math
-import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
-from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.runtime.arguments import Arguments, Region, dense_bytes
 from hub_kernel_ext.runtime.changes import Changes
 from hub_kernel_ext.runtime.downloading import download, passed_arrays
-from hub_kernel_ext.runtime.inputs import Inputs, detached, keep
+from hub_kernel_ext.runtime.inputs import Keeper, Kept, detached
 from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.outcome import Live, Outcome
 from hub_kernel_ext.runtime.recording import recording
@@ -32,19 +29,10 @@ class Call(Protocol):
 class LaunchRecipe:
     job: Job
     call: Call
-    kept: weakref.ref[Inputs] | None
-
-    @property
-    def inputs(self) -> Inputs | None:
-        return self.kept() if self.kept else None
-
-    def required_inputs(self) -> Inputs:
-        if (inputs := self.inputs) is None:
-            raise UsageError(tr("This run's arrays were too large or too old to keep. Launch it again on under 4 MB."))
-        return inputs
+    kept: Kept
 
     def again(self, settings: Mapping[str, str]) -> Outcome:
-        return run_on_device(self.job, detached(self.required_inputs().arguments), self.call, settings)
+        return run_on_device(self.job, detached(self.kept.required_inputs().arguments), self.call, settings)
 
 
 def run_on_device(
@@ -56,20 +44,22 @@ def run_on_device(
 ) -> Outcome:
     """Returns the run, failed or not. `shortcuts` are for a call that is one launch."""
     regions, passed, run = arguments.regions(), passed_arrays(arguments), job.new_record()
-    recipe, is_exact = LaunchRecipe(job, call, keep(arguments, regions)), False
+    keeper, is_exact = Keeper(arguments, regions, may_wait=run.abilities.tracks_writes), False
     with recording(job, run) as worker:
         trip = _Trip(worker, job, arguments, regions, run)
         if not (shortcuts and trip.make_quickly(call, shortcuts)):
             trip.make(call, settings or {})
         written = read_report(worker.child, job, run)
         is_exact = run.abilities.tracks_writes
+        keeper.before_download(written)
         run.findings += download(worker, arguments, regions, passed, written if is_exact else None)
-        worker.request("end")
+        worker.request("end", keeper.leave_with(worker))
+    keeper.finish(worker)
     if shortcuts:
         shortcuts.learn(run, arguments.operands, passed)
     changes = Changes(list(passed.values()), is_exact)
     run.unchecked, run.written_bytes = changes.summary(), changes.written_bytes
-    return Outcome(run, Live(recipe, changes))
+    return Outcome(run, Live(LaunchRecipe(job, call, keeper.kept), changes))
 
 
 @dataclass

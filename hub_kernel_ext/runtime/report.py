@@ -46,7 +46,7 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
     run.stdout += printed if run.abilities.reports else _ADDED_BY_CANN.sub("", printed)
     records = list(_records(child.report)) if run.abilities.reports else []
     child.report.clear()
-    names = Names(job.sources, [record.get("origins", record) for record in records if record["type"] != "changes"])
+    names = Names(job.sources, list(map(_part_with_sites, records)))
     by_id: dict[int, Finding] = {}
     by_cause: dict[object, Finding] = {}
     written: list[Stripes] = []
@@ -68,7 +68,7 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
         elif record["type"] == "repeats" and record["id"] in by_id:
             by_id[record["id"]].count, by_id[record["id"]].cores = record["count"], record["cores"]
         elif record["type"] == "launch":
-            run.launches.append(msgspec.convert(record, Launch))
+            run.launches.append(_launch(record, names))
         elif record["type"] == "changes":
             written, run.copied_bytes = msgspec.convert(record["allocations"], list[Stripes]), record["copied_bytes"]
         elif record["type"] == "trace" and run.launches:
@@ -77,6 +77,21 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
     faulty = {(each.kind, each.place) for each in run.findings if each.is_error}
     run.findings[:] = [each for each in run.findings if each.is_error or not _is_told_by(each, faulty)]
     return {each.address: each for each in written}
+
+
+def _part_with_sites(record: Json) -> object:
+    """A search of all the rest would be slow."""
+    if record["type"] == "trace":
+        return [record["origins"], record.get("steps", {}).get("origins")]
+    if record["type"] == "launch":
+        return [each["at"] for each in _profiled(record)]
+    return None if record["type"] == "changes" else record
+
+
+def _profiled(launch: Json) -> Iterator[Json]:
+    for call in launch.get("profile", {}).get("calls", ()):
+        yield call
+        yield from call["waits"]
 
 
 def _is_told_by(finding: Finding, faulty: set[tuple[str, Place | None]]) -> bool:
@@ -104,14 +119,23 @@ def _finding(record: Json, names: Names, job: Job) -> Finding:
     finding = make_finding(record["code"], place, **values)
     finding.related = [other for other in dict.fromkeys(related) if other != place]
     finding.core, finding.tile = record.get("core"), record["values"].get("visit")
+    finding.cube, finding.instruction = record.get("cube", False), record.get("instruction")
     return finding
+
+
+def _launch(record: Json, names: Names) -> Launch:
+    for each in _profiled(record):
+        each.update(call=names.value(each["call"], []), place=names.place(each["at"]))
+        if "queue" in each:
+            each["queue"] = names.buffer(each["queue"])
+    return msgspec.convert(record, Launch)
 
 
 def _trace(record: Json, names: Names) -> Trace:
     steps = record.get("steps", {})
     for buffer in (*record["buffers"], *steps.get("buffers", ())):
         buffer["name"] = names.buffer(buffer["name"])
-    for call in (*record["origins"], *steps.get("calls", ())):
+    for call in (*record["origins"], *steps.get("calls", ()), *steps.get("origins", ())):
         call.update(call=names.value(call["call"], []), place=names.place(call["at"]))
     for operand in (each for call in steps.get("calls", ()) for each in call["operands"]):
         operand["tensor"] = names.value(operand["tensor"], [])

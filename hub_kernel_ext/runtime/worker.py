@@ -44,6 +44,7 @@ class Worker:
         library = backend.acl_library()
         self.libraries: dict[Path, list[Any]] = {}
         self.memory_bytes = limits().host_bytes
+        self.leftovers: Callable[[Worker], None] | None = None  # fetches what the latest launch left on the device
         self._peer: PeerMemory | None = None
         self._posted: list[tuple[str, tuple[object, ...]]] = []
         # Not memfd_create, which conda's Python lacks.
@@ -107,6 +108,14 @@ class Worker:
         elif transfers:
             self.request("tell", "before_download", _stretches(transfers))
             self._copy(self._peer.read, transfers)
+
+    def clear_leftovers(self) -> None:
+        fetch, self.leftovers = self.leftovers, None
+        if fetch and self.child.status is None:
+            # Whoever uses it next finds out that it has ended.
+            with suppress(WorkerEnded):
+                fetch(self)
+                self.post("end")
 
     def reach_memory(self) -> None:
         """For device memory that is the process's own. Where the system forbids that, the window still serves."""

@@ -13,7 +13,7 @@ import runpy
 import select
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from ctypes import byref, c_char_p, c_float, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
@@ -152,9 +152,10 @@ class Device:
         self.simulator_hook("report_changes")
         return {"device_us": 1000 * milliseconds.value, "host_seconds": seconds}
 
-    def end(self) -> None:
-        while self.allocations:
-            self.call("aclrtFree", c_void_p(self.allocations.pop()))
+    def end(self, spared: Sequence[int] = ()) -> None:
+        ended, self.allocations = [each for each in self.allocations if each not in spared], list(spared)
+        for address in reversed(ended):
+            self.call("aclrtFree", c_void_p(address))
 
 
 def serve(library: str, requests_fd: int, answers_fd: int, window_fd: int) -> None:

@@ -65,6 +65,7 @@ def worker_for(backend: Backend, imports: Imports | None = None) -> Iterator[Wor
         last_repair(),
     )
     with _lock:
+        clear_leftovers()
         post = _posts.setdefault(worker_key(backend), _Post(identity))
         if post.identity != identity:
             post.close()
@@ -76,6 +77,17 @@ def worker_for(backend: Backend, imports: Imports | None = None) -> Iterator[Wor
         except BaseException:
             post.dismiss()
             raise
+
+
+def clear_leftovers() -> None:
+    with _lock:
+        for post in _posts.values():
+            try:
+                if post.worker:
+                    post.worker.clear_leftovers()
+            except BaseException:
+                post.dismiss()
+                raise
 
 
 def _started(backend: Backend, first_request: str, nursery: Nursery | None = None) -> tuple[Worker, Any]:

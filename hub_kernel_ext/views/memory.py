@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from hub_kernel_ext.base.words import tr, trn
-from hub_kernel_ext.records.trace import Buffer, SteppedBuffer
+from hub_kernel_ext.records.steps import SteppedBuffer
+from hub_kernel_ext.records.trace import Buffer
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track, ticks
 from hub_kernel_ext.views.trace import Traced
 from hub_kernel_ext.views.words import LONGEST_NAME, byte_size, merged, shortened

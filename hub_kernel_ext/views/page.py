@@ -8,6 +8,7 @@ from hub_kernel_ext.records.comparison import Comparison
 from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.views import result
+from hub_kernel_ext.views.analysis import analysis_pictures, analysis_text, brief_pictures, kernels_of
 from hub_kernel_ext.views.heading import Heading, as_evidence, caveats_of, heading_of
 from hub_kernel_ext.views.memory import memory_pictures
 from hub_kernel_ext.views.notes import notes_of
@@ -24,8 +25,10 @@ PANEL_TITLES = {
     "tiling": tr_later("Tiling"),
     "memory": tr_later("Memory"),
     "timeline": tr_later("Timeline"),
+    "analysis": tr_later("Analysis"),
 }
 PANELS = tuple(PANEL_TITLES)
+USUAL_PANELS = PANELS[:-1]  # the analysis is a page in itself
 PANEL_FOR_KIND = {"gm-out-of-bounds": "tiling", "core-race": "tiling", "local-overflow": "memory"}
 MOST_FINDINGS = 8
 MOST_COMPARISONS = 4
@@ -48,7 +51,9 @@ class View:
 
 
 def run_bundle(run: RunRecord, show: Sequence[str] | None = None, core: int | None = None) -> dict[str, str]:
-    return {"text/html": run_html(run, show, core), "text/plain": run_text(run)}
+    is_analysed = show is not None and "analysis" in panel_names(show) and not run.has_errors
+    text = "\n".join([run_text(run), *(analysis_text(kernels_of(run)) if is_analysed else ())])
+    return {"text/html": run_html(run, show, core), "text/plain": text}
 
 
 def findings_bundle(findings: Sequence[Finding], is_evidence: bool = False) -> dict[str, str]:
@@ -65,6 +70,11 @@ def failure_bundle(error: BaseException) -> dict[str, str]:
     heading = Heading("bad", type(error).__name__)
     html = render("failure.html", heading=heading, message=str(error))
     return {"text/html": html, "text/plain": shortened(f"{heading.words}: {error}", LONGEST_PROSE)}
+
+
+def notice_bundle(heading: Heading, message: str) -> dict[str, str]:
+    html = render("pictures.html", heading=heading, facts=[], pictures=[Picture(message)], footnote="")
+    return {"text/html": html, "text/plain": f"{heading.words}\n{message}"}
 
 
 def run_html(run: RunRecord, show: Sequence[str] | None = None, core: int | None = None) -> str:
@@ -191,6 +201,8 @@ def _panels(run: RunRecord, show: Sequence[str], core: int | None) -> dict[str, 
             if pictures and len(run.launches) > 1:
                 pictures[0].caption = f"`{shortened(trace.kernel, LONGEST_NAME)}`: {pictures[0].caption}"
             panels[name] += pictures
+    if traces and not run.has_errors and (kernels := [each for each in kernels_of(run) if each.lines]):
+        panels["analysis"] = (analysis_pictures if "analysis" in show else brief_pictures)(kernels)
     return _within_budget(panels, show)
 
 

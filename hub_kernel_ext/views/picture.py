@@ -4,8 +4,11 @@ Bars are HTML boxes rather than SVG, which JupyterLab removes from a notebook th
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from hub_kernel_ext.records.finding import Place
 
 # A label says how wide its track must be, and views.css hides it on a narrower one. Every track has the first width.
 TRACK_WIDTHS = (170, 230, 300, 380, 480, 600)
@@ -68,6 +71,16 @@ class Track:
     ticks: list[tuple[float, Label]] = field(default_factory=list)
 
 
+class ListedLine(NamedTuple):
+    """A line of source, beside a track and a few numbers."""
+
+    place: Place | None
+    text: str
+    marks: Sequence[Mark] = ()
+    cells: Sequence[str] = ()
+    is_heading: bool = False
+
+
 @dataclass
 class Picture:
     caption: str = ""
@@ -75,6 +88,12 @@ class Picture:
     remarks: list[str] = field(default_factory=list)
     table: list[tuple[str, ...]] = field(default_factory=list)  # rows of three cells; the first names the columns
     legend: list[tuple[str, str]] = field(default_factory=list)  # look and meaning
+    listing: list[ListedLine] = field(default_factory=list)
+    items: list[str] = field(default_factory=list)  # sentences, one below another
+
+    @property
+    def foot(self) -> "Picture":
+        return Picture(remarks=self.remarks, legend=self.legend)
 
     @property
     def table_is_wide(self) -> bool:

@@ -1,5 +1,6 @@
 """Numbers and lists, as the views say them."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 
 from hub_kernel_ext.base.words import listed, tr, trn
@@ -19,6 +20,15 @@ _NOUNS: dict[str, Callable[[int, str], str]] = {
 
 def microseconds(value: float, decimals: int = 1) -> str:
     return f"{value:.{decimals}f} µs" if value == 0 or round(value, decimals) else f"{value:.1g} µs"
+
+
+def brief_time(value: float) -> str:
+    return f"{three_digits(value)} µs"
+
+
+def three_digits(value: float) -> str:
+    """Without an exponent, and with at most four decimals."""
+    return f"{value:,.0f}" if value >= 100 or not value else f"{value:.{min(4, 2 - math.floor(math.log10(value)))}f}"
 
 
 def byte_size(count: float) -> str:

@@ -1,22 +1,19 @@
 """Sliders, menus and checkboxes for the choices that a learner gives."""
 
-import operator
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
 import ipywidgets
-import numpy as np
 from traitlets import TraitError, observe, validate
 
 from hub_kernel_ext.base.errors import ArgumentError
 from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.views.choices import label_of, plain, position_of, require_choices
 from hub_kernel_ext.views.digits import told_apart
-from hub_kernel_ext.views.words import shortened
 
 MOST_CHOICES = 10_000
-LONGEST_LABEL = 40
 SHORT_NUMBER = 8  # characters: such a number is shown as it was typed
 
 
@@ -36,7 +33,7 @@ class Dropdown(ipywidgets.Dropdown):  # type: ignore[misc]
     def _index_of(self, value: Any) -> int | None:
         if self.index is not None and self.options[self.index][1] is value:
             return self.index
-        return _position(value, [choice for _, choice in self.options])
+        return position_of(value, [choice for _, choice in self.options])
 
 
 def look_of(name: str, width: str = "auto") -> dict[str, Any]:
@@ -50,14 +47,7 @@ def control_for(name: str, choices: Any, default: Any) -> ipywidgets.ValueWidget
         return choices
     if isinstance(choices, bool):
         return ipywidgets.Checkbox(choices, **look_of(name))
-    if isinstance(choices, str) or not hasattr(choices, "__len__") or getattr(choices, "ndim", 1) == 0:
-        raise ArgumentError(
-            tr(
-                "`{name}` needs choices, such as range(1, 9) or [256, 1024], not {choices!r}.",
-                name=name,
-                choices=choices,
-            )
-        )
+    require_choices(name, choices)
     if not 0 < len(choices) <= MOST_CHOICES:
         raise ArgumentError(
             tr(
@@ -68,34 +58,13 @@ def control_for(name: str, choices: Any, default: Any) -> ipywidgets.ValueWidget
             )
         )
     values = list(choices.values() if isinstance(choices, Mapping) else choices)
-    index = _position(default, values) or 0
+    index = position_of(default, values) or 0
     if isinstance(choices, Mapping):
         return Dropdown(options=_options(list(map(str, choices)), values), index=index, **look_of(name))
-    if all(isinstance(number, Real) and not isinstance(number, bool) for number in map(_plain, values)):
+    if all(isinstance(number, Real) and not isinstance(number, bool) for number in map(plain, values)):
         options = _options(_number_labels(values), values)
         return ipywidgets.SelectionSlider(options=options, index=index, **look_of(name, f"calc(210px + {len(name)}ch)"))
-    return Dropdown(options=_options(list(map(_label, values)), values), index=index, **look_of(name))
-
-
-def _position(wanted: Any, values: Sequence[Any]) -> int | None:
-    """Of the very object, or else of an equal one."""
-    matches = (at for same in (operator.is_, _equal) for at, value in enumerate(values) if same(value, wanted))
-    return next(matches, None)
-
-
-def _equal(a: Any, b: Any) -> bool:
-    try:
-        return bool(np.array_equal(a, b) if _is_array(a) or _is_array(b) else a == b)
-    except (ValueError, TypeError, RuntimeError):  # containers of arrays or of tensors
-        return False
-
-
-def _is_array(value: Any) -> bool:
-    return isinstance(getattr(value, "ndim", None), int) and hasattr(value, "dtype")
-
-
-def _plain(value: Any) -> Any:
-    return value.item() if _is_array(value) and value.ndim == 0 else value
+    return Dropdown(options=_options(list(map(label_of, values)), values), index=index, **look_of(name))
 
 
 def _options(labels: list[str], values: list[Any]) -> list[tuple[str, Any]]:
@@ -106,7 +75,7 @@ def _options(labels: list[str], values: list[Any]) -> list[tuple[str, Any]]:
 
 
 def _number_labels(values: list[Any]) -> list[str]:
-    numbers = [each if isinstance(each, int) else float(each) for each in map(_plain, values)]
+    numbers = [each if isinstance(each, int) else float(each) for each in map(plain, values)]
     for at in range(1, len(numbers) - 1):
         before, after = numbers[at - 1], numbers[at + 1]
         # A range of floats that crosses zero misses it by a rounding error.
@@ -114,11 +83,3 @@ def _number_labels(values: list[Any]) -> list[str]:
             numbers[at] = 0.0
     rounded = told_apart(numbers, 4)
     return [typed if len(typed) <= SHORT_NUMBER else rounded[at] for at, typed in enumerate(map(str, values))]
-
-
-def _label(value: Any) -> str:
-    if _is_array(value) and value.ndim:
-        return f"{value.dtype}[{', '.join(map(str, value.shape))}]"
-    if isinstance(value, tuple | list) and any(map(_is_array, value)):
-        return shortened(", ".join(map(_label, value)), LONGEST_LABEL)
-    return shortened(" ".join(str(getattr(value, "__name__", value)).split()), LONGEST_LABEL)

@@ -1,6 +1,5 @@
 """Explore: sliders and menus that rerun a kernel."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,6 +7,7 @@ from hub_kernel_ext.base.errors import ArgumentError
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.records.failures import CompileError, KernelError, Mismatch
 from hub_kernel_ext.runs.run import Run
+from hub_kernel_ext.views.choices import defaults_of
 from hub_kernel_ext.views.page import findings_bundle, panel_names, run_bundle
 from hub_kernel_ext.widgets.live import Bundle, LiveView
 
@@ -24,18 +24,7 @@ def explore(function: Callable[..., Run], /, *, show: str | Sequence[str] | None
     from hub_kernel_ext.widgets.controls import control_for  # ipywidgets is slow to import
 
     panels = None if show is None else panel_names(show)
-    signature = inspect.signature(function)
-    try:
-        signature.bind(**controls)
-    except TypeError as error:
-        raise ArgumentError(
-            tr(
-                "The controls do not match the function's parameters {signature}: {error}.",
-                signature=signature,
-                error=error,
-            )
-        ) from None
-    defaults = {name: parameter.default for name, parameter in signature.parameters.items()}
+    defaults = defaults_of(function, list(controls))
 
     def draw(**values: Any) -> Bundle:
         try:

@@ -43,7 +43,8 @@ class LiveView:
         self._changes = self._changes_drawn = 0
         self._displayed = False
         self._shown_by: dict[str, str] = {}  # executions, by cell
-        self._box = HBox([*extras, *self.controls.values()], layout=Layout(flex_flow="row wrap", grid_gap="0 14px"))
+        widgets = list(dict.fromkeys([*extras, *self.controls.values()]))
+        self._box = HBox(widgets, layout=Layout(flex_flow="row wrap", grid_gap="0 14px"))
         self._box.on_msg(self._found_again)
         for control in self.controls.values():
             # Two choices of a menu may have values that compare equal.

@@ -1,220 +1,222 @@
 """Step: one core's calls one at a time, with the source line, the buffers' contents and the queues' states."""
 
-from dataclasses import dataclass, field
-from itertools import islice
-from textwrap import dedent
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from numbers import Integral
 from typing import Any
 
-import numpy as np
-
-from hub_kernel_ext.base.errors import ArgumentError
-from hub_kernel_ext.base.words import commas, listed, sentences, tr, tr_later
-from hub_kernel_ext.records.trace import BufferState, Operand, Span, Step, SteppedBuffer
+from hub_kernel_ext.base.errors import ArgumentError, HubError
+from hub_kernel_ext.base.words import commas, sentences, tr
+from hub_kernel_ext.records.finding import CELL, Finding, Place
 from hub_kernel_ext.runs.run import Run
-from hub_kernel_ext.runtime.arrays import dtype_named
-from hub_kernel_ext.views.digits import Number, told_apart
-from hub_kernel_ext.views.memory import buffer_look, buffer_name
-from hub_kernel_ext.views.picture import Bar, Mark
-from hub_kernel_ext.views.render import render
-from hub_kernel_ext.views.trace import core_name, last_trace, role_of
-from hub_kernel_ext.views.words import LONGEST_NAME, merged, numbered, shortened, spans
+from hub_kernel_ext.views.trace import core_name
+from hub_kernel_ext.views.words import numbers, runs_of, shortened
 from hub_kernel_ext.widgets.live import Bundle, LiveView
+from hub_kernel_ext.widgets.stepping.contents import AS_WRITTEN, READINGS, Masked, dtype_of, integers_in, values_of
+from hub_kernel_ext.widgets.stepping.moment import buffers_after, names_of
+from hub_kernel_ext.widgets.stepping.page import step_bundle
+from hub_kernel_ext.widgets.stepping.recording import CoreId, Recording, Window
 
-MOST_STEPS = 2000
-MOST_BUFFERS = 32
-MOST_FILLS = 16
-VALUES_SHOWN = 5
-LINES_SHOWN = 11
-
-AS_WRITTEN = tr_later("written")  # as the type of the tensor that was written to
-# The other ways to read the bytes. Elements of each size have their own type.
-READINGS: dict[str, dict[int, str]] = {
-    tr_later("float, half"): {1: "int8", 2: "float16", 4: "float32", 8: "int64"},
-    tr_later("float, bfloat16"): {1: "int8", 2: "bfloat16", 4: "float32", 8: "int64"},
-    tr_later("signed"): {1: "int8", 2: "int16", 4: "int32", 8: "int64"},
-    tr_later("unsigned"): {1: "uint8", 2: "uint16", 4: "uint32", 8: "uint64"},
-}
-_QUEUE_ACTIONS = {
-    "AllocTensor": tr_later("It takes the free buffer `{buffer}`; the device waits for its last reader first."),
-    "EnQue": tr_later("It puts `{buffer}` in the queue, to be used once it is filled."),
-    "DeQue": tr_later("It takes `{buffer}` from the queue; the device waits until it is filled."),
-    "FreeTensor": tr_later("It gives `{buffer}` back, to be filled again once it has been read."),
-}
-_OTHER_QUEUE_ACTION = tr_later("It moves `{buffer}` on.")
-_OTHER_SYNC_ACTION = tr_later("It waits for other cores.")
-_SYNC_ACTIONS = {
-    "SetFlag": tr_later("{pipe} will raise a flag for {to} when it has finished its work so far."),
-    "WaitFlag": tr_later("{to} starts nothing more until {pipe} raises the flag."),
-    "PipeBarrier": tr_later("Nothing more starts on {pipe} until its earlier work is done."),
-}
+_LONGEST_LINE = 44  # in a menu
 
 
-@dataclass
-class BufferView:
-    record: SteppedBuffer
-    name: str
-    state: BufferState
-    queued_at: int = 0
-    written: list[Span] = field(default_factory=list)
-    last_write: Operand | None = None
-    sample: str = ""
-
-
-def step(run: Run, core: int = 0, *, cube: bool | None = None, at: int = 1) -> LiveView:
+def step(
+    run: Run,
+    core: int = 0,
+    *,
+    cube: bool | None = None,
+    at: int = 1,
+    line: int | str | None = None,
+    tile: int | None = None,
+    finding: bool = False,
+    buffer: str | None = None,
+    shape: Sequence[int] | str = (),
+) -> "Stepper":
     """Runs the launch again and moves through the calls of one core, from step `at`.
 
     `core` is what GetBlockIdx gives. In a kernel with both kinds of core, `cube=True` picks the cube core.
+    It can start at a `tile`, at a `line` (or "file.h:12") from there on, or at the first `finding`, on that one's core.
+    `buffer` names the one whose values are shown, and `shape` replaces its own.
     """
-    from ipywidgets import Button, Dropdown, IntSlider, Layout
-
-    from hub_kernel_ext.widgets.controls import look_of
-
-    recording = Recording(run, core, cube)
-    slider = IntSlider(at, min=1, max=len(recording.calls), **look_of(tr("step"), "380px"))
-    readings = [(tr(name), name) for name in (AS_WRITTEN, *READINGS)]
-    reading = Dropdown(options=readings, **look_of(tr("values as")))
-    buttons = []
-    for label, change in ((tr("Back"), -1), (tr("Next"), 1)):
-        buttons.append(Button(description=label, layout=Layout(width="64px")))
-        buttons[-1].on_click(lambda _, change=change: setattr(slider, "value", slider.value + change))
-    return LiveView(recording.draw, {"step": slider, "reading": reading}, *buttons)
-
-
-class Recording:
-    def __init__(self, run: Run, core: int, cube: bool | None) -> None:
-        cores = last_trace(run, "step").cores
-        cube = all(each.cube for each in cores) if cube is None else cube
-        again = run.replay(STEPS=MOST_STEPS, STEP_CORE=core, STEP_CUBE=int(cube))
-        steps = last_trace(again, "step").record.steps
-        assert steps is not None
-        self.record, self.calls, self.sources, self.core = steps, steps.calls, again.sources, core_name(core, cube)
-        self.is_of_device = run.abilities.measures
-        if not self.calls:
-            busy = [each.index for each in cores if each.total and each.cube == cube]
-            advice = tr("Try {cores}.", cores=numbered("core", busy)) if busy else ""
-            raise ArgumentError(sentences(tr("In this launch, {core} runs no instruction.", core=self.core), advice))
-
-    def draw(self, step: int, reading: str) -> Bundle:
-        call = self.calls[step - 1]
-        buffers = self._buffers_after(step)
-        touched, place = {call.buffer, *(operand.buffer for operand in call.operands)}, call.place
-        title = tr("Step {step} of {total}: {call}", step=step, total=self.record.total, call=call.call)
-        action = _action(call, buffers)
-        facts = [self.core, shortened(str(place)) if place else tr("library code")]
-        if call.operands:
-            facts.append(tr("pipe {pipe} ({role})", pipe=call.pipe, role=role_of(call.pipe)))
-        if self.record.total > len(self.calls):
-            facts.append(tr("the first {count} steps are recorded", count=len(self.calls)))
-        if self.is_of_device:
-            facts.append(tr("replayed on the simulator"))
-        shown = dict(islice(buffers.items(), MOST_BUFFERS))
-        contents = _contents(list(shown.values()), reading)
-        html = render(
-            "step.html",
-            title=title,
-            facts=facts,
-            action=action,
-            line=place.line if place else 0,
-            lines=self._lines_around(place.file, place.line) if place else [],
-            buffers=[
-                _row(buffer, buffers) | {"touched": index in touched, "contents": words}
-                for (index, buffer), words in zip(shown.items(), contents, strict=True)
-            ],
-        )
-        return {"text/html": html, "text/plain": f"{title} ({commas(facts)})\n{action}"}
-
-    def _lines_around(self, file: str, line: int) -> list[tuple[int, str]]:
-        lines = self.sources[file].split("\n")
-        first = max(0, min(line - 1 - LINES_SHOWN // 2, len(lines) - LINES_SHOWN))
-        return list(enumerate(dedent("\n".join(lines[first : first + LINES_SHOWN])).split("\n"), first + 1))
-
-    def _buffers_after(self, step: int) -> dict[int, BufferView]:
-        buffers: dict[int, BufferView] = {}
-        for index, record in enumerate(self.record.buffers, 1):
-            name = buffer_name(record) + (f" #{record.copy}" if record.queue else "")
-            buffers[index] = BufferView(record, name, "free" if record.queue else "held")
-        for moment, call in enumerate(self.calls[:step]):
-            if moved := buffers.get(call.buffer):
-                moved.state, moved.queued_at = call.state, moment
-                if moved.state == "free":
-                    moved.written, moved.last_write, moved.sample = [], None, ""
-            for position, operand in enumerate(call.operands):
-                if operand.writes and (buffer := buffers.get(operand.buffer)):
-                    buffer.written = merged([*buffer.written, (operand.begin, operand.end)])
-                    if position == 0:
-                        buffer.last_write, buffer.sample = operand, call.sample
-        return buffers
+    for name, value in {"core": core, "at": at, "tile": tile or 0}.items():
+        if not isinstance(value, Integral):
+            raise ArgumentError(tr("`{name}` takes a whole number, not {value!r}.", name=name, value=value))
+    recording, first = Recording(run), _first_finding(run)
+    followed = (int(core), recording.is_all_cube if cube is None else bool(cube))
+    if finding and first is None:
+        raise ArgumentError(tr("This run has no finding that a core made."))
+    window = recording.window(_core_of(first) if finding and first else followed, max(1, at))
+    if finding and first:
+        at = _step_of(first, window)
+    if tile is not None:
+        at = _start_of(tile, window)
+    if line is not None:
+        at = _next_visit(_place_called(line, window), window, at - 1)
+    chosen = None if buffer is None else _buffer_called(buffer, names_of(window.steps.buffers))
+    return Stepper(recording, window, at, first, chosen, ", ".join(map(str, integers_in(shape))))
 
 
-def _action(call: Step, buffers: dict[int, BufferView]) -> str:
-    def named(operand: Operand) -> str:
-        name = (
-            buffers[operand.buffer].name if operand.buffer in buffers else shortened(str(operand.tensor), LONGEST_NAME)
-        )
-        name = name or tr("memory")
-        return f"`{name}[{operand.begin // operand.element}:{-(-operand.end // operand.element)}]`"
+class Stepper(LiveView):
+    def __init__(
+        self, recording: Recording, window: Window, at: int, first: Finding | None, buffer: str | None, shape: str
+    ) -> None:
+        from ipywidgets import BoundedIntText, Button, Dropdown, IntSlider, Layout, Text
 
-    if call.operands:
-        reads, writes = (
-            listed([named(each) for each in call.operands if each.writes == side]) for side in (False, True)
-        )
-        if reads and writes:
-            return tr("It reads {reads}, and writes {writes}.", reads=reads, writes=writes)
-        return tr("It reads {reads}.", reads=reads) if reads else tr("It writes {writes}.", writes=writes)
-    if buffer := buffers.get(call.buffer):
-        return tr(_QUEUE_ACTIONS.get(str(call.call), _OTHER_QUEUE_ACTION), buffer=buffer.name)
-    if call.pipe == "ALL":
-        return tr("Nothing more starts until every pipe has finished its work.")
-    return tr(_SYNC_ACTIONS.get(str(call.call), _OTHER_SYNC_ACTION), pipe=call.pipe, to=call.to)
+        from hub_kernel_ext.widgets.controls import look_of
+
+        def button(label: str, action: Callable[[], None], **options: Any) -> Button:
+            made = Button(description=label, layout=Layout(width="auto", min_width="64px"), **options)
+            made.on_click(lambda _: self._jump(action))
+            return made
+
+        def text(label: str, value: str, placeholder: str) -> Text:
+            return Text(value, placeholder=placeholder, continuous_update=False, **look_of(label, "150px"))
+
+        self._recording, self._window, self._first = recording, window, first
+        self._is_adjusting = False
+        self._failure: BaseException | None = None
+        cores = dict.fromkeys([*recording.working_cores(), window.core, *([_core_of(first)] if first else [])])
+        readings = [(tr(name), name) for name in (AS_WRITTEN, *READINGS)]
+        controls = {
+            "step": IntSlider(at, min=1, max=window.steps.total, **look_of(tr("step"), "380px")),
+            "core": Dropdown(options=[(core_name(*each), each) for each in cores], value=window.core, **look_of("")),
+            "buffer": Dropdown(**look_of(tr("buffer"))),
+            "reading": Dropdown(options=readings, **look_of(tr("values as"))),
+            "shape": text(tr("shape"), shape, tr("its own")),
+            "origin": text(tr("from"), "", "0, 0"),
+        }
+        self._lines = Dropdown(**look_of(tr("go to")))
+        self._tiles = BoundedIntText(**look_of(tr("go to tile"), "150px"))
+        self.controls = controls
+        self._offer(window, buffer)
+        controls["core"].observe(lambda _: self._jump(self._change_core), "value")
+        self._lines.observe(lambda _: self._jump(self._to_line), "value")
+        self._tiles.observe(lambda _: self._jump(self._to_tile), "value")
+        back, forward = button(tr("Back"), partial(self._move, -1)), button(tr("Next"), partial(self._move, 1))
+        to_finding = [button(tr("First finding"), self._to_finding)] if first else []
+        shown = [back, forward, controls["step"], controls["core"], self._lines, self._tiles, *to_finding]
+        super().__init__(self._draw_step, controls, *shown)
+
+    def values(self, buffer: str, shape: Sequence[int] = (), dtype: Any = None) -> Masked:
+        """A buffer's contents after the current step. Elements that were never written are masked."""
+        import numpy as np
+
+        at = self.controls["step"].value
+        window = self._recording.window(self.controls["core"].value, at)
+        buffers = {each.name: each for each in buffers_after(window, at, self._recording.arrays).values()}
+        held = buffers[_buffer_called(buffer, list(buffers))]
+        return values_of(held, dtype_of(held, AS_WRITTEN) if dtype is None else np.dtype(dtype), integers_in(shape))
+
+    def _draw_step(self, **values: Any) -> Bundle:
+        failure, self._failure = self._failure, None
+        if failure:
+            raise failure
+        bundle = step_bundle(self._recording, **values)
+        with self._adjusting():
+            self._tiles.value = self._window.tile_of(values["step"]) or 0
+        return bundle
+
+    def _changed(self, change: Any) -> None:
+        if not self._is_adjusting:
+            super()._changed(change)
+
+    @contextmanager
+    def _adjusting(self) -> Iterator[None]:
+        """Controls that follow from another are no move of the learner's."""
+        before, self._is_adjusting = self._is_adjusting, True
+        try:
+            yield
+        finally:
+            self._is_adjusting = before
+
+    def _jump(self, action: Callable[[], None]) -> None:
+        if self._is_adjusting:
+            return
+        try:
+            with self._adjusting(), self._saying_if_slow():
+                action()
+        except (HubError, KeyboardInterrupt) as error:
+            self._failure = error
+            with self._adjusting():
+                self.controls["core"].value = self._window.core
+        self._changed(None)
+
+    def _offer(self, window: Window, buffer: str | None) -> None:
+        self._window, names = window, names_of(window.steps.buffers)
+        lines = [(shortened(f"{each}: {each.text.strip()}", _LONGEST_LINE), each) for each in window.places()]
+        with self._adjusting():
+            self.controls["step"].max, self._tiles.max = window.steps.total, max(0, window.tiles.size - 1)
+            self._lines.options, self._lines.index = [(tr("a line's next visit"), None), *lines], 0
+            self.controls["buffer"].options = [(tr("this step's"), None), *((name, name) for name in names)]
+            self.controls["buffer"].index = names.index(buffer) + 1 if buffer in names else 0
+
+    def _move(self, change: int) -> None:
+        self.controls["step"].value += change
+
+    def _change_core(self) -> None:
+        window = self._recording.window(self.controls["core"].value, self.controls["step"].value)
+        self._offer(window, self.controls["buffer"].value)
+
+    def _to_line(self) -> None:
+        if place := self._lines.value:
+            self.controls["step"].value = _next_visit(place, self._window, self.controls["step"].value)
+        # The same line can then be chosen again.
+        self._lines.index = 0
+
+    def _to_tile(self) -> None:
+        self.controls["step"].value = _start_of(self._tiles.value, self._window)
+
+    def _to_finding(self) -> None:
+        assert self._first is not None
+        self.controls["core"].value = _core_of(self._first)
+        self._change_core()
+        self.controls["step"].value = _step_of(self._first, self._window)
 
 
-def _row(buffer: BufferView, buffers: dict[int, BufferView]) -> dict[str, Any]:
-    state = {"free": tr("free"), "held": tr("in use")}.get(buffer.state, tr("queued"))
-    queue = [other for other in buffers.values() if other.state == "queued" and other.record.name == buffer.record.name]
-    if buffer.state == "queued" and len(queue) > 1:
-        state = tr("queued, place {place}", place=sum(other.queued_at <= buffer.queued_at for other in queue))
-    size = max(1, buffer.record.bytes)
-    clipped = [(max(0, begin), min(size, end)) for begin, end in buffer.written[:MOST_FILLS] if begin < size]
-    bars = [Bar(begin / size, (end - begin) / size) for begin, end in clipped]
-    tooltip = ""
-    if write := buffer.last_write:
-        elements = [(begin // write.element, end // write.element) for begin, end in clipped]
-        tooltip = tr("written: {region}", region=spans("element", elements))
-    return {
-        "name": buffer.name,
-        "position": buffer.record.position,
-        "state": state,
-        "is_free": buffer.state == "free",
-        "marks": [Mark(buffer_look(buffer.record), tooltip, bars)],
-    }
+def _first_finding(run: Run) -> Finding | None:
+    of_cores = (each for each in run.findings if each.core is not None)
+    return min(of_cores, key=lambda each: not each.is_error, default=None)
 
 
-def _contents(buffers: list[BufferView], reading: str) -> list[list[str]]:
-    """For each buffer, the words that show its latest write. Values are told apart across all the buffers."""
-    samples = [_sample(buffer, reading) for buffer in buffers]
-    texts = iter(told_apart([value for sample in samples for value in sample], 4))
-    contents = []
-    for buffer, sample in zip(buffers, samples, strict=True):
-        if write := buffer.last_write:
-            more = ["…"] if len(sample) * write.element < write.end - write.begin else []
-            contents.append([f"[{write.begin // write.element}:]", *islice(texts, len(sample)), *more])
-        else:
-            contents.append([] if buffer.state == "free" else [tr("not written yet")])
-    return contents
+def _core_of(finding: Finding) -> CoreId:
+    return finding.core or 0, finding.cube
 
 
-def _sample(buffer: BufferView, reading: str) -> list[Number]:
-    if buffer.last_write is None:
-        return []
-    dtype, data = _dtype_of(buffer.last_write, reading), bytes.fromhex(buffer.sample)
-    return [value.item() for value in np.frombuffer(data, dtype, min(VALUES_SHOWN, len(data) // dtype.itemsize))]
+def _step_of(finding: Finding, window: Window) -> int:
+    same = (at for at, each in window.findings() if (each.code, each.place) == (finding.code, finding.place))
+    return next(same, window.steps.total)
 
 
-def _dtype_of(write: Operand, reading: str) -> np.dtype[Any]:
-    if reading != AS_WRITTEN:
-        return dtype_named(READINGS[reading].get(write.element, "uint8"))
-    if write.type_name:
-        dtype = dtype_named("float32" if write.type_name == "float" else write.type_name.removesuffix("_t"))
-        if dtype.itemsize == write.element:
-            return dtype
-    return _dtype_of(write, "unsigned")  # its bits
+def _start_of(tile: int, window: Window) -> int:
+    if not 0 <= tile < window.tiles.size:
+        core, count = core_name(*window.core), window.tiles.size
+        known = tr("Its tiles are {tiles}.", tiles=numbers([(0, count)])) if count else ""
+        raise ArgumentError(sentences(tr("There is no tile {tile} on {core}.", tile=tile, core=core), known))
+    return int(window.tiles[tile])
+
+
+def _next_visit(place: Place, window: Window, after: int) -> int:
+    """After the last, the first again."""
+    visits = window.visits(place)
+    return int(visits[visits.searchsorted(after, "right") % visits.size])
+
+
+def _place_called(line: int | str, window: Window) -> Place:
+    file, _, number = str(line).rpartition(":")
+    places = window.places()
+    matches = [each for each in places if str(each.line) == number.strip() and each.file.endswith(file)]
+    if not matches:
+        lines = numbers(runs_of(each.line for each in places if each.file.endswith(file)), 12)
+        missing = tr("No call of {core} is on line {line}.", core=core_name(*window.core), line=line)
+        raise ArgumentError(sentences(missing, tr("These lines have calls: {lines}.", lines=lines) if lines else ""))
+    return min(matches, key=lambda each: each.file != CELL)
+
+
+def _buffer_called(name: str, names: Sequence[str]) -> str:
+    """A queue's name stands for its first buffer."""
+    if found := next((each for each in (name, f"{name} #0") if each in names), None):
+        return found
+    raise ArgumentError(
+        tr("There is no buffer called {name!r}. There are {names}.", name=name, names=shortened(commas(names), 500))
+    )

@@ -8,7 +8,7 @@ import psutil
 import pytest
 from helpers import cell, kinds, marked_line
 
-from hub_kernel_ext import KernelError, last_run
+from hub_kernel_ext import KernelError, last_run, load, profiling
 
 SOURCE = Path(__file__).with_name("workshop.asc").read_text()
 
@@ -170,3 +170,16 @@ run_tests()"""
     exec(script, {"ops": ops, "x": x, "factor": 1.00001})
     with pytest.raises(AssertionError, match="A test failed"):
         exec(script, {"ops": ops, "x": x, "factor": 1.001})
+
+
+def test_a_block_of_pytorch_code_is_profiled_as_a_whole(ops, x):
+    with profiling() as analysis:
+        y = ops.scale(ops.scale(x.npu(), 2.0) + 1, 3.0)
+    assert y.cpu().equal(3 * (2 * x + 1))
+    assert [(each.name, each.launches) for each in analysis.kernels] == [("scale_kernel", 2)]
+    assert analysis.estimated_us == pytest.approx(2 * last_run().estimated_us)
+    assert [each.count for each in analysis.lines] == [2 * each.count for each in last_run().analysis().lines]
+
+
+def test_load_gives_an_extension_s_operators(torch, x):
+    assert load(Path(__file__).with_name("workshop.asc")).scale(x.npu(), 1.5).cpu().equal(1.5 * x)

@@ -16,7 +16,7 @@ def test_a_right_result_opens_the_timeline_only():
     run = twice()
     assert repr(run).splitlines()[1:] == ["All 4,096 elements of `y` match."]
     assert repr(run).startswith("Correct (twice[8], simulated Ascend910B1, estimated ")
-    assert [each.text for each in page(run).find("summary")] == ["Result", "Tiling", "Memory", "Timeline"]
+    assert [each.text for each in page(run).find("summary")] == ["Result", "Tiling", "Memory", "Timeline", "Analysis"]
     assert page(run).open_panels() == ["Timeline"]
 
 

@@ -1,0 +1,1 @@
+"""What `step` records, and how it shows one moment of that."""

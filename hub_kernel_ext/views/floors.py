@@ -73,7 +73,7 @@ def _cores(kernel: KernelAnalysis) -> str:
     assert profile is not None
     kinds = (("V", profile.vector_cores, profile.chip_vector_cores), ("M", profile.cube_cores, profile.chip_cube_cores))
     unused = [
-        tr("Only {used} of the {cores} {role} cores work.", used=used, cores=cores, role=role_of(pipe))
+        tr("It uses only {used} of the {cores} {role} cores.", used=used, cores=cores, role=role_of(pipe))
         for pipe, used, cores in kinds
         if 0 < used < cores
     ]

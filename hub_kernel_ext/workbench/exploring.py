@@ -21,7 +21,7 @@ def _points(draw: st.DrawFn, space: Space, units: Sequence[int]) -> Point:
     for number, axis in enumerate(space.axes):
         if is_wide(axis):
             reached = [each for each in (*units_at(space, point, number), *units) if each <= axis.values[-1]]
-            if reached and draw(st.integers(0, 3)):
+            if reached and draw(st.integers(0, 3)) > 0:
                 unit, offset = draw(st.sampled_from(reached)), draw(st.sampled_from(OFFSETS))
                 multiple = max(1, axis.values[point[number]] // unit) * unit
                 point = moved(point, number, position_near(axis, multiple, offset))

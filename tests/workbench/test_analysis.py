@@ -64,7 +64,7 @@ def test_the_cube_s_floor_is_its_products_at_4096_a_cycle():
     analysis = run_mixed(256, 256, 2048)[0].analysis()
     assert analysis.compute_floor_us == pytest.approx(256 * 256 * 2048 / 4096 / 24 / MEGAHERTZ, rel=0.02)
     assert {(each.pipe, each.cube) for each in analysis.lines} >= {("M", True), ("MTE1", True), ("V", False)}
-    assert "Only 2 of the 24 cube cores work" in repr(analysis)
+    assert "only 2 of the 24 cube cores" in repr(analysis)
 
 
 def test_a_wait_names_its_queue_and_the_line_that_it_waits_for():

@@ -5,7 +5,7 @@ MESSAGES ?= build/messages.pot
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --dist loadscope --durations 15
 CXX_FILES = $(shell git ls-files '*.h' '*.cpp' ':!lessons' ':!notebooks' ':!tests/released')
-QUICK_TESTS := words notebook runtime runs views timing instructions cube checker/test_cases.py \
+QUICK_TESTS := words manual/test_entries.py notebook runtime runs views timing instructions cube checker/test_cases.py \
 	front_end/test_spellings.py simulator/test_cpp_globals.py simulator/test_cpp_layers.py simulator/test_cpp_words.py
 SANITIZED_TESTS := instructions cube library checker timing operators runtime views templates catalogue \
 	simulator/test_sanitizers.py
@@ -67,6 +67,7 @@ lint: .venv/installed
 outputs: setup no-scratch
 	$(BIN)/ascendc-hub explain --markdown > docs/findings.md
 	$(BIN)/python -m ascendc_sim.api_table
+	$(BIN)/python -m hub_kernel_ext.backends.manual.book docs/api
 	$(BIN)/ascendc-hub refresh notebooks/*.ipynb
 
 benchmarks: setup
@@ -75,7 +76,7 @@ benchmarks: setup
 messages: .venv/installed
 	mkdir -p $(dir $(MESSAGES))
 	$(BIN)/pybabel --quiet extract --mapping-file pyproject.toml --project ascendc-hub --no-default-keywords \
-		-k tr -k trn:1,2 -k trc:1c,2 -k tr_later --output-file $(MESSAGES) hub_kernel_ext
+		-k tr -k trn:1,2 -k trc:1c,2 -k tr_later --output-file $(MESSAGES) hub_kernel_ext ascendc_sim/manual
 
 compile-commands: .venv/installed
 	$(BIN)/python -m ascendc_sim.build build

@@ -64,16 +64,17 @@ class Messages:
         elif self._is_excused(error, way, texts):
             return None
         candidates = self._candidates(texts[0], notes)
+        signatures = dict.fromkeys(map(spelling.signature, candidates))
         # The counts and the types in these would give away the simulator's hidden parameter.
         texts[0] = "too many arguments to function call" if _HIDDEN_TYPE in texts[0] else _COUNTS.sub("", texts[0])
         return Message(
             spelling.for_people(texts[0]),
             spot,
             [spelling.for_people(each) for each in texts[1:] if _HIDDEN_TYPE not in each],
-            candidates,
+            [each for each in signatures if "= delete" not in each and "Untyped" not in each],
             any(map(_is_about_spaces, texts)),
             instance,
-            self._homes(texts[0]),
+            self._homes_of_call(candidates) if candidates else self._homes(texts[0]),
         )
 
     def _is_excused(self, error: Diagnostic, way: list[Diagnostic], texts: list[str]) -> bool:
@@ -110,16 +111,20 @@ class Messages:
             functions.setdefault(each.span.file, []).append(each)
         return functions
 
-    def _candidates(self, text: str, notes: list[Diagnostic]) -> list[str]:
+    def _candidates(self, text: str, notes: list[Diagnostic]) -> list[Cursor]:
         places = {self._place(each.location) for each in notes if _NAMES_A_CANDIDATE.search(each.spelling)}
         if not (places and (text.startswith(("no matching", "too ")) or "ambiguous" in text or _HIDDEN_TYPE in text)):
             return []
         called = _CALLED.search(text)
         functions = (each for each in self._everything if kind_of(each) in FUNCTIONS)
         named = (each for each in functions if any(self._place(part.location) in places for part in _parts(each, text)))
-        chosen = (each for each in named if not called or each.spelling.partition("<")[0] == called[1])
-        signatures = dict.fromkeys(map(spelling.signature, chosen))
-        return [each for each in signatures if "= delete" not in each and "Untyped" not in each]
+        return [each for each in named if not called or each.spelling.partition("<")[0] == called[1]]
+
+    def _homes_of_call(self, candidates: list[Cursor]) -> list[str]:
+        """Empty if the learner has an overload of their own, which the manual would not show."""
+        if not all(map(self._unit.api_path, candidates)):
+            return []
+        return sorted(set(map(_qualified, candidates)))
 
     def _place(self, location: SourceLocation) -> tuple[str, int, int]:
         return self._unit.path(location), *position(location)[1:]
@@ -151,6 +156,13 @@ def _is_only_for_the_host(function: Function) -> bool:
 def _parts(function: Cursor, text: str) -> list[Cursor]:
     """Where a note about this function can point."""
     return [function, *function.get_arguments()] if _HIDDEN_TYPE in text else [function]
+
+
+def _qualified(function: Cursor) -> str:
+    """A member is named by its class alone."""
+    owner = function.semantic_parent
+    scope = [owner.spelling] if owner is not None and kind_of(owner) in CLASSES else namespaces_of(function)
+    return "::".join([*scope, function.spelling.partition("<")[0]])
 
 
 def _public_scope(cursor: Cursor) -> list[str]:

@@ -8,7 +8,7 @@ from ascendc_front_end.model import Function, Message, Reading
 from ascendc_sim import coverage
 from ascendc_sim.chips import Family
 from hub_kernel_ext.backends.compiler_output import messages_in
-from hub_kernel_ext.records.finding import Finding, Place, Value, make_finding, phrase
+from hub_kernel_ext.records.finding import Finding, Phrase, Place, Value, make_finding, phrase
 from hub_kernel_ext.toolchain.sources import Sources
 from hub_kernel_ext.toolchain.tokens import match_brackets
 
@@ -135,7 +135,7 @@ class Explainer:
         place = self.sources.place_at(message.spot)
         if place is None:
             return self._unfinished()
-        if message.homes:
+        if message.homes and not message.candidates:
             home = min(message.homes, key=lambda each: (not each.startswith("AscendC::"), len(each)))
             namespace, _, name = home.rpartition("::")
             case = "enumerator" if "::" in namespace else "namespace"
@@ -151,9 +151,7 @@ class Explainer:
         if message.is_about_spaces:
             finding = make_finding("unsupported.address-space", place, **finding.values)
         if message.candidates:
-            shown = message.candidates[:_MOST_CANDIDATES] + ["..."] * (len(message.candidates) > _MOST_CANDIDATES)
-            signatures = "".join(f"\n  {each}" for each in shown)
-            finding.values["text"] = phrase("with-candidates", text=finding.values["text"], signatures=signatures)
+            finding.values["text"] = _with_candidates(finding.values["text"], message, place)
         return finding
 
     def _unfinished(self) -> Finding:
@@ -192,6 +190,16 @@ class Explainer:
         evidence = "\n".join([text, *(_NOISE.sub("", note) for note in notes)])
         case = next((case for case, pattern in _COMMON_SLIPS.items() if re.search(pattern, evidence)), "message")
         return make_finding(f"compile-error.{case}", place, text=text)
+
+
+def _with_candidates(text: Value, message: Message, place: Place) -> Phrase:
+    # Imported here, so that only a failed build waits for the manual.
+    from hub_kernel_ext.backends.manual.advice import with_forms
+
+    if len(message.homes) == 1 and (explained := with_forms(text, message.homes[0], place.text)):
+        return explained
+    shown = message.candidates[:_MOST_CANDIDATES] + ["..."] * (len(message.candidates) > _MOST_CANDIDATES)
+    return phrase("with-candidates", text=text, signatures="".join(f"\n  {each}" for each in shown))
 
 
 def _first_on_each_line(findings: Iterable[Finding]) -> list[Finding]:

@@ -11,23 +11,50 @@ from hub_kernel_ext.base.words import documented, tr, trc
 from hub_kernel_ext.catalogue import pages
 
 
-@documented(tr("Explain a kind of finding, with a wrong and a right example."))
+@documented(tr("Explain a kind of finding, or a call, type or macro of Ascend C."))
 def explain(
-    kind: Annotated[
-        str | None, Argument(help=tr("A kind of finding, such as missing-sync. Without it, list all."))
+    name: Annotated[
+        str | None,
+        Argument(help=tr("Such as missing-sync, DataCopyPad or TQue::EnQue. Without it, list the kinds of finding.")),
     ] = None,
-    markdown: Annotated[bool, Option("--markdown", help=tr("Print Markdown; without KIND, of every kind."))] = False,
+    markdown: Annotated[
+        bool, Option("--markdown", help=tr("Print Markdown; without NAME, of every kind of finding."))
+    ] = False,
+    soc: Annotated[str | None, Option("--soc", help=tr("Give a call's element types for this chip only."))] = None,
 ) -> None:
-    if kind is not None and kind not in (known := catalogue.kinds()):
-        nearest = get_close_matches(kind, known, 1) or [each for each in known if kind.lower() in each]
-        kinds = trc("between alternatives", " or ").join(nearest)
-        advice = tr("Did you mean {name}?", name=kinds) if nearest else tr("`ascendc-hub explain` lists them.")
-        raise UsageError(tr("There is no kind of finding called {kind!r}. {advice}", kind=kind, advice=advice))
-    if markdown:
-        print(pages.section(kind) if kind else pages.manual(), end="")
+    if name is None:
+        _show(pages.manual() if markdown else pages.overview(), markdown)
+    elif name in catalogue.kinds():
+        _show(pages.section(name), markdown)
+    else:
+        _explain_api(name, soc, markdown)
+
+
+def _explain_api(name: str, soc: str | None, markdown: bool) -> None:
+    # Imported here, so that no other command waits for the manual.
+    from hub_kernel_ext.backends.manual import search
+
+    if page := search.page_for(name, soc):
+        print(page.markdown if markdown else f"{page.text}\n", end="")
+        return
+    if reason := search.why_missing(name, soc):
+        raise UsageError(reason)
+    known = catalogue.kinds()
+    kinds = get_close_matches(name, known, 1) or [each for each in known if name and name.lower() in each]
+    nearest = kinds if kinds and name.islower() else search.near_misses(name) or kinds
+    names = trc("between alternatives", " or ").join(nearest)
+    advice = tr("Did you mean {name}?", name=names) if nearest else tr("`ascendc-hub explain` lists the kinds.")
+    raise UsageError(
+        tr("There is no kind of finding, and nothing in the API, called {name!r}. {advice}", name=name, advice=advice)
+    )
+
+
+def _show(text: str, as_markdown: bool) -> None:
+    if as_markdown:
+        print(text, end="")
         return
     # Imported here because it is slow, and every command would pay for it.
     from rich.console import Console
     from rich.markdown import Markdown
 
-    Console().print(Markdown(pages.section(kind) if kind else pages.overview(), code_theme="ansi_light"))
+    Console().print(Markdown(text, code_theme="ansi_light"))

@@ -1,0 +1,12 @@
+"""The API manual's pages, for Shift+Tab, `ascendc-hub explain` and the docs."""
+
+from hub_kernel_ext.backends.manual.pages import Page, page_about
+from hub_kernel_ext.backends.manual.topics import topic_of
+
+__all__ = ["Page", "page_of"]
+
+
+def page_of(name: str, owner: str = "", soc: str | None = None) -> Page | None:
+    """`owner` is the class, enum or namespace, such as "TQue". Without `soc`, the page speaks of every chip."""
+    topic = topic_of(name, owner)
+    return page_about(topic, soc) if topic else None

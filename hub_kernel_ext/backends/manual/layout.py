@@ -1,0 +1,64 @@
+"""The pieces of a page, as Markdown and as plain text for a tooltip."""
+
+import re
+from collections.abc import Sequence
+from textwrap import fill, indent
+from typing import NamedTuple
+
+WIDTH = 88
+
+
+class Section(NamedTuple):
+    """Its parts are shown in this order."""
+
+    heading: str = ""
+    paragraphs: Sequence[str] = ()
+    code: str = ""
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()  # a name, short facts, and a sentence
+    items: Sequence[str] = ()
+    language: str = "cpp"
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.paragraphs or self.code or self.rows or self.items)
+
+    def markdown(self) -> str:
+        parts = [f"**{self.heading}**" if self.heading else "", *self.paragraphs]
+        parts += [f"```{self.language}\n{self.code}\n```" if self.code else "", self._table()]
+        parts.append("\n".join(f"- {each}" for each in self.items))
+        return "\n\n".join(filter(None, parts))
+
+    def text(self) -> str:
+        lines = [self.heading, *(wrapped(each) for each in self.paragraphs), indent(self.code, "  ")]
+        for name, *facts, sentence in self.rows:
+            said = "; ".join(filter(None, facts))
+            lines.append(wrapped(f"{name}{f' ({said})' if said else ''}: {sentence}", "  ", "      "))
+        lines += [wrapped(each, "  - ", "    ") for each in self.items]
+        return "\n".join(filter(None, lines))
+
+    def _table(self) -> str:
+        if not self.rows:
+            return ""
+        used = [at for at in range(len(self.header)) if any(row[at] for row in self.rows)]
+        lines = [self.header, ["---"] * len(self.header), *self.rows]
+        return "\n".join(f"| {' | '.join(line[at].replace('|', _BAR) for at in used)} |" for line in lines)
+
+
+_BAR = r"\|"
+
+
+def wrapped(sentence: str, first: str = "", later: str = "") -> str:
+    return fill(sentence.replace("`", ""), WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+
+
+def wrapped_code(line: str, width: int = WIDTH - 2) -> str:
+    """Breaks only after a comma."""
+    first, *rest = re.split(r"(?<=,) ", line)
+    lines = [first]
+    for piece in rest:
+        if len(lines[-1]) + 1 + len(piece) > width:
+            lines.append(f"    {piece}")
+        else:
+            lines[-1] += f" {piece}"
+    return "\n".join(lines)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ascendc_sim.build import ROOT
 from ascendc_sim.chips import DEFAULT_SOC, for_cpp, simulated_chips
-from ascendc_sim.manual import declarations, entries
+from ascendc_sim.manual import declarations, entries, example_files
 from ascendc_sim.manual.declarations import Declaration
 from ascendc_sim.manual.headers import declarations_in
 
@@ -70,6 +70,8 @@ def refreshed() -> dict[Path, str]:
     described = {}
     for name, each in in_headers().items():
         each.area = next((area for area in entries.area_names() if entries.describes(area, name)), "")
+        files_with_one = (file for file in example_files.file_names() if example_files.example_in(file, name))
+        each.examples = next(files_with_one, "") if each.area else ""
         if each.area or (each.kind == "alias" and each.bases[0][:1].isupper()):
             described[name] = each
     return {**files, declarations.FILE: declarations.encoded(described)}

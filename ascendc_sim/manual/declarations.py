@@ -39,6 +39,7 @@ class Form(Struct, omit_defaults=True, frozen=True):
 class Declaration(Struct, omit_defaults=True):
     kind: Kind
     area: str = ""  # the file that describes it
+    examples: str = ""  # the file that has its example
     forms: list[Form] = []
     template: tuple[Variable, ...] = ()
     fields: list[Variable] = []

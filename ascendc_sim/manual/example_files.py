@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from ascendc_sim.manual.entries import FOLDER, by_name, read
 
+_EXAMPLES = FOLDER / "examples"
+
 
 class Tensor(NamedTuple):
     dtype: str
@@ -24,8 +26,9 @@ class Example(Struct, forbid_unknown_fields=True, frozen=True):
     tensors: str  # as C declares arrays. In a kernel they are LocalTensors, except those whose names end in Gm
     numpy: str = ""  # what it computes, if the entry's own equivalent does not say
     given: str = ""  # Python that gives the equivalent its scalars, or the tensors values that suit the call
-    # The body of a kernel of this type; a source with a host function `example`; or an operator's two sources.
-    kind: Literal["vector", "cube", "program", "operator"] = "vector"
+    # The body of a kernel on vector cores, on vector cores that wait for each other, or on a cube core;
+    # a source with a host function `example`; or an operator project's files.
+    kind: Literal["vector", "meeting", "cube", "program", "operator"] = "vector"
     blocks: int = 1
 
     def declared(self) -> list[Tensor]:
@@ -38,11 +41,14 @@ class Example(Struct, forbid_unknown_fields=True, frozen=True):
 
 
 @cache
-def examples_of(area: str) -> dict[str, Example]:
-    """By the name of each call that one shows, which needs only as much of its scope as tells it apart."""
-    path = FOLDER / "examples" / f"{area}.toml"
-    return dict(by_name(read(path, dict[str, Example]))) if path.exists() else {}
+def examples_in(file: str) -> dict[str, Example]:
+    """By the names of the calls that each shows. A name needs only as much of its scope as tells it apart."""
+    return read(_EXAMPLES / f"{file}.toml", dict[str, Example])
 
 
-def example_of(area: str, name: str) -> Example | None:
-    return next((each for key, each in examples_of(area).items() if f"::{name}".endswith(f"::{key}")), None)
+def file_names() -> list[str]:
+    return sorted(path.stem for path in _EXAMPLES.glob("*.toml"))
+
+
+def example_in(file: str, name: str) -> Example | None:
+    return next((each for key, each in by_name(examples_in(file)) if f"::{name}".endswith(f"::{key}")), None)

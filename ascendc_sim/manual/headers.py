@@ -306,7 +306,10 @@ def _public(found: dict[str, Declaration]) -> dict[str, Declaration]:
                 each.bases, each.value = [public], ""
     for name in _OPAQUE:
         found[name].fields, found[name].forms = [], []
+    constants = (each.fields[0] for each in found.values() if each.kind == "constant")
+    numbers = {each.name: each.default for each in constants if each.default.isdigit()}
     for each in found.values():
+        each.fields = [replace(field, default=numbers.get(field.default, field.default)) for field in each.fields]
         each.template = _public_template(each.template)
         each.fields = [field for field in each.fields if "ascendc_sim" not in field.type]
         each.value = "" if "ascendc_sim" in each.value else each.value

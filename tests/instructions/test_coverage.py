@@ -5,6 +5,7 @@ from helpers import build, marked_line
 
 from ascendc_sim import api_table
 from hub_kernel_ext import CompileError
+from hub_kernel_ext.backends.manual import page_of
 
 
 def refusal(statement):
@@ -21,22 +22,15 @@ def refusal(statement):
     return finding
 
 
-def test_the_page_and_the_name_lists_match_the_headers():
+def test_the_manuals_declarations_and_the_name_lists_match_the_headers():
     stale = [path.name for path, text in api_table.refreshed().items() if path.read_text(encoding="utf-8") != text]
     assert not stale, "run `python -m ascendc_sim.api_table`"
 
 
-def test_the_page_covers_every_area():
-    page = api_table.PAGE.read_text(encoding="utf-8")
-    for name in ("Add", "ReduceSum", "Mmad", "SoftMax", "IterateAll", "SetTail", "EnQue", "aclrtMalloc", "AddConfig"):
-        assert f"`{name}`" in page
-
-
-def test_the_page_leaves_out_an_overload_that_only_refuses():
+def test_the_manual_leaves_out_an_overload_that_only_refuses():
     statement = "DataCopyPad(t<half>(), t<half>(), AscendC::DataCopyParams{}, AscendC::Nd2NzParams{})"
     assert refusal(statement).kind == "not-simulated"
-    (cube_loads,) = (section for section in api_table.tables().split("###") if "`LoadData`" in section)
-    assert "`DataCopyPad`" not in cube_loads
+    assert "Nd2NzParams" not in page_of("DataCopyPad").text
 
 
 @pytest.mark.parametrize(

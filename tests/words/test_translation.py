@@ -13,10 +13,17 @@ from exercise_helpers import grade, solution_of
 from helpers import ROOT, build, command
 from view_helpers import html_of, page, twice
 
+from ascendc_sim.chips import families
+from ascendc_sim.manual import declarations
+from ascendc_sim.manual.declarations import declared
 from hub_kernel_ext import CompileError, HubError, Run, catalogue, compare, step
+from hub_kernel_ext.backends.manual.pages import page_about, summary_of
+from hub_kernel_ext.backends.manual.topics import Topic
 
 from .test_sources import FILES, MESSAGES, PACKAGE, calls
 
+# The names and types of the API, which no language translates.
+DECLARED = " ".join(set(re.findall("[A-Za-z]+", declarations.FILE.read_text(encoding="utf-8"))))
 FULL_WIDTH = {letter: letter + 0xFEE0 for letter in [*range(65, 91), *range(97, 123)]}
 
 
@@ -44,7 +51,7 @@ def translation(messages, tmp_path_factory):
         if message.pluralizable:
             message.string = tuple(map(made_up, message.id))
         else:
-            is_prose = {"account", "title"} & set(message.auto_comments)
+            is_prose = {"account", "title", "manual"} & set(message.auto_comments)
             message.string = message.id.translate(FULL_WIDTH) if is_prose else made_up(message.id)
     messages.locale = "en"
     with open(path := tmp_path_factory.mktemp("words") / "made up.po", "wb") as file:
@@ -125,6 +132,23 @@ def test_the_command_is_translated(foreign):
     assert english_in(command("explain").stdout) == set()
     assert english_in(command("exercise", "nothing").stderr, "ascendc-hub nothing") == set()
     assert "Define a macro".translate(FULL_WIDTH)[:6] in command("run", "--help").stdout
+
+
+def test_the_manual_is_translated(foreign):
+    for topic in (Topic(name) for name, each in declared().items() if each.area):
+        prose = [section._replace(code="") for section in page_about(topic).sections]
+        text = " ".join([summary_of(topic), *(each.text() for each in prose)])
+        assert english_in(text, DECLARED, *(each.name for each in families()), "CANN") == set(), topic.name
+
+
+def test_the_advice_of_a_compile_error_is_worded_when_it_is_shown(translation, monkeypatch):
+    source = '#include "kernel_operator.h"\n__aicore__ void f(AscendC::LocalTensor<float> t) { AscendC::Add(t, t); }'
+    with pytest.raises(CompileError) as failure:
+        build(source)
+    monkeypatch.setenv("ASCENDC_HUB_LANG", str(translation))
+    advice = failure.value.findings[0].message.partition("\n")[2]
+    assert "repeatTime" in advice
+    assert english_in(advice, DECLARED) == set()
 
 
 def test_a_language_without_a_translation_is_english(monkeypatch):

@@ -67,7 +67,7 @@ def short_forms(topic: Topic) -> list[str]:
     calls = [
         (name_in_a_call(topic, form), [_short(topic, each) for each in form.parameters]) for form in forms_of(topic)
     ]
-    spelled = {}
+    spelled: dict[tuple[str, ...], list[str]] = {}
     for name, parameters in calls:
         if _SCRATCH not in parameters:
             spelled.setdefault((name, *parameters), parameters)
@@ -92,7 +92,10 @@ def parameters_of(topic: Topic) -> list[Parameter]:
     if topic.declaration.kind == "constant":
         return []
     forms = forms_of(topic)
-    variables = [*topic.declaration.fields, *(each for form in forms for each in form.parameters)]
+    given = [each for form in forms for each in form.parameters]
+    # In the order of the constructor, with what it does not set last.
+    order = list(dict.fromkeys(each.name for each in [*given, *topic.declaration.fields]))
+    variables = [*sorted(topic.declaration.fields, key=lambda each: order.index(each.name)), *given]
     variables += topic.declaration.template
     variables += [each for form in forms for each in form.template if not _is_deduced(each, form)]
     found: dict[tuple[str, str], Parameter] = {}

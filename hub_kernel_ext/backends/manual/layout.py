@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from textwrap import fill, indent
 from typing import NamedTuple
 
+from hub_kernel_ext.base.words import commas, tr
+
 WIDTH = 88
 
 
@@ -15,7 +17,7 @@ class Section(NamedTuple):
     paragraphs: Sequence[str] = ()
     code: str = ""
     header: Sequence[str] = ()
-    rows: Sequence[Sequence[str]] = ()  # a name, short facts, and a sentence
+    rows: Sequence[Sequence[str]] = ()  # a name; its unit, range and default, if any has them; and a sentence
     items: Sequence[str] = ()
     language: str = "cpp"
 
@@ -32,8 +34,10 @@ class Section(NamedTuple):
     def text(self) -> str:
         lines = [self.heading, *(wrapped(each) for each in self.paragraphs), indent(self.code, "  ")]
         for name, *facts, sentence in self.rows:
-            said = "; ".join(filter(None, facts))
-            lines.append(wrapped(f"{name}{f' ({said})' if said else ''}: {sentence}", "  ", "      "))
+            default = facts.pop() if facts else ""
+            said = commas(filter(None, facts))
+            label = " ".join(filter(None, [name, default, f"({said})" if said else ""]))
+            lines.append(wrapped(tr("{label}: {value}", label=label, value=sentence), "  ", "      "))
         lines += [wrapped(each, "  - ", "    ") for each in self.items]
         return "\n".join(filter(None, lines))
 

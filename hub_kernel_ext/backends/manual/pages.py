@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textwrap import dedent
 
 from ascendc_sim.manual.declarations import Form
-from ascendc_sim.manual.example_files import Example, example_of
+from ascendc_sim.manual.example_files import Example
 from hub_kernel_ext import catalogue
 from hub_kernel_ext.backends.manual import forms
 from hub_kernel_ext.backends.manual.chip_facts import chip_rows, families_for, is_absent
@@ -71,18 +71,21 @@ def _sections(topic: Topic, soc: str | None, stands_alone: bool) -> Iterator[Sec
     if len(calls) > _MOST_FORMS_IN_VIEW and stands_alone:
         calls[_MOST_FORMS_IN_VIEW - 1 :] = ["..."]
     yield Section(code="\n".join([*_head(topic), *calls]))
-    yield _table(topic, "")
     structs = forms.structs_of(topic) if stands_alone else []
-    for each in [each for each in structs if len(each.declaration.fields) <= _MOST_FIELDS][:_MOST_STRUCTS]:
-        yield _table(each, each.word)._replace(code="\n".join(map(wrapped_code, forms.short_forms(each)[:1])))
-    yield Section(items=list(_facts(topic)))
+    structs = [each for each in structs if 0 < len(each.declaration.fields) <= _MOST_FIELDS][:_MOST_STRUCTS]
+    yield _table(topic, [each for each in forms.parameters_of(topic) if each.meaning or each.type not in structs])
+    for each in structs:
+        names = {field.name for field in each.declaration.fields}
+        fields = _table(each, [field for field in forms.parameters_of(each) if field.name in names])
+        yield fields._replace(paragraphs=[f"`{(forms.short_forms(each) or [each.word])[0]}`"])
+    yield Section("", list(_facts(topic)))
     yield Section(tr("NumPy"), code=entry.first("numpy").strip(), language="python")
     yield Section(tr("Constraints"), items=[translated(each) for each in entry.gathered("rules")])
     yield Section(tr("Chips"), header=[tr("Chip"), tr("Element types")], rows=chip_rows(topic, soc))
     if kind == "class":
         members = [(f"`{each.word}`", summary_of(each)) for each in members_of(topic)]
         yield Section(tr("Members"), header=[tr("Member"), tr("Meaning")], rows=members)
-    if example := example_of(topic.declaration.area, topic.name):
+    if example := topic.example:
         yield from _example(topic, example)
     if kind == "function" or (kind == "class" and topic.declaration.forms and not topic.declaration.fields):
         yield Section(tr("Forms"), code="\n".join(_labelled_forms(topic)))
@@ -102,14 +105,14 @@ def _head(topic: Topic) -> Iterator[str]:
         yield wrapped_code(f"{forms.template_head(declaration.template)} class {topic.word}")
 
 
-def _table(topic: Topic, heading: str) -> Section:
+def _table(topic: Topic, parameters: list[Parameter]) -> Section:
     first = {"enum": tr("Value"), "class": tr("Field") if topic.declaration.fields else ""}.get(topic.declaration.kind)
     header = [first or tr("Parameter"), tr("Unit"), tr("Range"), tr("Default"), tr("Meaning")]
     rows = [
         (commas(f"`{each.name}`" for each in run), _unit(run[0]), _range(run[0]), _default(run[0]), _sentence(run[0]))
-        for run in forms.alike(forms.parameters_of(topic))
+        for run in forms.alike(parameters)
     ]
-    return Section(heading, header=header, rows=rows)
+    return Section(header=header, rows=rows)
 
 
 def _unit(parameter: Parameter) -> str:

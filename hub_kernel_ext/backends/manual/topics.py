@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from ascendc_sim.manual import entries
 from ascendc_sim.manual.declarations import Declaration, declared
 from ascendc_sim.manual.entries import Entry
+from ascendc_sim.manual.example_files import Example, example_in
 
 # Where several scopes have a name, a kernel's comes first.
 _LIKELIEST = ("AscendC", "", "gert")
@@ -29,6 +30,10 @@ class Topic:
         return entries.entry(self.declaration.area, self.name)
 
     @property
+    def example(self) -> Example | None:
+        return example_in(self.declaration.examples, self.name) if self.declaration.examples else None
+
+    @property
     def scope(self) -> str:
         return self.name.rpartition("::")[0]
 
@@ -39,7 +44,7 @@ class Topic:
     @property
     def title(self) -> str:
         path = f"{self.asked_of}::{self.word}" if self.asked_of else self.name
-        return path.removeprefix("AscendC::") + (f"::{self.field}" if self.field else "")
+        return path.removeprefix("AscendC::").removeprefix("tiling::") + (f"::{self.field}" if self.field else "")
 
 
 def last_word(name: str) -> str:
@@ -112,7 +117,8 @@ def _meanings(path: str) -> Iterator[Topic]:
 
 
 def _members_called(word: str) -> Iterator[Topic]:
-    yield from filter(None, map(_described, _named(word)))
+    # Those that have an example are the common ones.
+    yield from sorted(filter(None, map(_described, _named(word))), key=lambda each: not each.declaration.examples)
     yield from _fields().get(word, ())
 
 

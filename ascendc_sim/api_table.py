@@ -17,8 +17,8 @@ NAME_LISTS = sorted(_CHIP.family.folder.glob("*.txt"))
 
 _INCLUDE = ROOT / "include"
 _LINE_MARKER = re.compile(r'^# \d+ "(.*)".*$', re.MULTILINE)
-# The simulator's own functions are in lower case, and so are the compiler's intrinsics.
-_CALL = re.compile(r"(?!optiling::\w+::)(.*::)?([A-Z]\w*[a-z]\w*|acl\w+|printf)")
+# The simulator's own functions are in lower case, and so are the compiler's intrinsics, which may go without an entry.
+_CALL = re.compile(r"(?!optiling::\w+::)(.*::)?([A-Z]\w*[a-z]\w*|acl\w+|asc_\w+|printf)")
 
 
 @cache

@@ -32,7 +32,7 @@ class Words(Struct, forbid_unknown_fields=True, kw_only=True):
     numpy: str = ""
     returns: str = ""
     pipe: str = ""
-    dtypes: str = ""  # its name in dtypes.toml, if that is not its own
+    dtypes: str = ""  # another call's list in dtypes.toml, which holds for this one too
     rules: list[str] = []
     see: list[str] = []
     unnamed: list[str] = []  # for the parameters that the header leaves without a name, in order

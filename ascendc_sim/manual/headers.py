@@ -30,6 +30,7 @@ _MASKS = {
 }
 _STAND_INS = {
     r"const ascendc_sim::Format&": "__gm__ const char*",
+    r"typename std::common_type<(\w+)>::type": r"\1",
     r"ascendc_sim::SitedIndex": "uint32_t",
     r"ascendc_sim::CopyBlock(In|Out)": "auto",
     r"ascendc_sim::Span<(.*)>": r"const std::vector<\1>&",
@@ -312,5 +313,5 @@ def _public(found: dict[str, Declaration]) -> dict[str, Declaration]:
         each.fields = [replace(field, default=numbers.get(field.default, field.default)) for field in each.fields]
         each.template = _public_template(each.template)
         each.fields = [field for field in each.fields if "ascendc_sim" not in field.type]
-        each.value = "" if "ascendc_sim" in each.value else each.value
+        each.value = "" if "ascendc_sim" in each.value or each.value.startswith("_") else each.value
     return {name: each for name, each in found.items() if "ascendc_sim" not in name}

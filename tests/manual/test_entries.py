@@ -15,8 +15,10 @@ from hub_kernel_ext.backends.manual.topics import Topic, topics_like
 TOPICS = [Topic(name) for name, each in declared().items() if each.area]
 COUNTS_SOMETHING = re.compile(r"(?i)(count|len|length|size|stride|offset|gap|bytes|times?|num)$")
 INTEGER = re.compile(r"(const )?(u?int\d*_t|size_t|int)[&*]?")
-NO_UNIT = {"Reserved: leave it as it is.", "Leave it as it is.", "Only other chips read it."}
-NOT_A_COUNT = re.compile(r"Part of the library's own plan|Added after scaling|Receives how many times|The axis, from")
+NO_UNIT = {"Reserved: leave it as it is.", "Only other chips read it."}
+NOT_A_COUNT = re.compile(
+    r"Part of the library's own plan|Added after scaling|Only for checking|Receives how many times|The axis, from"
+)
 
 
 def test_every_call_and_every_type_that_one_takes_has_an_entry():

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from helpers import ROOT, build, command
 
-from hub_kernel_ext import CompileError, Finding, HubError
+from hub_kernel_ext import CompileError, Finding
 from hub_kernel_ext.backends.manual import book, page_of, search
 
 OUR_OWN = re.compile(
@@ -79,8 +79,7 @@ def test_a_page_speaks_of_the_chip_that_is_asked_for():
     assert "bfloat16_t" in page_of("Duplicate", soc="Ascend910B4").text
     assert "bfloat16_t" not in page_of("Duplicate", soc="ascend310p3").text
     assert "Ascend 310P does not have this call" in page_of("DataCopyPad", soc="Ascend310P3").text[:200]
-    with pytest.raises(HubError, match="does not model"):
-        page_of("Add", soc="Pentium")
+    assert page_of("Duplicate", soc="Pentium") == page_of("Duplicate")
 
 
 def test_the_docs_are_fresh_and_show_nothing_of_the_simulators_own():
@@ -106,6 +105,12 @@ def test_the_docs_are_fresh_and_show_nothing_of_the_simulators_own():
 )
 def test_what_a_person_types_is_understood(typed, title):
     assert search.page_for(typed, None).title == title
+
+
+def test_every_title_in_the_docs_leads_back_to_its_page():
+    titles = [title for text in book.files().values() for title in re.findall(r"^## (.*)", text, re.MULTILINE)]
+    assert len(titles) == len(set(titles)) > 1000
+    assert [title for title in titles if getattr(search.page_for(title, None), "title", None) != title] == []
 
 
 def test_explain_prints_a_page_and_names_its_namesakes():

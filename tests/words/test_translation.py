@@ -138,7 +138,8 @@ def test_the_manual_is_translated(foreign):
     for topic in (Topic(name) for name, each in declared().items() if each.area):
         prose = [section._replace(code="") for section in page_about(topic).sections]
         text = " ".join([summary_of(topic), *(each.text() for each in prose)])
-        assert english_in(text, DECLARED, *(each.name for each in families()), "CANN") == set(), topic.name
+        names = [*topic.entry.gathered("unnamed"), *topic.entry.gathered("see"), *(each.name for each in families())]
+        assert english_in(text, DECLARED, *names, "CANN") == set(), topic.name
 
 
 def test_the_advice_of_a_compile_error_is_worded_when_it_is_shown(translation, monkeypatch):

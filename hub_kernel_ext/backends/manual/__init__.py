@@ -7,6 +7,6 @@ __all__ = ["Page", "page_of"]
 
 
 def page_of(name: str, owner: str = "", soc: str | None = None) -> Page | None:
-    """`owner` is the class, enum or namespace, such as "TQue". Without `soc`, the page speaks of every chip."""
+    """`owner` is the class, enum or namespace, such as "TQue". Without a simulated `soc`, it speaks of all."""
     topic = topic_of(name, owner)
     return page_about(topic, soc) if topic else None

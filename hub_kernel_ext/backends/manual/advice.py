@@ -16,9 +16,8 @@ def with_forms(text: Value, called: str, line: str) -> Phrase | None:
         return None
     named = [each for each in forms.structs_of(topic) if each.word in line]
     overloads.sort(key=lambda form: not any(each.word in one.type for each in named for one in form.parameters))
-    spelled = list(
-        dict.fromkeys(forms.declaration_of(topic, each, forms.name_in_a_call(topic, each)) for each in overloads)
-    )
+    declarations = (forms.declaration_of(topic, each, forms.name_in_a_call(topic, each)) for each in overloads)
+    spelled = list(dict.fromkeys(declarations))
     shown = spelled[:_MOST_FORMS] + ["..."] * (len(spelled) > _MOST_FORMS)
     said = phrase("with-candidates", text=text, signatures="".join(f"\n  {each}" for each in shown))
     structs = named or forms.structs_of(topic)

@@ -23,8 +23,8 @@ def files() -> dict[str, str]:
         bodies = [_linked(page_about(each, stands_alone=False).markdown, each, links) for each in topics]
         pages[f"{area}.md"] = "\n".join([_opening(title), f"{index}\n", *bodies])
         contents.append(f"| [{title}]({area}.md) | {len(topics)} |\n")
-    table = f"| {tr('Area')} | {tr('Entries')} |\n|---|---|\n{''.join(contents)}"
-    return {**pages, "README.md": f"{_opening(tr('The API manual'))}\n{table}"}
+    overview = [_opening(tr("The API manual")), tr("| Area | Entries |"), "|---|---|", "".join(contents)]
+    return {**pages, "README.md": "\n".join(overview)}
 
 
 def _topics_by_area() -> dict[str, list[Topic]]:
@@ -37,7 +37,8 @@ def _topics_by_area() -> dict[str, list[Topic]]:
 
 
 def _opening(title: str) -> str:
-    return f"# {title}\n\n<!-- {tr('Generated from ascendc_sim/manual by `make outputs`.')} -->\n"
+    origin = tr("Generated from ascendc_sim/manual by `make outputs`.")
+    return f"# {title}\n\n<!-- {origin} -->\n"
 
 
 def _anchor(title: str) -> str:

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 
 from ascendc_sim import chips
 from ascendc_sim.chips import Family
+from ascendc_sim.chips.description import DTypes
 from ascendc_sim.manual import entries
-from hub_kernel_ext.backends.chips import simulated_chip
 from hub_kernel_ext.backends.manual.topics import Topic
 from hub_kernel_ext.base.words import commas, sentences, tr, translated
 
 
 def families_for(soc: str | None) -> list[Family]:
-    if soc is None:
-        return [family for family in chips.families() if family.models]
-    family = chips.family_of(soc)
-    return [family if family and family.models else simulated_chip(soc).family]
+    """This chip's family, or all that the simulator has if it is none of them."""
+    simulated = [family for family in chips.families() if family.models]
+    return [family for family in simulated if soc and family is chips.family_of(soc)] or simulated
 
 
 def chip_rows(topic: Topic, soc: str | None) -> list[tuple[str, str]]:
@@ -46,21 +45,24 @@ def _facts(topic: Topic, family: Family) -> Iterator[str]:
         yield tr("Does not have it.")
         return
     design = family.design
-    stems = filter(None, [topic.entry.first("dtypes"), _own_name(topic), topic.entry.first("same_as")])
-    for stem in stems if _names(topic) else ():
-        if said := [*_dtypes(stem, design.dtypes.single, ""), *_dtypes(stem, design.dtypes.pairs, tr("As dst(src)"))]:
-            yield from said
-            break
+    for table, plain in ((design.dtypes.single, ""), (design.dtypes.pairs, tr("As dst(src)"))):
+        for key, part in _keys(topic, design.dtypes).items():
+            if key in table:
+                label = translated(entries.shared().dtype_parts[part]) if part else plain
+                dtypes = commas(table[key].split())
+                yield tr("{label}: {dtypes}.", label=label, dtypes=dtypes) if label else tr("{dtypes}.", dtypes=dtypes)
     if _names(topic) & set(design.calls.unlisted):
         yield tr("The vendor's manual does not list it for this chip, though it builds.")
-    if f"{topic.word}()" in design.calls.absent:
+    if any(f"{name}()" in design.calls.absent for name in _names(topic)):
         yield tr("Does not have the form without arguments.")
 
 
-def _dtypes(stem: str, table: dict[str, str], plain: str) -> Iterator[str]:
-    for key in sorted(table):
-        if key == stem or key.startswith(f"{stem}_"):
-            part = key.removeprefix(stem).removeprefix("_")
-            label = translated(entries.shared().dtype_parts[part]) if part else plain
-            dtypes = commas(table[key].split())
-            yield tr("{label}: {dtypes}.", label=label, dtypes=dtypes) if label else tr("{dtypes}.", dtypes=dtypes)
+def _keys(topic: Topic, dtypes: DTypes) -> dict[str, str]:
+    """Its lists in dtypes.toml, each with the form or the operand that it is for."""
+    if stated := topic.entry.first("dtypes"):
+        return {stated: ""}
+    keys = sorted({*dtypes.single, *dtypes.pairs})
+    for name in (_own_name(topic), topic.entry.first("same_as")) if _names(topic) else ():
+        if own := {key: key[len(name) + 1 :] for key in keys if f"{key}_".startswith(f"{name}_")}:
+            return own
+    return {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascendc_sim.manual.declarations import Form, Variable
+from ascendc_sim.manual.declarations import Form, Variable, declared
 from ascendc_sim.manual.entries import Meaning
 from hub_kernel_ext.backends.manual.topics import Topic, type_in
 
@@ -31,7 +31,9 @@ def forms_of(topic: Topic) -> list[Form]:
             forms = [Form(tuple(replace(each, default="") for each in declaration.fields))]
         forms = [replace(each, template=declaration.template) for each in forms]
     named = (replace(form, parameters=tuple(_named(form.parameters, iter(names)))) for form in forms)
-    return list(dict.fromkeys(named))
+    is_member = topic.scope in declared()
+    # A free call's plain forms come before those that need template arguments, which are the library's.
+    return sorted(dict.fromkeys(named), key=lambda form: not is_member and name_in_a_call(topic, form) != topic.word)
 
 
 def _named(parameters: Iterable[Variable], names: Iterator[str]) -> Iterator[Variable]:
@@ -80,7 +82,7 @@ def short_forms(topic: Topic) -> list[str]:
 
 
 def _short(topic: Topic, parameter: Variable) -> str:
-    name = parameter.name + "[]" * bool(parameter.extent) + "..." * parameter.type.endswith("...")
+    name = parameter.name + "[]" * ("[" in parameter.extent) + "..." * parameter.type.endswith("...")
     struct = type_in(parameter.type, topic)
     if struct and struct.declaration.kind == "class" and topic.declaration.kind != "class":
         name = f"{struct.word} {name}".strip()

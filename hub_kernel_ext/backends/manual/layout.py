@@ -34,9 +34,9 @@ class Section(NamedTuple):
     def text(self) -> str:
         lines = [self.heading, *(wrapped(each) for each in self.paragraphs), indent(self.code, "  ")]
         for name, *facts, sentence in self.rows:
-            default = facts.pop() if facts else ""
-            said = commas(filter(None, facts))
-            label = " ".join(filter(None, [name, default, f"({said})" if said else ""]))
+            if facts and facts[-1]:
+                facts[-1] = tr("default {value}", value=facts[-1])
+            label = f"{name} ({commas(filter(None, facts))})" if any(facts) else name
             lines.append(wrapped(tr("{label}: {value}", label=label, value=sentence), "  ", "      "))
         lines += [wrapped(each, "  - ", "    ") for each in self.items]
         return "\n".join(filter(None, lines))

@@ -17,7 +17,7 @@ from hub_kernel_ext.base.words import commas, sentences, tr, translated
 
 # A page shows the fields of the structs that its call takes, unless they would bury the rest.
 _MOST_STRUCTS, _MOST_FIELDS = 4, 14
-_MOST_FORMS_IN_VIEW = 6
+_MOST_FORMS_IN_VIEW, _MOST_VALUES = 6, 8
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,10 @@ def summary_of(topic: Topic) -> str:
     return translated(topic.entry.first("summary")).replace("{name}", topic.entry.starred)
 
 
+def _introduced(topic: Topic) -> str:
+    return tr("`{name}`: {summary}", name=topic.title, summary=summary_of(topic))
+
+
 def _field_of(topic: Topic) -> Parameter:
     return next(each for each in forms.parameters_of(Topic(topic.name)) if each.name == topic.field)
 
@@ -58,15 +62,15 @@ def _field_page(topic: Topic) -> Page:
     field, owner = _field_of(topic), Topic(topic.name)
     facts = [(tr("Unit"), _unit(field)), (tr("Range"), _range(field)), (tr("Default"), field.variable.default)]
     stated = [tr("{label}: {value}", label=label, value=value) for label, value in facts if value]
-    about = tr("{label}: {value}", label=f"`{owner.title}`", value=summary_of(owner))
+    about = _introduced(owner)
     sections = [Section(code=str(field.variable) if field.variable.type else "", items=stated), Section("", [about])]
     return Page(topic.title, summary_of(topic), tuple(each for each in sections if not each.is_empty))
 
 
 def _sections(topic: Topic, soc: str | None, stands_alone: bool) -> Iterator[Section]:
     entry, kind = topic.entry, topic.declaration.kind
-    if soc and is_absent(topic, family := families_for(soc)[0]):
-        yield Section("", [tr("{chip} does not have this call.", chip=family.name)])
+    if len(families := families_for(soc)) == 1 and is_absent(topic, families[0]):
+        yield Section("", [tr("{chip} does not have this call.", chip=families[0].name)])
     calls = [wrapped_code(each) for each in forms.short_forms(topic)]
     if len(calls) > _MOST_FORMS_IN_VIEW and stands_alone:
         calls[_MOST_FORMS_IN_VIEW - 1 :] = ["..."]
@@ -125,7 +129,7 @@ def _range(parameter: Parameter) -> str:
 
 
 def _default(parameter: Parameter) -> str:
-    return f"`= {parameter.variable.default}`" if parameter.variable.default else ""
+    return f"`{parameter.variable.default}`" if parameter.variable.default else ""
 
 
 def _sentence(parameter: Parameter) -> str:
@@ -134,7 +138,9 @@ def _sentence(parameter: Parameter) -> str:
         return own
     if own:
         return sentences(own, tr("See `{name}`.", name=kind.title))
-    return tr("{label}: {value}", label=f"`{kind.title}`", value=summary_of(kind))
+    values = [f"`{each.name}`" for each in kind.declaration.fields if kind.declaration.kind == "enum"]
+    choice = tr("One of {names}.", names=commas(values)) if 0 < len(values) <= _MOST_VALUES else ""
+    return sentences(_introduced(kind), choice)
 
 
 def _facts(topic: Topic) -> Iterator[str]:

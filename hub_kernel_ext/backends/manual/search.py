@@ -5,19 +5,19 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from ascendc_sim import coverage
-from hub_kernel_ext.backends.chips import DEFAULT_SOC
-from hub_kernel_ext.backends.manual.chip_facts import families_for
+from hub_kernel_ext.backends.chips import DEFAULT_SOC, simulated_chip
 from hub_kernel_ext.backends.manual.layout import Section
 from hub_kernel_ext.backends.manual.pages import Page, page_about
 from hub_kernel_ext.backends.manual.topics import known_words, members_of, topic_of, topics_like
 from hub_kernel_ext.base.words import commas, tr
 
 _MOST_SUGGESTIONS = 3
+_CONSTANT = re.compile(r"(?!ASC_)[A-Z][A-Z\d]*_\w+")  # those with that prefix are the simulator's own
 
 
 def page_for(text: str, soc: str | None) -> Page | None:
     """That of the likeliest meaning, which names the others."""
-    family = families_for(soc or DEFAULT_SOC)[0]
+    family = simulated_chip(soc or DEFAULT_SOC).family
     topics = topics_like(text)
     # CANN may have this very name, while we have one that differs only in its case.
     is_missing = _parts(text)[-1] in family.design.not_simulated | family.design.of_other_chips
@@ -25,37 +25,30 @@ def page_for(text: str, soc: str | None) -> Page | None:
         return None
     page = page_about(topics[0], soc)
     if others := [f"`{title}`" for title in dict.fromkeys(each.title for each in topics) if title != page.title]:
-        return replace(
-            page, sections=(*page.sections, Section("", [tr("Also named so: {names}.", names=commas(others))]))
-        )
+        namesakes = Section("", [tr("Others of this name: {names}.", names=commas(others))])
+        return replace(page, sections=(*page.sections, namesakes))
     return page
 
 
 def why_missing(text: str, soc: str | None) -> str:
     """Empty unless the name is known to exist."""
-    family, name = families_for(soc or DEFAULT_SOC)[0], _parts(text)[-1]
+    family, name = simulated_chip(soc or DEFAULT_SOC).family, _parts(text)[-1]
     if name in family.design.not_simulated:
         return tr("CANN has `{name}`, but the simulator does not, so the manual has no page for it.", name=name)
     if name in family.design.of_other_chips:
         return tr("`{name}` does not exist on {chip}: it belongs to other chips.", name=name, chip=family.name)
-    if re.fullmatch(r"asc_\w+|[A-Z][A-Z\d]*_\w+", name) and not name.startswith("ASC_") and coverage.is_declared(name):
-        return (
-            ""
-            if name in known_words()
-            else tr("The simulator has `{name}`, but the manual has no page for it.", name=name)
-        )
+    if _CONSTANT.fullmatch(name) and coverage.is_declared(name) and name not in known_words():
+        return tr("The simulator has `{name}`, but the manual has no page for it.", name=name)
     return ""
 
 
 def near_misses(text: str) -> list[str]:
     """Among the members of its class, if it names one."""
     *scope, name = _parts(text)
-    owner = topic_of(scope[-1]) if scope else None
-    members = (
-        [each.word for each in members_of(owner)] + [each.name for each in owner.declaration.fields] if owner else []
-    )
-    if owner and (close := _closest(name, members)):
-        return [f"{owner.title}::{each}" for each in close]
+    if scope and (owner := topic_of(scope[-1])):
+        members = [each.word for each in members_of(owner)] + [each.name for each in owner.declaration.fields]
+        if close := _closest(name, members):
+            return [f"{owner.title}::{each}" for each in close]
     return _closest(name, known_words())
 
 

@@ -136,7 +136,8 @@ def _lineage(name: str) -> Iterator[str]:
 
 
 def _named(path: str) -> list[str]:
-    return [name for name in _by_word().get(last_word(path), ()) if f"::{name}".endswith(f"::{path}")]
+    names = (name for name in _by_word().get(last_word(path), ()) if f"::{name}".endswith(f"::{path}"))
+    return sorted(names, key=lambda name: name != path)
 
 
 def _called_by_us(word: str) -> list[str]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import zlib
 from typing import Any, Literal, TypeAlias
+from urllib.parse import urlencode
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +17,12 @@ from hub_kernel_ext.catalogue.templates import filled, opening_placeholder, seve
 CELL = "cell"
 
 
+def version_of(text: str) -> str:
+    """Tells one state of a source from another, whatever its indentation. `labextension/src/versions.ts` agrees."""
+    lines = "\n".join(line.strip(" \t\r") for line in text.split("\n")).rstrip("\n")
+    return f"{zlib.crc32(lines.encode(errors='replace')):08x}"
+
+
 class Place(Struct, frozen=True, tag="place", omit_defaults=True):
     """A line of the learner's source. `column` counts characters from 1, and is 0 when unknown."""
 
@@ -22,6 +30,16 @@ class Place(Struct, frozen=True, tag="place", omit_defaults=True):
     line: int
     text: str = ""
     column: int = 0
+    # By these the editor finds the line again, or knows that it is gone. Each is empty when unknown.
+    cell_id: str = ""  # of the cell that holds the source, or wrote its file
+    version: str = ""  # of the whole source
+
+    @property
+    def link(self) -> str:
+        """What the JupyterLab extension follows. A fragment, since an untrusted output keeps no data attribute."""
+        parts = {"file": self.file, "line": self.line, "column": self.column, "cell": self.cell_id}
+        parts |= {"version": self.version, "text": version_of(self.text)}
+        return "#ascendc?" + urlencode({name: part for name, part in parts.items() if part}, errors="replace")
 
     def __str__(self) -> str:
         return tr("line {line}", line=self.line) if self.file == CELL else f"{self.file}:{self.line}"

@@ -19,7 +19,7 @@ from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.paths import working_folder
 from hub_kernel_ext.base.words import tr
-from hub_kernel_ext.records.finding import CELL, Finding, Place, make_finding
+from hub_kernel_ext.records.finding import CELL, Finding, Place, make_finding, version_of
 from hub_kernel_ext.toolchain.tokens import Tokens, tokens_of
 
 SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH")
@@ -33,6 +33,26 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
+
+
+class Origin(NamedTuple):
+    """Of a source that a notebook's cell holds."""
+
+    cell_id: str
+    version: str
+
+
+_written_by_cells: dict[Path, Origin] = {}
+
+
+def note_written_by_cell(path: Path, text: str, cell_id: str | None) -> None:
+    """So that a finding in the file can be marked in that cell."""
+    _written_by_cells[path.resolve()] = Origin(cell_id or "", version_of(text))
+
+
+def _origin_of(path: Path, text: str) -> Origin | None:
+    origin = _written_by_cells.get(path.resolve()) if _written_by_cells else None
+    return origin if origin and origin.version == version_of(text) else None
 
 
 def to_bytes(text: str) -> bytes:
@@ -83,17 +103,21 @@ class SourceFile:
     is_library: bool = False
     edits: list[Edit] = field(default_factory=list)  # that point its includes at the staged copies
     applied: list[Edit] = field(default_factory=list)
+    origin: Origin | None = None
 
     @classmethod
-    def of_cell(cls, body: str, folder: Path | None = None, magic_line: int = 1) -> "SourceFile":
+    def of_cell(
+        cls, body: str, folder: Path | None = None, magic_line: int = 1, cell_id: str | None = None
+    ) -> "SourceFile":
         """The body of a cell, which begins below its magic."""
         _check_size(len(body.encode(errors="replace")), tr("The cell"))
-        text = body.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        return cls(CELL, "\n" * magic_line + text, folder or working_folder())
+        text = "\n" * magic_line + body.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return cls(CELL, text, folder or working_folder(), origin=Origin(cell_id or "", version_of(text)))
 
     @classmethod
     def of_path(cls, path: Path) -> "SourceFile":
-        return cls(str(path), read_source(path), path.absolute().parent)
+        text = read_source(path)
+        return cls(str(path), text, path.absolute().parent, origin=_origin_of(path, text))
 
     @classmethod
     def of_paths(cls, paths: Sequence[Path]) -> "SourceFile":
@@ -116,6 +140,10 @@ class SourceFile:
     @cached_property
     def lines(self) -> list[str]:
         return self.shown_text.split("\n")
+
+    @cached_property
+    def known_as(self) -> Origin:
+        return self.origin or Origin("", version_of(self.shown_text))
 
     def line_directive(self, line: int) -> str:
         return f"#line {line} {string_literal(to_bytes(self.name))}\n"
@@ -153,7 +181,7 @@ class Sources:
     """A main file and all that it includes from its own folder, the include folders and our libraries."""
 
     def __init__(self, main: SourceFile, include_folders: Sequence[Path] = (), libraries: Sequence[Path] = ()) -> None:
-        self.main = SourceFile(main.name, main.text, main.folder, main.is_library)
+        self.main = SourceFile(main.name, main.text, main.folder, main.is_library, origin=main.origin)
         self.files = [self.main]
         self.outside_includes: set[str | None] = set()
         self._search = [(folder, False) for folder in include_folders] + [(folder, True) for folder in libraries]
@@ -231,7 +259,7 @@ class Sources:
             return None
         line = min(line, len(file.lines))
         column = file.column_of(line, staged_byte) if 0 < staged_byte < _MOST_QUOTED_CHARACTERS else 0
-        return Place(name, line, file.lines[line - 1][:_MOST_QUOTED_CHARACTERS], column)
+        return Place(name, line, file.lines[line - 1][:_MOST_QUOTED_CHARACTERS], column, *file.known_as)
 
     def place_at(self, spot: Spot | None) -> Place | None:
         place = spot and self.place(self.files[spot.file].name, spot.line)
@@ -261,7 +289,9 @@ class Sources:
         real = path.resolve()
         if real not in self._indices:
             self._indices[real] = len(self.files)
-            self.files.append(SourceFile(shown_name(real), read_source(real), path.parent, is_library))
+            text = read_source(real)
+            origin = None if is_library else _origin_of(real, text)
+            self.files.append(SourceFile(shown_name(real), text, path.parent, is_library, origin=origin))
             self._bytes += 0 if is_library else len(self.files[-1].text)
             _check_size(self._bytes, tr("The source with its includes"))
         return self._indices[real]

@@ -72,7 +72,7 @@ def with_harness(exercise: Exercise, main: SourceFile) -> SourceFile:
     if exercise.manifest.harness is None:
         return main
     include = f'\n\n#include "{exercise.folder / exercise.manifest.harness}"\n'
-    return SourceFile(main.name, main.text + include, main.folder)
+    return SourceFile(main.name, main.text + include, main.folder, origin=main.origin)
 
 
 def build_answer(exercise: Exercise, main: SourceFile, options: Options, *, own_files: bool = False) -> Built:

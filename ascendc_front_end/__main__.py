@@ -6,7 +6,9 @@ import sys
 import msgspec
 from clang.cindex import TranslationUnitLoadError
 
-from ascendc_front_end.model import Outline, Precompile, Read, Request
+from ascendc_front_end.explaining import explain
+from ascendc_front_end.model import Complete, Explain, Outline, Precompile, Read, Request
+from ascendc_front_end.offering import complete
 from ascendc_front_end.outlining import outline
 from ascendc_front_end.passes import read
 from ascendc_front_end.unit import precompile
@@ -20,6 +22,10 @@ def _answer(request: Request) -> object:
             return precompile(request)
         case Outline():
             return outline(request)
+        case Complete():
+            return complete(request)
+        case Explain():
+            return explain(request)
 
 
 def serve(requests_fd: int, answers_fd: int) -> None:

@@ -3,6 +3,7 @@
 from ctypes import POINTER, Structure, byref, c_int, c_longlong, c_uint, c_void_p
 
 from clang.cindex import (
+    CodeCompletionResults,
     Cursor,
     CursorKind,
     PrintingPolicy,
@@ -12,6 +13,8 @@ from clang.cindex import (
     TranslationUnit,
     Type,
     TypeKind,
+    _CXString,
+    c_object_p,
     conf,
     cursor_visit_callback,
 )
@@ -32,8 +35,10 @@ for _name, _arguments, _result in (
     ("clang_EvalResult_dispose", [c_void_p], None),
     ("clang_EvalResult_getAsLongLong", [c_void_p], c_longlong),
     ("clang_EvalResult_getKind", [c_void_p], c_int),
+    ("clang_codeCompleteGetContainerUSR", [CodeCompletionResults], _CXString),
     ("clang_disposeSourceRangeList", [POINTER(_Ranges)], None),
     ("clang_getAllSkippedRanges", [TranslationUnit], POINTER(_Ranges)),
+    ("clang_getCompletionParent", [c_object_p, c_void_p], _CXString),
     ("clang_getExpansionLocation", [SourceLocation, *[c_void_p] * 4], None),
     ("clang_getFileLocation", [SourceLocation, *[c_void_p] * 4], None),
     ("clang_getSpellingLocation", [SourceLocation, *[c_void_p] * 4], None),
@@ -63,6 +68,14 @@ _TYPE_KINDS = {kind.value: kind for kind in TypeKind}
 def kind_of(cursor: Cursor) -> CursorKind:
     """The bindings raise for a kind that they do not list."""
     return _CURSOR_KINDS.get(cursor._kind_id, CursorKind.UNEXPOSED_DECL)
+
+
+def kind_by_number(number: int) -> CursorKind:
+    return _CURSOR_KINDS.get(number, CursorKind.UNEXPOSED_DECL)
+
+
+def text_of(string: _CXString) -> str:
+    return _CXString.from_result(string) or ""
 
 
 def type_kind(of: Type) -> TypeKind:

@@ -39,7 +39,47 @@ class Outline(Struct, tag=True):
     output: str
 
 
-Request = Read | Precompile | Outline
+class Complete(Struct, tag=True):
+    """Answered by the `Name`s that may stand at a character of the first file, the likeliest first."""
+
+    source: Read
+    offset: int
+    prefix: str  # what is typed from there on. Its case does not matter.
+
+
+class Explain(Struct, tag=True):
+    """Answered by a `Meaning` or None for each name, which starts at that character of the first file."""
+
+    source: Read
+    names: list[tuple[int, str]]
+
+
+Request = Read | Precompile | Outline | Complete | Explain
+NameKind = Literal["function", "class", "namespace", "property", "instance", "constant", "macro", "keyword"]
+
+
+class Form(Struct):
+    """One overload, without what only the simulator needs."""
+
+    text: str
+    parameters: list[str] = []
+    template_parameters: list[str] = []
+
+
+class Name(Struct):
+    text: str
+    kind: NameKind
+    scope: str = ""  # qualified. Empty for a global or a local name.
+    signature: str = ""
+
+
+class Meaning(Struct):
+    name: str
+    kind: NameKind
+    forms: list[Form]  # of the learner's own name: its declarations as written, with their comments
+    is_own: bool = False
+    owners: list[str] = []  # unqualified: the class of the object, then the class or enum that declares it
+    of_type: "Meaning | None" = None  # a variable's class
 
 
 class Spot(Struct, frozen=True, order=True):

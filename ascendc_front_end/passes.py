@@ -12,7 +12,7 @@ from ascendc_front_end.messages import Messages
 from ascendc_front_end.model import Fault, Kernel, Pass, Read, Reading, Span
 from ascendc_front_end.sides import DeviceWalk, HostWalk
 from ascendc_front_end.spelling import template_arguments
-from ascendc_front_end.unit import Text, Unit
+from ascendc_front_end.unit import Text, Unit, defining
 
 _MOST_FAULTS = 3
 _WITHOUT_SPACES = "#undef ASC_SPACE\n#define ASC_SPACE(number)\n"
@@ -68,13 +68,8 @@ def read(request: Read) -> Reading:
 
 
 def _host_pass(request: Read, texts: list[Text]) -> Declarations:
-    opening = _defining(dict.fromkeys(request.device_macros)) + _WITHOUT_SPACES + request.prologue
+    opening = defining(dict.fromkeys(request.device_macros)) + _WITHOUT_SPACES + request.prologue
     return Declarations(Unit(request, texts, opening, []))
-
-
-def _defining(macros: dict[str, int | None]) -> str:
-    lines = (f"#undef {name}\n" + f"#define {name} {value}\n" * (value is not None) for name, value in macros.items())
-    return "".join(lines)
 
 
 def _device_pass(
@@ -94,7 +89,7 @@ def _device_pass(
 
     def parsed(instances: list[_Instance]) -> Declarations:
         lines = [each.line(number) for number, each in enumerate(instances)]
-        return Declarations(Unit(request, texts, _defining(request.device_macros) + request.prologue, lines))
+        return Declarations(Unit(request, texts, defining(request.device_macros) + request.prologue, lines))
 
     device = parsed(guessed := instances_among(host.found.kernels if host else []))
     instances = instances_among(device.found.kernels)

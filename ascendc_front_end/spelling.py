@@ -59,6 +59,10 @@ def template_arguments(instance: Cursor) -> str:
 def signature(function: Cursor) -> str:
     """Without what only the simulator needs."""
     text = _HIDDEN_PARAMETER.sub("", declaration_text(function).removesuffix(" {}"))
-    text = _UNUSED_TEMPLATE.sub("", _TEMPLATE_GUARD.sub("", " ".join(text.split())))
+    return as_in_cann(_UNUSED_TEMPLATE.sub("", _TEMPLATE_GUARD.sub("", " ".join(text.split()))))
+
+
+def as_in_cann(text: str) -> str:
+    """Without the simulator's wrappers of types, and without its namespaces."""
     text = _WRAPPERS.sub(lambda found: "<mask> " if found[1] else "int64_t " if found[2] else "const char* ", text)
     return for_people(_NOISE.sub("", text))

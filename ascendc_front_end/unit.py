@@ -29,6 +29,12 @@ def _precompiled(flags: tuple[str, ...]) -> TranslationUnit:
     return Index.create().parse(_MAIN, ["-x", "c++", *flags], [(_MAIN, b"")])
 
 
+@lru_cache(maxsize=2)
+def empty_unit(flags: tuple[str, ...]) -> TranslationUnit:
+    """Completion parses afresh, and takes only the flags from its unit."""
+    return _index().parse(_MAIN, ["-x", "c++", *flags], [(_MAIN, b"")], _KEEP_GOING)
+
+
 def precompile(request: Precompile) -> list[str]:
     """The errors, if any. The headers' bodies are left out: they are the other compiler's to judge."""
     options = TranslationUnit.PARSE_INCOMPLETE | TranslationUnit.PARSE_SKIP_FUNCTION_BODIES | _FOR_SERIALIZATION
@@ -75,21 +81,46 @@ class Text:
             offset += end - first - len(text)
         return offset, line, offset - start + 1
 
+    def locate(self, offset: int) -> tuple[int, int]:
+        """The line and the byte column at which clang sees this character. Edits that start there come after it."""
+        pieces, done = [], 0
+        for start, end, text in self._edits:
+            if start < offset:
+                pieces += [self.own[done:start], text]
+                done = end
+        before = _to_bytes("".join([*pieces, self.own[done:offset]]))
+        return before.count(b"\n") + 1, len(before) - before.rfind(b"\n")
+
+
+def path_of(file: File) -> str:
+    return f"{_FOLDER}/{file.name}"
+
+
+def defining(macros: dict[str, int | None]) -> str:
+    lines = (f"#undef {name}\n" + f"#define {name} {value}\n" * (value is not None) for name, value in macros.items())
+    return "".join(lines)
+
+
+def _head(request: Read, opening: str) -> str:
+    return f'{opening}\n#include "{request.files[0].name}"\n'
+
+
+def unsaved_files(request: Read, texts: list[Text], opening: str, closing: list[str]) -> list[tuple[str, bytes]]:
+    main = (_MAIN, _to_bytes(_head(request, opening) + "\n".join(closing)))
+    return [main, *((path_of(file), text.edited) for file, text in zip(request.files, texts, strict=True))]
+
 
 class Unit:
     def __init__(self, request: Read, texts: list[Text], opening: str, closing: list[str]) -> None:
         """`closing` is lines that follow the learner's source."""
         self.request, self.texts = request, texts
-        head = f'{opening}\n#include "{request.files[0].name}"\n'
-        self._first_closing_line = head.count("\n") + 1
-        paths = [f"{_FOLDER}/{file.name}" for file in request.files]
-        unsaved = [(_MAIN, _to_bytes(head + "\n".join(closing)))]
-        unsaved += [(path, text.edited) for path, text in zip(paths, texts, strict=True)]
+        self._first_closing_line = _head(request, opening).count("\n") + 1
+        unsaved = unsaved_files(request, texts, opening, closing)
         # The record of the preprocessor's work is what knows the skipped branches.
         has_branches = any(b"#" in text.edited and b"endif" in text.edited for text in texts)
         options = _KEEP_GOING | (TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD if has_branches else 0)
         self.parsed = _index().parse(_MAIN, ["-x", "c++", *request.flags], unsaved, options)
-        self._indices = {path: index for index, path in enumerate(paths)}
+        self._indices = {path_of(file): index for index, file in enumerate(request.files)}
         self._paths: dict[int, str] = {0: ""}
 
     def everything(self) -> Iterator[Cursor]:

@@ -12,7 +12,7 @@ from typing import TypeVar
 import msgspec
 
 import ascendc_front_end
-from ascendc_front_end.model import Outline, Precompile, Read, Reading, Request
+from ascendc_front_end.model import Complete, Explain, Meaning, Name, Outline, Precompile, Read, Reading, Request
 from hub_kernel_ext.base.cache import digest_of_code, last_repair
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
@@ -27,6 +27,7 @@ _PACKAGE = Path(ascendc_front_end.__file__).parent
 # libclang keeps a little of every parse.
 _MOST_REQUESTS = 300
 _PATIENCE_FOR_PRECOMPILING = 5
+_EDITING_SECONDS = 10
 
 _Answer = TypeVar("_Answer")
 
@@ -85,26 +86,52 @@ def _holds_packages(folder: str) -> bool:
     return os.path.isabs(folder) and any(os.path.isdir(Path(folder, name)) for name in ("clang", "msgspec"))
 
 
-_lock = threading.Lock()
-_idle: list[_Server] = []
+class _Warm:
+    """Keeps a process between requests, and asks it one thing at a time."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[_Server] = []
+
+    def ask(self, request: Request, answer: type[_Answer], seconds: float) -> _Answer:
+        with self._lock:
+            if self._idle and not self._idle[0].is_usable:
+                self.stop()
+            server = self._idle.pop() if self._idle else _Server()
+            try:
+                line = server.ask(request, seconds)
+            except BaseException:
+                server.stop()
+                raise
+            self._idle.append(server)
+        return msgspec.json.decode(line, type=answer)
+
+    def stop(self) -> None:
+        while self._idle:
+            self._idle.pop().stop()
 
 
-def _ask(request: Request, answer: type[_Answer], seconds: float) -> _Answer:
-    with _lock:
-        if _idle and not _idle[0].is_usable:
-            _stop()
-        server = _idle.pop() if _idle else _Server()
-        try:
-            line = server.ask(request, seconds)
-        except BaseException:
-            server.stop()
-            raise
-        _idle.append(server)
-    return msgspec.json.decode(line, type=answer)
+# Apart, so that nothing which the editor asks can delay a build or bring it down.
+_for_builds, _for_editor = _Warm(), _Warm()
+atexit.register(_for_builds.stop)
+atexit.register(_for_editor.stop)
 
 
 def read(request: Read) -> Reading:
-    return _ask(request, Reading, limits().build_seconds)
+    return _for_builds.ask(request, Reading, limits().build_seconds)
+
+
+def complete(request: Complete) -> list[Name]:
+    return _for_editor.ask(request, list[Name], min(_EDITING_SECONDS, limits().build_seconds))
+
+
+def explain(request: Explain) -> list[Meaning | None]:
+    return _for_editor.ask(request, list[Meaning | None], min(_EDITING_SECONDS, limits().build_seconds))
+
+
+def stop_editing() -> None:
+    """Frees the memory of the editor's process. The next request starts another."""
+    _for_editor.stop()
 
 
 def precompile(request: Precompile) -> list[str]:
@@ -118,15 +145,9 @@ def outline(request: Outline) -> list[str]:
 
 
 def _ask_about_headers(request: Request) -> list[str]:
+    """In a process of its own, which would hold the memory of all those headers for ever."""
+    process = _Warm()
     try:
-        return _ask(request, list[str], _PATIENCE_FOR_PRECOMPILING * limits().build_seconds)
+        return process.ask(request, list[str], _PATIENCE_FOR_PRECOMPILING * limits().build_seconds)
     finally:
-        # It would hold the memory of all those headers for ever.
-        with _lock:
-            _stop()
-
-
-@atexit.register
-def _stop() -> None:
-    while _idle:
-        _idle.pop().stop()
+        process.stop()

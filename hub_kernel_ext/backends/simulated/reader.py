@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -34,6 +35,7 @@ _SEARCH_LIST = re.compile(r"<\.\.\.> search starts here:\n(.*)End of search list
 class Reader:
     tools: Toolkit
     macros: Mapping[str, int]  # those of the device's pass
+    is_quiet: bool = False  # it shows no progress, since no cell is running
 
     @property
     def fingerprint(self) -> str:
@@ -41,7 +43,7 @@ class Reader:
 
     def read(self, question: Question) -> Reading:
         def fill(folder: Path) -> None:
-            (folder / "reading.json").write_bytes(msgspec.json.encode(front_end.read(self._request(question))))
+            (folder / "reading.json").write_bytes(msgspec.json.encode(front_end.read(self.request(question))))
 
         sources, flags = question.sources, list(_source_flags(question.flags))
         key = digest(self.fingerprint, cache_folder(), sources.identity, flags, question[2:])
@@ -50,8 +52,9 @@ class Reader:
     def prepare(self, headers: Sequence[str]) -> None:
         self._precompiled(headers, [])
 
-    def _request(self, question: Question) -> Read:
-        sources, headers, library_flags = question.sources, [preludes.header_for(question.sources)], []
+    def request(self, question: Question, prelude: str | None = None) -> Read:
+        """Precompiles the headers that it starts from: by default, those that the source includes."""
+        sources, headers, library_flags = question.sources, [prelude or preludes.header_for(question.sources)], []
         flags = [*_source_flags(question.flags), *(f"-I{Path(each).absolute()}" for each in sources.searched_folders)]
         if "torch/library.h" in question.flags:
             headers, library_flags = [*preludes.torch_headers(sources), *headers], list(installed_torch().compile_flags)
@@ -82,7 +85,8 @@ class Reader:
             flags = clang_flags(tools, library_flags)
             (folder / "input.h").write_text(text)
             (folder / "flags.json").write_bytes(msgspec.json.encode(flags))
-            with working(tr("Precompiling {header}", header=Path(headers[0]).name)):
+            label = tr("Precompiling {header}", header=Path(headers[0]).name)
+            with nullcontext() if self.is_quiet else working(label):
                 errors = front_end.precompile(Precompile(str(folder / "input.h"), flags, str(folder / "input.pch")))
             if errors:
                 raise UsageError(

@@ -24,11 +24,12 @@ from hub_kernel_ext.cells.fallback import built_somewhere
 from hub_kernel_ext.cells.names import CellNames, refuse_runs_of_other_cells
 from hub_kernel_ext.cells.rehearsals import build_to_rehearse, run_program
 from hub_kernel_ext.notebook.cell_position import Positions, advise_on_lines_above_magic
+from hub_kernel_ext.notebook.editor_requests import take_editor_requests
 from hub_kernel_ext.runs.expecting import expecting_by_option
 from hub_kernel_ext.runs.finishing import finish, observing_runs
 from hub_kernel_ext.runtime.program import Program
 from hub_kernel_ext.toolchain.build import Options
-from hub_kernel_ext.toolchain.sources import SourceFile
+from hub_kernel_ext.toolchain.sources import SourceFile, note_written_by_cell
 
 _Magic = TypeVar("_Magic", bound=Callable[..., Any])
 
@@ -78,8 +79,10 @@ def _build_arguments(magic: _Magic) -> _Magic:
     return magic
 
 
-def _write_cell(path: Path, cell: str) -> None:
-    kept = write_own_file(path, SourceFile.of_cell(cell).text[1:].encode(errors="replace"))
+def _write_cell(path: Path, cell: str, cell_id: str | None) -> None:
+    text = SourceFile.of_cell(cell).text[1:]
+    kept = write_own_file(path, text.encode(errors="replace"))
+    note_written_by_cell(path, text, cell_id)
     backup = tr("What it held did not come from a cell, and is kept in {kept}.", kept=kept) if kept else ""
     print(sentences(tr("Wrote {path}.", path=path), backup))
 
@@ -91,6 +94,7 @@ class AscendcMagics(Magics):
         self._names, self._positions = CellNames(self._namespace), Positions()
         shell.events.register("pre_run_cell", self._positions.note)
         shell.input_transformers_cleanup.append(advise_on_lines_above_magic)
+        take_editor_requests(shell, {magic.__name__: magic.parser for magic in (self.ascendc, self.ascendc_file)})
 
     @property
     def _namespace(self) -> dict[str, Any]:
@@ -117,7 +121,7 @@ class AscendcMagics(Magics):
     def ascendc(self, line: str, cell: str) -> Any:
         self._release_dropped_results()
         position = self._positions.take()
-        main = SourceFile.of_cell(cell, magic_line=position.magic_line)
+        main = SourceFile.of_cell(cell, magic_line=position.magic_line, cell_id=position.cell_id)
         try:
             given = parse_line(self.ascendc, line)
             guard = expecting_by_option(given.expect)
@@ -216,7 +220,7 @@ class AscendcMagics(Magics):
     @documented(tr("Write the cell to a header, or to a file of an operator project."))
     def ascendc_file(self, line: str, cell: str) -> Any:
         given = parse_line(self.ascendc_file, line)
-        _write_cell(Path(given.path), cell)
+        _write_cell(Path(given.path), cell, self._positions.take().cell_id)
         if not (given.run or given.expect):
             return None
         from hub_kernel_ext.operators.project import project_of

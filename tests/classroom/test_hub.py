@@ -45,13 +45,15 @@ def test_two_learners_each_run_a_kernel_and_neither_reaches_the_other(tmp_path):
             assert learner.run("%load_ext hub_kernel_ext\nimport os") == ""
             assert learner.run("print(os.environ['ASCEND_RT_VISIBLE_DEVICES'])") == f"{device}\n"
             assert (tmp_path / learner.name / "ascendc/01_start_here.ipynb").exists()
+            course = learner.session.get(f"{learner.server}/ascendc-hub/course", headers={"Sec-Fetch-Mode": "navigate"})
+            assert course.json()["lessons"][1]["notebook"] == "01_start_here.ipynb"
             assert not list((tmp_path / learner.name).rglob("libascendc_sim.so"))
 
         for visitor, owner in (learners, learners[::-1]):
             assert visitor.session.get(
                 f"{visitor.server}/files/00_course.ipynb", headers={"Sec-Fetch-Mode": "navigate"}
             ).ok
-            for path in ("lab", "files/00_course.ipynb", "api/kernels"):
+            for path in ("lab", "files/00_course.ipynb", "api/kernels", "ascendc-hub/course"):
                 response = visitor.session.get(f"{owner.server}/{path}", headers={"Sec-Fetch-Mode": "navigate"})
                 assert response.status_code in (403, 404)
         assert "/hub/login" in Learner(hub, "stranger").session.get(f"{learners[0].server}/lab").url

@@ -2,6 +2,12 @@
 
 import nbformat
 
+CURSOR = """() => {
+    const content = jupyterapp.shell.currentWidget.content, editor = content.activeCell?.editor ?? content.editor;
+    const line = editor?.hasFocus() ? editor.getLine(editor.getCursorPosition().line) : null;
+    return [content.activeCellIndex ?? null, line];
+}"""
+
 
 class Lab:
     def __init__(self, page, url, token, folder):
@@ -67,6 +73,19 @@ class Lab:
         prompt.click()
         self.page.keyboard.press("Shift+Enter")
         self.wait_until_idle()
+
+    def select(self, index):
+        self.page.evaluate("index => { jupyterapp.shell.currentWidget.content.activeCellIndex = index }", index)
+
+    def run_at(self, *indices):
+        for index in indices:
+            self.select(index)
+            self.command("notebook:run-cell")
+
+    def wait_for_cursor(self, index, text):
+        """Until the keyboard would type in a line with this text, in this cell or, for None, in a file."""
+        matches = f"([index, text]) => (found => found[0] == index && found[1]?.includes(text))(({CURSOR})())"
+        self.page.wait_for_function(matches, arg=[index, text])
 
     def reopen(self, name):
         """Saves, ends the kernel and loads the page again."""

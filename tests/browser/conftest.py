@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import pytest
 from helpers import ROOT
@@ -15,18 +16,14 @@ from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_SECONDS = 240  # the first cell may have to build the simulator
 QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},
-}
+SETTINGS = {"apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
 
 
-@pytest.fixture(scope="session")
-def server(tmp_path_factory):
+@contextmanager
+def serving(home, program, windowing):
     """The address, the token and the folder of a JupyterLab that shares no settings with the user's own."""
-    home = tmp_path_factory.mktemp("lab")
     (folder := home / "course").mkdir()
-    for plugin, settings in SETTINGS.items():
+    for plugin, settings in (SETTINGS | {"notebook-extension/tracker": {"windowingMode": windowing}}).items():
         path = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(settings))
@@ -39,7 +36,7 @@ def server(tmp_path_factory):
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
     options += ["--LabApp.extension_manager=readonly", "--ServerApp.jpserver_extensions=jupyter_lsp=False"]
     with open(home / "log", "w") as log:
-        command = [sys.executable, "-m", "jupyterlab", *options]
+        command = [sys.executable, "-m", *program, *options]
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -55,6 +52,20 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("lab"), ["jupyterlab"], "none") as found:
+        yield found
+
+
+@pytest.fixture(scope="session")
+def course_server(tmp_path_factory):
+    """The course's own command, under a hub's kind of address. It draws only the cells that are in sight."""
+    program = ["hub_kernel_ext.cli", "lab", "--dir", ".", "--ServerApp.base_url=/user/ada/"]
+    with serving(tmp_path_factory.mktemp("course"), program, "full") as found:
+        yield found
+
+
+@pytest.fixture(scope="session")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
@@ -65,9 +76,25 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
 
 
-@pytest.fixture
-def lab(browser, server):
+@contextmanager
+def visiting(browser, server):
     context = browser.new_context(viewport={"width": 1200, "height": 1000})
     context.set_default_timeout(1000 * PATIENCE_SECONDS)
-    yield Lab(context.new_page(), *server)
+    lab = Lab(context.new_page(), *server)
+    yield lab
+    # Kernels would otherwise pile up.
+    if lab.page.url != "about:blank":
+        lab.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
     context.close()
+
+
+@pytest.fixture
+def lab(browser, server):
+    with visiting(browser, server) as lab:
+        yield lab
+
+
+@pytest.fixture
+def course(browser, course_server):
+    with visiting(browser, course_server) as lab:
+        yield lab

@@ -27,6 +27,7 @@ NOT_OUR_PROSE = {
 # Statements with patterns, code, stored formats, or words for programmers.
 NOT_FOR_LEARNERS = re.compile(
     r"re\.compile|_KILLED =|_TRIAL =|constexpr|flex_flow|_HEADING =|_NOT_GRADED =|_ADD_CASE =|_INSTANCES ="
+    r"|_USING_API ="
     r"|AttributeError\(f.module|self\.log|Float\("
 )
 
@@ -72,5 +73,5 @@ def test_each_message_is_given_the_values_that_it_names():
 
 
 def test_the_browser_is_sent_each_text_that_it_shows():
-    scripts = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "labextension/src").glob("*.js"))
-    assert sorted(re.findall(r'\btr\("(.*?)"\)', scripts)) == sorted(page_words.TEXTS)
+    scripts = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "labextension/src").rglob("*.ts"))
+    assert sorted(set(re.findall(r'\btr\(\s*"(.*?)"', scripts))) == sorted(page_words.TEXTS)

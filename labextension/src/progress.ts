@@ -1,6 +1,12 @@
 // Brings the output of `%ascendc_progress` up to date whenever it comes into sight. No cell is run for that.
-import { kernelOf, mark, onKernelChanged, onOutputsChanged, outputsOf } from "./outputs.js";
-import { tr } from "./words.js";
+import type { JupyterFrontEndPlugin } from "@jupyterlab/application";
+import type { Cell } from "@jupyterlab/cells";
+import { INotebookTracker, NotebookActions, type NotebookPanel } from "@jupyterlab/notebook";
+import { KernelMessage } from "@jupyterlab/services";
+import { MessageLoop } from "@lumino/messaging";
+import type { Bundle } from "./outputs";
+import { forEachNotebook, kernelOf, mark, onKernelChanged, onOutputsChanged, outputsOf, textOf } from "./outputs";
+import { tr } from "./words";
 
 const SAVED = tr("Saved earlier: this may not be your progress now.");
 const PATIENCE_MILLISECONDS = 400;
@@ -17,19 +23,18 @@ finally:
     sys.path = path
 """, {})`;
 
-const textOf = ({ data }, type = "text/plain") => [data[type] ?? ""].flat().join("");
 // What the first release saved has no such class, and is always in English.
-const isProgress = (output) =>
+const isProgress = (output: Parameters<typeof textOf>[0]) =>
   textOf(output, "text/html").includes("class='as-of'") || /^\d+ of \d+ exercises passed\.$/m.test(textOf(output));
-const asksForProgress = (cell) => /^%ascendc_progress\s*(#.*)?$/m.test(cell.model.sharedModel.getSource());
+const asksForProgress = (cell: Cell) => /^%ascendc_progress\s*(#.*)?$/m.test(cell.model.sharedModel.getSource());
 
 class Progress {
-  #panel;
-  #current = null; // the text that the kernel gave since the page last came into sight
+  #panel: NotebookPanel;
+  #current: string | null = null; // the text that the kernel gave since the page last came into sight
   #requests = 0;
   #seen = new WeakSet();
 
-  constructor(panel) {
+  constructor(panel: NotebookPanel) {
     this.#panel = panel;
     onOutputsChanged(panel, () => {
       const unseen = this.#outputs().filter(({ model }) => !this.#seen.has(model));
@@ -51,10 +56,10 @@ class Progress {
     if (!kernel || !wanted) return this.#doubt();
     // Not at once: the note would move a link from under the click that brought the window to the front.
     const timer = setTimeout(() => this.#doubt(), PATIENCE_MILLISECONDS);
-    let fresh;
+    let fresh: Bundle | undefined;
     const future = kernel.requestExecute({ code: SHOW_PROGRESS, silent: true, stop_on_error: false });
-    future.onIOPub = ({ header, content }) => {
-      if (header.msg_type === "display_data" && isProgress(content)) fresh = content;
+    future.onIOPub = (message) => {
+      if (KernelMessage.isDisplayDataMsg(message) && isProgress(message.content)) fresh = message.content;
     };
     await future.done.catch(() => null);
     clearTimeout(timer);
@@ -67,14 +72,14 @@ class Progress {
     if (!this.#panel.isDisposed) this.#paint();
   }
 
-  #show(fresh) {
+  #show(fresh: Bundle) {
     this.#current = textOf(fresh);
     // Looking at the page is no edit, so closing it must not ask to save.
-    const { dirty } = this.#panel.model;
+    const { dirty } = this.#panel.context.model;
     for (const { cell, model, replace } of this.#outputs()) {
       if (asksForProgress(cell) && textOf(model) !== this.#current) replace(fresh);
     }
-    this.#panel.model.dirty = dirty;
+    this.#panel.context.model.dirty = dirty;
     this.#paint();
   }
 
@@ -85,31 +90,26 @@ class Progress {
   }
 }
 
-export async function plugin(load) {
-  const { INotebookTracker, NotebookActions } = await load("@jupyterlab/notebook");
-  const { MessageLoop } = await load("@lumino/messaging");
-  return {
-    id: "ascendc-hub:progress",
-    description: "Keeps the course's front page up to date.",
-    autoStart: true,
-    requires: [INotebookTracker],
-    activate(app, notebooks) {
-      const pages = new WeakMap();
-      const watch = (panel) => {
-        pages.set(panel, new Progress(panel));
-        MessageLoop.installMessageHook(panel, (_, { type }) => {
-          if (type === "after-show" || type === "after-attach") queueMicrotask(() => pages.get(panel).refresh());
-          return true;
-        });
-      };
-      notebooks.forEach(watch);
-      notebooks.widgetAdded.connect((_, panel) => watch(panel));
-      // An exercise may have been passed in a notebook beside the page, in a terminal, or in another window.
-      const refreshAll = () => notebooks.forEach((panel) => pages.get(panel)?.refresh());
-      NotebookActions.executed.connect(refreshAll);
-      notebooks.currentChanged.connect(refreshAll);
-      window.addEventListener("focus", refreshAll);
-      document.addEventListener("visibilitychange", () => document.hidden || refreshAll());
-    },
-  };
-}
+export const progress: JupyterFrontEndPlugin<void> = {
+  id: "ascendc-hub:progress",
+  description: "Keeps the course's front page up to date.",
+  autoStart: true,
+  requires: [INotebookTracker],
+  activate(_, notebooks: INotebookTracker) {
+    const pages = new WeakMap<NotebookPanel, Progress>();
+    forEachNotebook(notebooks, (panel) => {
+      const page = new Progress(panel);
+      pages.set(panel, page);
+      MessageLoop.installMessageHook(panel, (_, { type }) => {
+        if (type === "after-show" || type === "after-attach") queueMicrotask(() => page.refresh());
+        return true;
+      });
+    });
+    // An exercise may have been passed in a notebook beside the page, in a terminal, or in another window.
+    const refreshAll = () => notebooks.forEach((panel) => pages.get(panel)?.refresh());
+    NotebookActions.executed.connect(refreshAll);
+    notebooks.currentChanged.connect(refreshAll);
+    window.addEventListener("focus", refreshAll);
+    document.addEventListener("visibilitychange", () => document.hidden || refreshAll());
+  },
+};

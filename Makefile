@@ -25,7 +25,7 @@ ifneq ($(filter-out $(shell cat .venv/installed 2>/dev/null),$(TORCH)),)
 .PHONY: .venv/installed
 endif
 
-.venv/installed: pyproject.toml hub_kernel_ext/views/templates/views.css $(shell find labextension -type f)
+.venv/installed: pyproject.toml hub_kernel_ext/views/templates/views.css $(shell find labextension/built -type f)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet $(TORCH) --editable '.[dev]'

@@ -1,7 +1,7 @@
 """Controls over a picture.
 
 The picture is an ordinary output that the controls replace, so it is still there when the notebook is reopened.
-JupyterLab forgets on a reload which output that is; `labextension/src/live.js` finds it again by its metadata.
+JupyterLab forgets on a reload which output that is; `labextension/src/live.ts` finds it again by its metadata.
 """
 
 from __future__ import annotations

@@ -54,7 +54,7 @@ def ratios() -> Iterator[Ratio]:
             assert reply["content"]["status"] == "ok"
 
         def run_after_tab() -> None:
-            client.complete(*typing(""))
+            client.complete(*typing("DataC"))
             run()
 
         run()

@@ -34,10 +34,12 @@ class Answers:
     _background: Background = field(default_factory=Background)
 
     async def complete(self, code: str, offset: int) -> Reply:
-        cell = Cell.of(code, self.parsers)
-        if cell is None or offset <= cell.name_end:
-            # Only the magic's name, since IPython would take the rest for Python.
-            return await self.complete_python(code[:offset], offset)
+        if (cell := Cell.of(code, self.parsers)) is None:
+            return await self.complete_python(code, offset)
+        if offset <= cell.name_end:
+            typed = code[:offset].lstrip("\ufeff").lstrip()
+            found_magics = [Offer(f"%%{name}", "magic") for name in self.parsers if f"%%{name}".startswith(typed)]
+            return _completions(found_magics if typed else [], offset - len(typed), offset)
         if offset <= cell.line_end:
             return await self._complete_line(cell, offset)
         cursor = Cursor(cell.source, offset)

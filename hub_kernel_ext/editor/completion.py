@@ -34,7 +34,8 @@ def offers(around: Surroundings) -> list[Offer]:
     for source in around.readings(plain_first=bool(qualifier), using_api=not qualifier):
         if names := front_end.complete(Complete(source, cursor.word_start, cursor.prefix)):
             return [_offer(name, needs_namespace) for name in names]
-    return []
+    # It has nothing to say in some macros' arguments, and in a branch that the preprocessor skips.
+    return [] if qualifier or not cursor.prefix else quick_offers(cursor)
 
 
 def _offer(name: Name, needs_namespace: bool) -> Offer:

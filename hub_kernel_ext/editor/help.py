@@ -86,7 +86,7 @@ def _page(meaning: Meaning, soc: str | None) -> Page | None:
 
 
 def _declarations(meaning: Meaning) -> list[Paragraph]:
-    texts = [form.text for form in meaning.forms[:_MOST_FORMS]]
+    texts = [form.text for form in meaning.forms[:_MOST_FORMS] if form.text != meaning.name]
     return [Paragraph.of_code("\n".join(texts))] if texts else []
 
 

@@ -108,4 +108,5 @@ def _stand_in(parameter: list[Token]) -> str:
     if texts[0] in _TYPE_PARAMETER:
         # An empty struct keeps the parameter's name in signatures.
         return f"using {joined(parameter[1:])};" if "=" in texts else f"struct {declared[-1].text} {{}};"
-    return f"static constexpr {joined(parameter)}{'' if '=' in texts else '{}'};"
+    constant = f"static constexpr {joined(parameter)}"
+    return constant + (";" if "=" in texts else "{};")

@@ -35,6 +35,7 @@ OFFERED = {
     "macro": (in_kernel("GM_‸"), "GM_ADDR"),
     "own macro": (in_kernel("TI‸", above="#define TILES 4"), "TILES"),
     "in a directive": (in_kernel("", above="#define TILES 4\n#if TI‸\n#endif"), "TILES"),
+    "skipped branch": (in_kernel("#ifdef OTHER\nDataC‸\n#endif"), "DataCopy"),
     "keyword": (in_kernel("conste‸"), "constexpr"),
     "statement": (in_kernel("wh‸"), "while"),
     "standard type": (in_kernel("uint3‸"), "uint32_t"),
@@ -55,7 +56,11 @@ OFFERED = {
     "qualified": ("%%ascendc\nvoid f() { AscendC::TPipe pipe; pipe.‸ }", "InitBuffer"),
     "in the namespace": ("%%ascendc\nnamespace AscendC {\nclass K { int tile_; void f() { ti‸ } };\n}", "tile_"),
     "file": ("%%ascendc_file a.h\nusing namespace AscendC;\nvoid f(LocalTensor<half> x) { x.‸ }", "GetValue"),
-    "exercise": ('%%ascendc --exercise no/such\n#include "mine.h"\nGM_‸', "GM_ADDR"),
+    "exercise": (
+        '%%ascendc --exercise clamp_operator/lost_tail\n#include "clamp_tiling.h"\nvoid f(ClampT‸',
+        "ClampTilingData",
+    ),
+    "no such exercise": ('%%ascendc --exercise no/such\n#include "mine.h"\nGM_‸', "GM_ADDR"),
     "program": ('%%ascendc\n#include "acl/acl.h"\nint main() { aclrtMa‸ }', "aclrtMalloc"),
     "standard library": (f"%%ascendc\n{HEAD}#include <vector>\nint main() {{ std::vector<int> v; v.‸ }}", "push_back"),
     "operator's host": (
@@ -170,7 +175,8 @@ def test_the_magics_line(editor, line, completed):
     assert [(line[: reply["cursor_start"]] + each).partition(" ")[2] for each in reply["matches"]] == completed
 
 
-def test_python_cells_and_the_magics_name_are_ipythons(editor):
+def test_python_names_are_offered_only_in_python_cells(editor):
     assert editor.matches("DataF‸") == ["DataFrame_of_python"]
     assert editor.matches("# %%ascendc\nDataF‸") == ["DataFrame_of_python"]
-    assert "%%ascendc_file" in editor.matches("%%ascendc‸\nint x;")
+    assert editor.matches("%%ascendc‸\nint x;") == ["%%ascendc", "%%ascendc_file"]
+    assert editor.matches("‸\n%%ascendc\nint x;") == []

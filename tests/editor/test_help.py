@@ -73,7 +73,9 @@ def test_a_learners_function_is_not_taken_for_the_apis(editor):
     assert said == "Argument 1 of Add: int mine\n\nvoid Add(int mine)"
 
 
-@pytest.mark.parametrize("body", ["‸", "// Abs‸", 'printf("Abs‸', "unknown‸", "ascendc_sim::Si‸te s;", "if (‸"])
+@pytest.mark.parametrize(
+    "body", ["‸", "// Abs‸", 'printf("Abs‸', "unknown‸", "uint3‸2_t n;", "ascendc_sim::Si‸te s;", "if (‸"]
+)
 def test_it_says_nothing(editor, body):
     assert editor.help(in_kernel(body)) == ""
 

@@ -114,7 +114,16 @@ def test_it_hides(editor, cell, names):
 
 @pytest.mark.parametrize(
     "body",
-    ["// Data‸", "/* a\n Data‸ */", 'printf("Data‸");', 'printf("a.‸', "1.‸", "ascendc_sim::‸", "ASC_A‸", "nothing.‸"],
+    [
+        "// Data‸",
+        "/* a\n Data‸ */",
+        'printf("Data‸");',
+        'printf("a.‸',
+        "1.‸",
+        "ascendc_sim::‸",
+        "ASC_SIT‸",
+        "nothing.‸",
+    ],
 )
 def test_it_offers_nothing(editor, body):
     assert editor.matches(in_kernel(body)) == []

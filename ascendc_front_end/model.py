@@ -168,7 +168,7 @@ class Message(Struct):
     candidates: list[str]
     is_about_spaces: bool
     instance: str = ""  # the one that was asked for and does not exist
-    homes: list[str] = []  # the API's qualified names for a name that was not found
+    homes: list[str] = []  # the API's qualified names for a name that was not found, or a call that fits no overload
 
 
 class Fault(Struct, frozen=True):

@@ -46,6 +46,7 @@ class Launch(Struct):
     trace: Trace | None = None
     threads: int = 1  # of the host, that simulated it
     profile: Profile | None = None
+    read: list[int] = []  # the device addresses of the allocations that it read
 
     def __repr__(self) -> str:
         shown = (f"{name}={getattr(self, name)!r}" for name in ("kernel", "blocks", "estimated_us", "written"))

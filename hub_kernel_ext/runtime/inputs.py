@@ -11,6 +11,7 @@ import numpy as np
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.runtime.arguments import Arguments, Region
 from hub_kernel_ext.runtime.arrays import Array
 from hub_kernel_ext.runtime.report import Stripes
@@ -34,8 +35,11 @@ class Kept:
     size: int
     _inputs: Inputs | None
     _on_device: list[tuple[int, Array]] = field(default_factory=list)  # addresses, and the copies that wait for them
+    _unset: list[Array] = field(default_factory=list)  # copies whose contents cannot matter
 
     def inputs(self) -> Inputs | None:
+        while self._unset:
+            self._unset.pop().fill(0)
         if self._on_device:
             clear_leftovers()
         return None if self._on_device else self._inputs
@@ -65,7 +69,7 @@ class Kept:
         return self.size + sum(each.nbytes for each in self._inputs.expected.values()) if self._inputs else 0
 
     def _forget(self) -> None:
-        self._inputs, self._on_device = None, []
+        self._inputs, self._on_device, self._unset = None, [], []
 
 
 # IPython holds on to every run that a cell showed, so only the latest keep their arrays.
@@ -91,24 +95,24 @@ class Keeper:
         self._uncopied: list[tuple[Region, Array]] = []
         if size > limits().kept_bytes:
             return
-        self._uncopied = [(region, np.zeros(region.size, np.uint8)) for region in regions]
+        self._uncopied = [(region, np.empty(region.size, np.uint8)) for region in regions]
         self.kept._inputs = Inputs(_over(arguments, self._uncopied))
         _latest.append(weakref.ref(self.kept))
         _make_room()
         if size <= _MOST_COPIED_AT_ONCE or not may_wait:
             self.copy_the_rest()
 
-    def before_download(self, written: Mapping[int, Stripes]) -> None:
-        untouched = []
+    def before_download(self, written: Mapping[int, Stripes], run: RunRecord) -> None:
+        read, untouched = {address for launch in run.launches for address in launch.read}, []
         for region, memory in self._uncopied:
             stripes = written.get(region.address)
-            lengths = stripes.length if stripes and stripes.count == [1] else []
-            is_sent = not all(each.is_withheld or each.is_blank for each in region.operands)
-            if is_sent and not (stripes and stripes.count) and not any(each.is_output for each in region.operands):
-                untouched.append((region, memory))
-            # What was never sent, and is wholly overwritten, cannot matter to a repeat.
-            elif is_sent or sum(lengths) < region.size:
+            is_whole = stripes and stripes.count == [1] and stripes.length[0] >= region.size
+            if is_whole and region.address not in read and not (run.copied_bytes or run.has_errors):
+                self.kept._unset.append(memory)
+            elif (stripes and stripes.count) or any(each.is_output or each.is_withheld for each in region.operands):
                 _fill(region, memory)
+            else:
+                untouched.append((region, memory))
         self._uncopied = untouched
 
     def leave_with(self, worker: Worker) -> list[int]:

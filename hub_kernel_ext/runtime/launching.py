@@ -51,7 +51,7 @@ def run_on_device(
             trip.make(call, settings or {})
         written = read_report(worker.child, job, run)
         is_exact = run.abilities.tracks_writes
-        keeper.before_download(written)
+        keeper.before_download(written, run)
         run.findings += download(worker, arguments, regions, passed, written if is_exact else None)
         worker.request("end", keeper.leave_with(worker))
     keeper.finish(worker)

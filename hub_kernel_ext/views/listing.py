@@ -94,7 +94,7 @@ def _of_file(file: str, source: list[str], lines: list[Line], cells: _Cells) -> 
         rows += [ListedLine(None, "⋮")] * (number > before + 1)
         text = shortened(text.rstrip(), 160)
         own = [cells.row(each.place, text, each, not at) for at, each in enumerate(by_number.get(number, ()))]
-        rows += own or [ListedLine(Place(file, number), text)] * bool(text)
+        rows += own or [ListedLine(Place(file, number, "".join(source[number - 1 : number])), text)] * bool(text)
     return rows
 
 

@@ -147,8 +147,8 @@ class Stepper(LiveView):
         lines = [(shortened(f"{each}: {each.text.strip()}", _LONGEST_LINE), each) for each in window.places()]
         with self._adjusting():
             self.controls["step"].max, self._tiles.max = window.steps.total, max(0, window.tiles.size - 1)
-            self._lines.options, self._lines.index = [(tr("a line's next visit"), None), *lines], 0
-            self.controls["buffer"].options = [(tr("this step's"), None), *((name, name) for name in names)]
+            self._lines.options, self._lines.index = [(tr("a line's next visit"), ""), *lines], 0
+            self.controls["buffer"].options = [(tr("this step's"), ""), *((name, name) for name in names)]
             self.controls["buffer"].index = names.index(buffer) + 1 if buffer in names else 0
 
     def _move(self, change: int) -> None:

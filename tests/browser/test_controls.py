@@ -1,6 +1,9 @@
 """A control and its picture never disagree in silence."""
 
+import re
+
 from playwright.sync_api import expect
+from workbench_helpers import SOURCE, line_of
 
 SETUP = """import numpy as np
 from hub_kernel_ext import explore, step
@@ -90,3 +93,24 @@ def test_a_picture_is_not_current_while_its_setting_waits_or_runs(lab):
     (lab.folder / "go on").touch()
     shows(exploring, "Correct")
     expect(picture).to_have_css("filter", "none")
+
+
+def test_the_stepper_jumps_and_the_profile_leads_to_its_lines(lab):
+    setup = "%load_ext hub_kernel_ext\nfrom hub_kernel_ext import step\nfrom workbench_helpers import *"
+    launch = "x = matrix(512, 7168)\nrun = rows[1](x, np.zeros(x.shape, np.float32), *x.shape, 1, 7168, -1)"
+    lab.create("large.ipynb", setup, f"%%ascendc\n{SOURCE}", launch, "step(run)", "run.analysis()")
+    lab.run_at(0, 1, 2, 3, 4)
+    stepper = lab.cell("step(run)")
+    stepper.get_by_label("go to tile").fill("400")
+    stepper.get_by_label("go to tile").press("Enter")
+    expect(stepper).to_contain_text("Step 4802 of 6145: DataCopyPad")
+    lines = stepper.get_by_label("go to", exact=True)
+    for number in (4807, 4819):
+        expect(lines).to_have_value(re.compile("next.visit"))
+        lines.select_option(index=8)
+        expect(stepper).to_contain_text(f"Step {number} of 6145: Muls")
+    stepper.get_by_label("shape").fill("56, 128")
+    stepper.get_by_label("shape").press("Enter")
+    expect(stepper).to_contain_text("is float32[56, 128]")
+    lab.cell("run.analysis()").get_by_role("link", name=str(line_of("widen")), exact=True).click()
+    lab.wait_for_cursor(1, "// widen")

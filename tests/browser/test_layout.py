@@ -10,7 +10,7 @@ LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 GALLERY = [
     """%load_ext hub_kernel_ext
 import numpy as np
-from hub_kernel_ext import CompileError, compare, explore, step
+from hub_kernel_ext import CompileError, check, compare, explore, step, tune
 from helpers import ROOT, build
 from view_helpers import kernels, outcome, run_twice, twice as run""",
     "run(1 << 20, 8, 4096, bad_core=7, bad_tile=3).view()",
@@ -33,6 +33,10 @@ mixed[2](a, a.copy(), np.zeros(256, np.float32), c, np.zeros(16 << 20, np.uint8)
 #include <cstdio>
 int main() { for (int i = 1; i < 40; ++i) printf("%.*e ", i % 7, -1.5e-7 * i); }""",
     "%ascendc_progress",
+    "run(1 << 20, 48, 2048, buffers=1).analysis()",
+    "from workbench_helpers import run_mixed\nrun_mixed()[0].view('analysis')",
+    "tune(run_twice, length=[1 << 16], cores=range(1, 49), tile=[64, 1024, 65536], tries=40)",
+    "check(run_twice, length=range(1, 10_000), cores=[1, 8], tries=40)",
 ]
 
 

@@ -29,11 +29,14 @@ void send_launch(const Launch& launch) {
   if (number <= kMostProfiled) {
     for (LaunchListener* listener : launch.listeners) listener->account(launch, record);
   }
-  record.field("threads", launch.threads).key("written").begin_array();
-  for (const Launch::Operand& operand : launch.operands) {
-    if (operand.written) record.value(reinterpret_cast<uint64_t>(operand.allocation->base));
+  for (const auto& [name, used] : {std::pair{"read", &Launch::Operand::read}, {"written", &Launch::Operand::written}}) {
+    record.key(name).begin_array();
+    for (const Launch::Operand& operand : launch.operands) {
+      if (operand.*used) record.value(reinterpret_cast<uint64_t>(operand.allocation->base));
+    }
+    record.end_array();
   }
-  launch.machine.reporter.send(record.end_array());
+  launch.machine.reporter.send(record.field("threads", launch.threads));
   if (number > kMostTraced) return;
 
   Json trace = begin_record("trace");

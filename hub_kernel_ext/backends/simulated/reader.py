@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from pathlib import Path
 
 import msgspec
@@ -98,7 +98,8 @@ class Reader:
                 )
 
         torch = library_flags and installed_torch().fingerprint
-        folder = store(f"parsed-{digest(tools.simulator.toolchain, tools.include(), _version(), text, torch)}", fill)
+        key = digest(tools.simulator.toolchain, tools.include(), _version(), _home_of_libclang(), text, torch)
+        folder = store(f"parsed-{key}", fill)
         flags = msgspec.json.decode((folder / "flags.json").read_bytes(), type=list[str])
         return [*flags, "-include-pch", str(folder / "input.pch")]
 
@@ -110,6 +111,12 @@ def clang_flags(tools: Toolkit, library_flags: Sequence[str]) -> list[str]:
 @cache
 def _version() -> str:
     return digest(version("libclang-ng"), front_end.version(), digest_of_code(Path(__file__).parent))
+
+
+@cache
+def _home_of_libclang() -> str:
+    """Stored flags name its headers, and several environments may share one cache."""
+    return str(distribution("libclang-ng").locate_file(""))
 
 
 def _file(name: str, file: SourceFile, sources: Sources) -> File:

@@ -94,7 +94,7 @@ def _in_brief(meaning: Meaning, soc: str | None) -> list[Paragraph]:
     page = _page(meaning, soc)
     if page is None:
         return _declarations(meaning)
-    return [Paragraph.of_words(tr("{label}: {value}", label=f"`{page.title}`", value=page.summary))]
+    return [Paragraph.of_words(tr("`{name}`: {words}", name=page.title, words=page.summary))]
 
 
 def _in_full(meaning: Meaning, soc: str | None) -> list[Paragraph]:

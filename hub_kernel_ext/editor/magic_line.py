@@ -73,8 +73,8 @@ def option_help(cell: Cell, cursor: int) -> list[Paragraph]:
         return []
     value = "" if action.nargs == 0 else action.metavar or "|".join(action.choices or [action.dest.upper()])
     usage = " ".join([*action.option_strings, str(value)]).strip()
-    paragraphs = [Paragraph.of_words(tr("{label}: {value}", label=f"`{usage}`", value=action.help or ""))]
+    paragraphs = [Paragraph.of_words(tr("`{name}`: {words}", name=usage, words=action.help or ""))]
     if word.is_value and action.dest in ("expect", "allow") and word.value in catalogue.kinds():
         title = translated(catalogue.entry(word.value)["title"])
-        paragraphs.append(Paragraph.of_words(tr("{label}: {value}", label=f"`{word.value}`", value=title)))
+        paragraphs.append(Paragraph.of_words(tr("`{name}`: {words}", name=word.value, words=title)))
     return paragraphs

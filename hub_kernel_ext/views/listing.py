@@ -1,6 +1,7 @@
 """The source with each line's time on each pipe, and what its waits are for."""
 
 from collections import defaultdict
+from pathlib import PurePath
 from textwrap import dedent
 
 from hub_kernel_ext.base.words import tr, tr_later, trc, trn
@@ -165,4 +166,9 @@ def conflicts_picture(kernel: KernelAnalysis) -> Picture | None:
 
 
 def _call(call: str, place: Place | None) -> str:
-    return tr("{call} on {place}", call=call, place=shortened(str(place), LONGEST_NAME)) if place else call
+    """The listing above has the file's whole path."""
+    if place is None:
+        return call
+    return tr(
+        "{call} on {place}", call=call, place=shortened(str(Place(PurePath(place.file).name, place.line)), LONGEST_NAME)
+    )

@@ -42,6 +42,7 @@ def step(
     for name, value in {"core": core, "at": at, "tile": tile or 0}.items():
         if not isinstance(value, Integral):
             raise ArgumentError(tr("`{name}` takes a whole number, not {value!r}.", name=name, value=value))
+    run = getattr(run, "run", run)  # an operator's outputs carry theirs
     recording, first = Recording(run), _first_finding(run)
     followed = (int(core), recording.is_all_cube if cube is None else bool(cube))
     if finding and first is None:

@@ -53,7 +53,7 @@ def test_a_learner_edits_a_kernel_moves_a_slider_and_comes_back(lab):
     expect(lab.cell("void silu(").locator(".track .MTE2 i").first).to_be_visible()
     exploring = lab.cell("explore(\n")
     expect(exploring).to_contain_text("UB: 128 KB of 192 KB")
-    expect(exploring.locator(".track .V i").last).to_be_visible()
+    expect(exploring.locator("[open] .track .V i").last).to_be_visible()
     expect(exploring.locator(".jp-OutputArea-child").first).to_contain_text("These controls are dead")
 
 

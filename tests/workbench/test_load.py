@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from operator_helpers import clamp_project
 
-from hub_kernel_ext import CompileError, HubError, KernelError, load
+from hub_kernel_ext import CompileError, HubError, KernelError, check, load, step
 
 SOURCE = """#include "kernel_operator.h"
 // 填充
@@ -92,3 +92,14 @@ finally:
 """
     result = subprocess.run([sys.executable, written(script, "try.py")], capture_output=True, text=True, check=False)
     assert (result.returncode, result.stdout) == (1, "{'n': 8} True\nFalse\n") and "Fails for n=301" in result.stderr
+
+
+def test_an_operator_s_result_can_be_checked_and_stepped(workspace):
+    clamp = load(clamp_project()).clamp
+
+    def launch(n):
+        x = np.linspace(-2, 2, n, dtype=np.float32)
+        return clamp(x, -1).expect(np.maximum(x, -1))
+
+    assert repr(check(launch, n=[1, 9, 4097])).startswith("Correct in 3 cases")
+    assert step(launch(512 * 7168), at=2).values("loaded")[0] == -2

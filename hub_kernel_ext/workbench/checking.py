@@ -3,13 +3,11 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from random import Random
 from typing import Any
 
-from hub_kernel_ext.base.errors import Interrupted, UsageError
+from hub_kernel_ext.base.errors import Interrupted
 from hub_kernel_ext.base.words import commas, sentences, tr, trn
 from hub_kernel_ext.records.failures import CheckFailure, Failure
 from hub_kernel_ext.runs.run import Run
@@ -18,9 +16,10 @@ from hub_kernel_ext.views.page import View
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track
 from hub_kernel_ext.views.render import render
 from hub_kernel_ext.workbench.boundaries import boundary_positions, is_wide, units_of
+from hub_kernel_ext.workbench.search import Enough, Search
 from hub_kernel_ext.workbench.shrinking import shrink
-from hub_kernel_ext.workbench.space import Axis, Point, Space, moved, number_of_tries
-from hub_kernel_ext.workbench.trials import Trial, attempt, progress
+from hub_kernel_ext.workbench.space import Axis, Point, Space, moved
+from hub_kernel_ext.workbench.trials import Trial, attempt
 
 _SHRINKING_SECONDS = 30
 # Of the tries. Hypothesis has the rest; it favours small numbers, and so leaves some to even chance.
@@ -37,37 +36,25 @@ def check(function: Callable[..., Any], /, *, tries: int = 400, **choices: Any) 
     Sizes are aimed at the boundaries of blocks, repeats, tiles and cores.
     """
     __tracebackhide__ = True  # pytest then shows the learner's line
-    search = _Search(function, Space(function, choices), number_of_tries(tries))
+    search = _Search(function, choices, tries)
     try:
-        with progress(tr("Checking"), min(search.tries, search.space.size)) as search.advance, suppress(_Enough):
-            search.run()
+        search.run()
     except KeyboardInterrupt:
         raise Interrupted(search.so_far()) from None
     if search.smallest:
         failure, cause = search.failure()
         raise failure from cause
-    if not search.passed:
-        raise UsageError(tr("The function launched nothing in any case. It must return the Run of a launch."))
     return Checked(search)
 
 
-class _Enough(BaseException):
-    """Ends the search. Hypothesis would take an Exception for a failing case."""
+class _Search(Search):
+    def __init__(self, function: Callable[..., Any], choices: dict[str, Any], tries: int) -> None:
+        super().__init__(tr("Checking"), function, choices, tries)
+        self.passed: dict[Point, Heading] = {}
+        self.smallest: tuple[Point, Trial] | None = None
+        self.deadline, self.is_cut_short = math.inf, False
 
-
-@dataclass
-class _Search:
-    function: Callable[..., Any]
-    space: Space
-    tries: int
-    advance: Callable[[int], None] = lambda done: None
-    tried: dict[Point, bool] = field(default_factory=dict)  # whether it fails
-    passed: dict[Point, Heading] = field(default_factory=dict)
-    smallest: tuple[Point, Trial] | None = None
-    deadline: float = math.inf
-    is_cut_short: bool = False
-
-    def run(self) -> None:
+    def _search(self) -> None:
         space = self.space
         if space.size <= self.tries:
             any(map(self.fails, space.everything()))
@@ -95,15 +82,13 @@ class _Search:
     def _try(self, point: Point) -> list[Run]:
         self.is_cut_short = time.monotonic() > self.deadline
         if self.is_cut_short or (len(self.tried) >= self.tries and not self.smallest):
-            raise _Enough
-        trial = attempt(self.function, self.space.case(point))
-        self.tried[point] = trial.fails
+            raise Enough
+        trial = self._attempt(point)
         if trial.fails and (self.smallest is None or point < self.smallest[0]):
             self.smallest = point, trial
             self.deadline = min(self.deadline, time.monotonic() + _SHRINKING_SECONDS)
         elif trial.run and not trial.fails:
             self.passed[point] = heading_of(trial.run)
-        self.advance(len(self.tried))
         return trial.runs
 
     def _boundary_cases(self, units: list[int]) -> Iterator[Point]:

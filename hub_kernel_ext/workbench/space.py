@@ -103,9 +103,3 @@ class Space:
 
 def moved(point: Point, axis: int, position: int) -> Point:
     return (*point[:axis], position, *point[axis + 1 :])
-
-
-def number_of_tries(tries: Any) -> int:
-    if not isinstance(tries, Integral) or isinstance(tries, bool) or int(tries) < 1:
-        raise ArgumentError(tr("`tries` is the most cases to try, such as 100, and not {tries!r}.", tries=tries))
-    return int(tries)

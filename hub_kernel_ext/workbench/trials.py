@@ -1,14 +1,11 @@
 """Calls the learner's function for one case, and judges what came of it."""
 
-import time
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from hub_kernel_ext.base.errors import ArgumentError, HubError
-from hub_kernel_ext.base.progress import show_progress
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.records.failures import Failure, RunFailure
 from hub_kernel_ext.records.finding import Finding
@@ -16,8 +13,6 @@ from hub_kernel_ext.runs.finishing import observing_runs
 from hub_kernel_ext.runs.run import Run
 from hub_kernel_ext.views.heading import heading_of
 from hub_kernel_ext.views.words import shortened
-
-_PROGRESS_SECONDS = 0.25
 
 
 @dataclass
@@ -84,20 +79,3 @@ def attempt(function: Callable[..., Any], case: dict[str, Any]) -> Trial:
     if result is False or (getattr(result, "dtype", None) == bool and not result.all()):  # noqa: E721
         return Trial(runs[-1:], AssertionError(tr("the function returned False")))
     return Trial(runs)
-
-
-@contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Quick work shows none."""
-    shown = time.monotonic()
-
-    def advance(done: int) -> None:
-        nonlocal shown
-        if time.monotonic() > shown + _PROGRESS_SECONDS:
-            show_progress(label, min(done, total - 1), total)
-            shown = time.monotonic()
-
-    try:
-        yield advance
-    finally:
-        show_progress(label, total, total)

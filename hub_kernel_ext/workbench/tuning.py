@@ -1,17 +1,16 @@
 """Tune: searches a kernel's settings for the quickest."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from hub_kernel_ext.base.errors import Interrupted, UsageError
+from hub_kernel_ext.base.errors import Interrupted
 from hub_kernel_ext.base.words import tr, trn
 from hub_kernel_ext.runs.run import Run
 from hub_kernel_ext.workbench.ranking import Result, Tuning
-from hub_kernel_ext.workbench.space import Point, Space, moved, number_of_tries
-from hub_kernel_ext.workbench.trials import Trial, attempt, progress
+from hub_kernel_ext.workbench.search import Enough, Search
+from hub_kernel_ext.workbench.space import Point, moved
+from hub_kernel_ext.workbench.trials import Trial
 
 _PROBES = 16  # along one parameter at a time
 
@@ -23,14 +22,11 @@ def tune(function: Callable[..., Any], /, *, tries: int = 200, **choices: Any) -
 
     The time is the estimate, or on an NPU the measurement. A setting that fails is listed, and not raised.
     """
-    search = _Search(function, Space(function, choices), number_of_tries(tries))
+    search = _Search(function, choices, tries)
     try:
-        with progress(tr("Tuning"), min(search.tries, search.space.size)) as search.advance, suppress(_Enough):
-            search.run()
+        search.run()
     except KeyboardInterrupt:
         raise TuningInterrupted(search.tuning(is_whole=False)) from None
-    if not search.results:
-        raise UsageError(tr("The function launched nothing in any case. It must return the Run of a launch."))
     return search.tuning(is_whole=True)
 
 
@@ -50,22 +46,14 @@ class TuningInterrupted(Interrupted):
         return super()._render_traceback_()
 
 
-class _Enough(Exception):
-    pass
+class _Search(Search):
+    def __init__(self, function: Callable[..., Any], choices: dict[str, Any], tries: int) -> None:
+        super().__init__(tr("Tuning"), function, choices, tries)
+        self.results: dict[Point, Result] = {}
+        self.best: Point | None = None
+        self.best_run: Run | None = None
 
-
-@dataclass
-class _Search:
-    function: Callable[..., Any]
-    space: Space
-    tries: int
-    advance: Callable[[int], None] = lambda done: None
-    tried: set[Point] = field(default_factory=set)
-    results: dict[Point, Result] = field(default_factory=dict)
-    best: Point | None = None
-    best_run: Run | None = None
-
-    def run(self) -> None:
+    def _search(self) -> None:
         if self.space.size <= self.tries:
             for point in self.space.everything():
                 self._try(point)
@@ -105,17 +93,14 @@ class _Search:
         if point in self.tried:
             return
         if len(self.tried) >= self.tries:
-            raise _Enough
-        setting = self.space.case(point)
-        trial = attempt(self.function, setting)
-        self.tried.add(point)
+            raise Enough
+        trial = self._attempt(point)
         if not trial.is_skipped:
-            result = self.results[point] = _result(setting, trial)
+            result = self.results[point] = _result(self.space.case(point), trial)
             if not result.failure and (
                 self.best is None or (result.rank, point) < (self.results[self.best].rank, self.best)
             ):
                 self.best, self.best_run = point, trial.run
-        self.advance(len(self.tried))
 
     def tuning(self, *, is_whole: bool) -> Tuning:
         return Tuning(self.space, self.results, self.best_run, len(self.tried), is_whole)

@@ -47,8 +47,8 @@ _HOOKS = (
 _COMMON_HEADERS = "algorithm array cmath cstring deque functional map memory mutex optional set string vector"
 _PRECOMPILED = "common.h"
 _RARE_SOURCES = re.compile(
-    r"src/(matmul/|aclnn/|operators/|acl/library_"
-    r"|instructions/(library/|cube/(?!cube\.|layout_copies)|sort|slice|dequantise|transpose|pointer))"
+    r"src/(matmul/|aclnn/|operators/|acl/library_|registers/|simt/"
+    r"|instructions/(library/|cube/(?!cube\.|layout_copies)|sort|slice|dequantise|transpose|pointer|narrow_))"
 )
 
 

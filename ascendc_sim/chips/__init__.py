@@ -12,15 +12,14 @@ import msgspec
 from ascendc_sim.chips.description import Design, Model
 
 DEFAULT_SOC = "Ascend910B1"
-_FILES = ("chip.toml", "dtypes.toml", "not_simulated.txt", "of_other_chips.txt")
 _TAKEN_WHOLE = ("macros", "on_cube_cores", "calls")
 
 
 class Family:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        paths = (folder / name for name in _FILES)
-        self._files = {path.name: path.read_text(encoding="utf-8") for path in paths if path.exists()}
+        paths = (path for pattern in ("*.toml", "*.txt") for path in sorted(folder.glob(pattern)))
+        self._files = {path.name: path.read_text(encoding="utf-8") for path in paths}
         self._tables = tomllib.loads(self._files["chip.toml"])
         # A family that is `like` another says only what differs, down to single keys of a table.
         self._base = Family(folder.with_name(self._tables.pop("like"))) if "like" in self._tables else None
@@ -52,7 +51,12 @@ class Family:
         # What it has and we do not simulate is no longer a name of other chips.
         names["of_other_chips"] += set(facts.get("of_other_chips", ())) - set(names["not_simulated"])
         names["not_simulated"] += facts.get("not_simulated", ())
-        return _overlaid(facts, {**self._tables, **names, "dtypes": dtypes})
+        own = {**self._tables, **names, "dtypes": dtypes}
+        # A part of the chip may have a file to itself, with more keys for the same tables.
+        for name, text in self._files.items():
+            if name.endswith(".toml") and name not in ("chip.toml", "dtypes.toml"):
+                own = _overlaid(own, tomllib.loads(text))
+        return _overlaid(facts, own)
 
 
 def _without(dtype: str, table: dict[str, str]) -> dict[str, str]:

@@ -32,3 +32,9 @@
 #include "ascendc_sim/transpose.h"
 #include "ascendc_sim/workspace.h"
 #include "securec.h"
+
+#if ASC_ARCHITECTURE == 3510
+#include "ascendc_sim/cube_950.h"
+#include "ascendc_sim/registers.h"
+#include "ascendc_sim/simt.h"
+#endif

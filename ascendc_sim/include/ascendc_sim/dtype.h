@@ -6,6 +6,7 @@
 
 #include "ascendc_sim/accepted_dtypes.h"
 #include "ascendc_sim/float16.h"
+#include "ascendc_sim/narrow_floats.h"
 #include "ascendc_sim/releases.h"
 
 // X(enumerator, C++ type)
@@ -35,10 +36,14 @@ using AscendC::int4b_t;
 
 enum class DType : uint8_t {
 #define ASC_ENUMERATOR(name, type) name,
+  // clang-format off
   ASC_DTYPES(ASC_ENUMERATOR)
+  Other,
+  // No arithmetic is done on these in place, so they are not among ASC_DTYPES.
+  Int4,
+  ASC_NARROW_FLOATS(ASC_ENUMERATOR)
+// clang-format on
 #undef ASC_ENUMERATOR
-      Other,
-  Int4,  // no arithmetic is done on it in place, so it is not among ASC_DTYPES
 };
 
 template <typename T>
@@ -48,13 +53,17 @@ inline constexpr DType kDType = DType::Other;
   inline constexpr DType kDType<type> = DType::name;
 ASC_DTYPES(ASC_SPECIALISATION)
 ASC_SPECIALISATION(Int4, int4b_t)
+ASC_NARROW_FLOATS(ASC_SPECIALISATION)
 #undef ASC_SPECIALISATION
-
-// The bytes that `count` elements take are count * sizeof(T) / kPerUnit<T>.
-template <typename T>
-inline constexpr uint32_t kPerUnit = std::is_same_v<T, int4b_t> ? 2 : 1;
 
 template <typename T, typename... Accepted>
 inline constexpr bool kIsOneOf = (std::is_same_v<T, Accepted> || ...);
+
+// The bytes that `count` elements take are count * sizeof(T) / kPerUnit<T>.
+template <typename T>
+inline constexpr uint32_t kPerUnit = kIsOneOf<T, int4b_t, fp4x2_e2m1_t, fp4x2_e1m2_t> ? 2 : 1;
+
+constexpr bool is_narrow_float(DType dtype) { return dtype > DType::Int4; }
+constexpr bool has_four_bits(DType dtype) { return dtype == DType::Int4 || dtype >= DType::Float4E2M1; }
 
 }  // namespace ascendc_sim

@@ -7,6 +7,7 @@
 #include "ascendc_sim/chip_macros.h"
 #include "ascendc_sim/float16.h"
 #include "ascendc_sim/launch.h"
+#include "ascendc_sim/narrow_floats.h"
 #include "ascendc_sim/probes.h"
 #include "ascendc_sim/variables.h"
 
@@ -47,3 +48,8 @@ ASC_MIN_MAX(int64_t)
 ASC_MIN_MAX(uint64_t)
 ASC_MIN_MAX(float)
 #undef ASC_MIN_MAX
+
+#if ASC_ARCHITECTURE == 3510
+#include "ascendc_sim/simt_language.h"
+#include "ascendc_sim/vector_functions.h"
+#endif

@@ -31,14 +31,13 @@ void with_type(DType dtype, Visit visit) {
   case DType::name: return visit(Type<type>{});
     ASC_DTYPES(ASC_CASE)
 #undef ASC_CASE
-    case DType::Int4:
-    case DType::Other: return;
+    default: return;
   }
 }
 
 inline uint32_t size_of(DType dtype) {
 #define ASC_SIZE(name, type) sizeof(type),
-  static constexpr uint32_t kSizes[] = {ASC_DTYPES(ASC_SIZE) 1, 1};
+  static constexpr uint32_t kSizes[] = {ASC_DTYPES(ASC_SIZE) 1, 1, ASC_NARROW_FLOATS(ASC_SIZE)};
 #undef ASC_SIZE
   return kSizes[static_cast<int>(dtype)];
 }

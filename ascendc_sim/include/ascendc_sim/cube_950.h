@@ -1,0 +1,2 @@
+// What the cube of Ascend 950 adds.
+#pragma once

@@ -1,0 +1,2 @@
+// Register programming on Ascend 950.
+#pragma once

@@ -1,0 +1,2 @@
+// SIMT on Ascend 950, as kernel_operator.h provides it.
+#pragma once

@@ -1,0 +1,2 @@
+// The words of the language for SIMT.
+#pragma once

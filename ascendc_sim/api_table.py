@@ -6,29 +6,34 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ascendc_sim.build import ROOT
-from ascendc_sim.chips import DEFAULT_SOC, for_cpp, simulated_chips
+from ascendc_sim.chips import DEFAULT_SOC, OWN_NAMES, Family, families, for_cpp, is_header_of_others, simulated_chips
 from ascendc_sim.manual import declarations, entries, example_files
 from ascendc_sim.manual.declarations import Declaration
 from ascendc_sim.manual.headers import declarations_in
 
-_CHIP = simulated_chips()[DEFAULT_SOC]
-NAME_LISTS = sorted(_CHIP.family.folder.glob("*.txt"))
-
+_DEFAULT = simulated_chips()[DEFAULT_SOC].family
+# The other families read the same declarations as the default one.
+_EXTENDING = [family for family in families() if family.own_headers]
+_NAME_LISTS = ("not_simulated.txt", "of_other_chips.txt")
 _INCLUDE = ROOT / "include"
+_ALIAS = re.compile(r"\b(?:namespace |using [\w:]*::)(\w+)(?: =|;)")
 _LINE_MARKER = re.compile(r'^# \d+ "(.*)".*$', re.MULTILINE)
 # The simulator's own functions are in lower case, and so are the compiler's intrinsics, which may go without an entry.
 _CALL = re.compile(r"(?!optiling::\w+::)(.*::)?([A-Z]\w*[a-z]\w*|acl\w+|asc_\w+|printf)")
 
 
 @cache
-def _preprocessed(*options: str) -> str:
+def _preprocessed(family: Family, *options: str) -> str:
     """The simulator's own headers, with their macros both defined and expanded."""
-    headers = (path.relative_to(_INCLUDE) for path in sorted(_INCLUDE.rglob("*.h")))
-    source = "".join(f'#include "{header}"\n' for header in headers if header.parts[0] != "ascendc_sim")
+    headers = (path.relative_to(_INCLUDE).as_posix() for path in sorted(_INCLUDE.rglob("*.h")))
+    public = (name for name in headers if not name.startswith("ascendc_sim/") and not is_header_of_others(name, family))
+    source = "".join(f'#include "{header}"\n' for header in public)
     with tempfile.TemporaryDirectory() as generated:
         Path(generated, "ascendc_sim").mkdir()
-        for name, text in for_cpp.headers(_CHIP, None).items():
+        for name, text in for_cpp.headers(simulated_chips()[family.soc], None).items():
             Path(generated, name).write_bytes(text)
         command = ["c++", "-std=c++17", "-E", "-dD", *options, f"-I{_INCLUDE}", f"-I{generated}", "-x", "c++", "-"]
         parts = _LINE_MARKER.split(subprocess.check_output(command, input=source, text=True))
@@ -37,10 +42,31 @@ def _preprocessed(*options: str) -> str:
 
 
 @cache
-def in_headers() -> dict[str, Declaration]:
-    """All that is public, by qualified name."""
+def _declared_for(family: Family) -> dict[str, Declaration]:
     # Comments name the unused parameters, and only the front end's reading has address spaces.
-    return declarations_in(_preprocessed("-CC", "-DASC_FRONT_END"))
+    return declarations_in(_preprocessed(family, "-CC", "-DASC_FRONT_END"))
+
+
+@cache
+def in_headers() -> dict[str, Declaration]:
+    """All that is public on any chip, by qualified name."""
+    found = _declared_for(_DEFAULT)
+    for family in _EXTENDING:
+        own = _declared_for(family)
+        found = {name: _merged(found.get(name), own.get(name), family.architecture) for name in found | own}
+    return found
+
+
+def _merged(usual: Declaration | None, own: Declaration | None, architecture: str) -> Declaration:
+    if usual is None:
+        assert own is not None
+        return replace(own, only_on=architecture)
+    if own is None:
+        return replace(usual, not_on=architecture)
+    forms = [each if each in own.forms else replace(each, not_on=architecture) for each in usual.forms]
+    forms += [replace(each, only_on=architecture) for each in own.forms if each not in usual.forms]
+    names = {each.name for each in usual.fields}
+    return replace(usual, forms=forms, fields=[*usual.fields, *(each for each in own.fields if each.name not in names)])
 
 
 def needing_entries() -> set[str]:
@@ -60,13 +86,38 @@ def needing_entries() -> set[str]:
     return needed
 
 
-def refreshed() -> dict[Path, str]:
-    """What the manual's declarations and the lists of missing names should hold, given the headers."""
-    present = set(re.findall(r"\w+", _preprocessed()))
-    files = {
-        path: "".join(f"{name}\n" for name in path.read_text(encoding="utf-8").split() if name not in present)
-        for path in NAME_LISTS
+def _words(family: Family) -> set[str]:
+    return set(re.findall(r"\w+", _preprocessed(family)))
+
+
+def _aliases(family: Family) -> set[str]:
+    return set(_ALIAS.findall(re.sub(r"(?m)^#.*", "", _preprocessed(family))))
+
+
+def _own_names(family: Family) -> set[str]:
+    """What a source for another chip would fail on. Inner names, such as Reg::Load, could as well be the learner's."""
+    paths = (name.removeprefix("AscendC::").split("::") for name in _declared_for(family))
+    outer = {path[0] for path in paths if not re.fullmatch(r"ASC_\w+", path[0])}
+    outer |= _aliases(family) - _aliases(_DEFAULT)
+    # Those of the maths library are the host's too.
+    maths = {
+        name
+        for name, each in _declared_for(family).items()
+        if each.kind == "function" and re.fullmatch(r"[a-z\d]+", name)
     }
+    usual = {word for name in _declared_for(_DEFAULT) for word in name.split("::")}
+    missed = (_DEFAULT.design.not_simulated | _DEFAULT.design.of_other_chips) & _words(family) - _words(_DEFAULT)
+    return outer - maths - usual | missed
+
+
+def refreshed() -> dict[Path, str]:
+    """What the manual's declarations and the lists of names should hold, given the headers."""
+    lists = {family.folder / OWN_NAMES: sorted(_own_names(family)) for family in _EXTENDING}
+    for family in (_DEFAULT, *_EXTENDING):
+        present = _words(family)
+        for path in filter(Path.exists, (family.folder / name for name in _NAME_LISTS)):
+            lists[path] = [name for name in path.read_text(encoding="utf-8").split() if name not in present]
+    files = {path: "".join(f"{name}\n" for name in names) for path, names in lists.items()}
     described = {}
     for name, each in in_headers().items():
         each.area = next((area for area in entries.area_names() if entries.describes(area, name)), "")

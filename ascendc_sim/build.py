@@ -17,7 +17,7 @@ from pathlib import Path
 import ninja
 
 from ascendc_sim import sanitizers
-from ascendc_sim.chips import Chip, for_cpp
+from ascendc_sim.chips import Chip, for_cpp, is_header_of_others
 from ascendc_sim.forwarding import forwarding_headers
 
 ROOT = Path(__file__).parent
@@ -110,7 +110,8 @@ class Simulator:
     def headers(self, chip: Chip, release: str | None = None) -> dict[str, bytes]:
         """What a source for this chip and release of CANN may include, by path."""
         own = {name.removeprefix("include/"): text for name, text in self._files.items() if name.startswith("include/")}
-        return forwarding_headers() | own | for_cpp.headers(chip, release)
+        headers = forwarding_headers() | own | for_cpp.headers(chip, release)
+        return {name: text for name, text in headers.items() if not is_header_of_others(name, chip.family)}
 
     def project(self) -> dict[str, bytes]:
         """The files of a folder in which Ninja makes LIBRARY_NAME or BASIC_LIBRARY, by path."""

@@ -4,12 +4,12 @@ import re
 from functools import cache
 
 from ascendc_sim.build import ROOT
-from ascendc_sim.chips.description import Design
+from ascendc_sim.chips import Family, families
 
 _ACL_CALL = re.compile(r"acl(rt|nn|mdl|op|prof)[A-Z]")
 _ASCENDC = re.compile(r"^namespace AscendC \{(.*?)^\}  // namespace AscendC", re.MULTILINE | re.DOTALL)
 _CANN_HEADER = re.compile(
-    r"(acl|aclnn|aclnnop|adv_api|ascendc|basic_api|c_api|exe_graph|graph|hccl|lib|platform|register|simt_api|tiling)/"
+    r"(acl|aclnn|aclnnop|adv_api|ascendc|basic_api|c_api|exe_graph|graph|hccl|lib|platform|register|simt_api|tensor_api|tiling)/"
     r"|kernel_(operator_|struct_|(base_types|common|log|tensor|tpipe|type|utils|\w+_intf)\.h)|utils/(base|debug|std)/"
 )
 
@@ -35,13 +35,32 @@ def is_declared(name: str) -> bool:
     return name in _declared()
 
 
-def code_for_missing_name(name: str, design: Design, *, has_suggestion: bool) -> str | None:
-    """The finding for a name that the compiler did not know, or None if the mistake is an ordinary one."""
-    if name in _declared():
+def family_with_name(name: str, family: Family) -> Family | None:
+    """Another that has this name, where this one does not."""
+    if name in family.own_names or name in family.design.not_simulated:
         return None
-    if name in design.not_simulated or (_ACL_CALL.match(name) and not has_suggestion):
+    is_cann = name in family.design.of_other_chips or name.startswith("asc_")
+    others = (each for each in families() if each.own_headers and each is not family)
+    return next(
+        (each for each in others if name in each.own_names or (is_cann and name in each.design.not_simulated)), None
+    )
+
+
+def code_for_missing_name(name: str, family: Family, *, has_suggestion: bool) -> str | None:
+    """The finding for a name that the compiler did not know, or None if the mistake is an ordinary one."""
+    if name in family.design.not_simulated or (_ACL_CALL.match(name) and not has_suggestion and not is_declared(name)):
         return "not-simulated.name"
-    return "unsupported.name" if name in design.of_other_chips else None
+    return "unsupported.name" if name in family.design.of_other_chips else None
+
+
+def family_with_dtypes(call: str, dtypes: str, family: Family) -> Family | None:
+    """Another whose call takes this dtype, or this pair as dst(src)."""
+    for each in (each for each in families() if each.own_headers and each is not family):
+        if any(
+            dtypes in table.get(call, "").split() for table in (each.design.dtypes.single, each.design.dtypes.pairs)
+        ):
+            return each
+    return None
 
 
 def is_cann_header(name: str) -> bool:

@@ -12,6 +12,7 @@ import msgspec
 from ascendc_sim.chips.description import Design, Model
 
 DEFAULT_SOC = "Ascend910B1"
+OWN_NAMES = "own_names.txt"  # those that its headers declare and the default chip's do not; api_table writes it
 _TAKEN_WHOLE = ("macros", "on_cube_cores", "calls")
 
 
@@ -29,9 +30,21 @@ class Family:
         self.operator_names: tuple[str, ...] = tuple(self._tables.pop("operator_names"))  # as AddConfig takes them
         # Of the folders archNN in an operator project, those that are for it.
         self.source_folders: tuple[str, ...] = tuple(self._tables.pop("source_folders", ()))
+        # How the paths of the headers that no other family has begin.
+        self.own_headers: tuple[str, ...] = tuple(self._tables.pop("own_headers", ()))
+        self.first_release: str | None = self._tables.pop("first_release", None)  # of CANN, that compiles for it
         self.name: str = self._tables.get("name", self.title)
         # Without any, bisheng compiles for it and the simulator does not have it.
         self.models = msgspec.convert(self._tables.get("models", ()), tuple[Model, ...])
+
+    @property
+    def soc(self) -> str:
+        """The name of a model, to suggest for --soc."""
+        return self.models[0].names[0]
+
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        return frozenset(self._files.get(OWN_NAMES, "").split())
 
     @property
     def text(self) -> str:
@@ -51,6 +64,7 @@ class Family:
         # What it has and we do not simulate is no longer a name of other chips.
         names["of_other_chips"] += set(facts.get("of_other_chips", ())) - set(names["not_simulated"])
         names["not_simulated"] += facts.get("not_simulated", ())
+        names = {key: [name for name in listed if name not in self.own_names] for key, listed in names.items()}
         own = {**self._tables, **names, "dtypes": dtypes}
         # A part of the chip may have a file to itself, with more keys for the same tables.
         for name, text in self._files.items():
@@ -84,6 +98,15 @@ def families() -> list[Family]:
 
 def family_of(soc: str) -> Family | None:
     return next((family for family in families() if re.match(family.pattern, soc, re.IGNORECASE)), None)
+
+
+def family_with_header(path: str) -> Family | None:
+    """The one that alone has it."""
+    return next((family for family in families() if path.startswith(family.own_headers)), None)
+
+
+def is_header_of_others(path: str, family: Family) -> bool:
+    return family_with_header(path) not in (None, family)
 
 
 @cache

@@ -15,6 +15,8 @@ def environment(chip: Chip) -> dict[str, str]:
 
 
 def headers(chip: Chip, release: str | None = None) -> dict[str, bytes]:
+    if release and number_of(release) < number_of(chip.family.first_release):
+        release = chip.family.first_release  # the installed toolkit is for another chip
     return _headers(chip.family.design, [chip.family.design.dtypes], release)
 
 

@@ -34,6 +34,8 @@ class Form(Struct, omit_defaults=True, frozen=True):
     is_const: bool = False
     since: str = ""  # the release of CANN that brought it
     instead: str = ""  # its spelling before that
+    only_on: str = ""  # an architecture, such as dav-3510
+    not_on: str = ""
 
 
 class Declaration(Struct, omit_defaults=True):
@@ -47,6 +49,12 @@ class Declaration(Struct, omit_defaults=True):
     own_names: list[str] = []  # the simulator's names for a class and its parts, which only a compiler tells of
     value: str = ""  # of a constant or an alias
     is_scoped: bool = False
+    only_on: str = ""  # as for a form
+    not_on: str = ""
+
+
+def is_on(architecture: str, declared: Declaration | Form) -> bool:
+    return declared.only_on in ("", architecture) and declared.not_on != architecture
 
 
 def encoded(declarations: Mapping[str, Declaration]) -> str:

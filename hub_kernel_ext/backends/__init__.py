@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hub_kernel_ext.backends.chips import DEFAULT_SOC, SIMULATED_CHIPS, family_of, nearest_simulated, simulated_chip
 from hub_kernel_ext.backends.npu.backend import NpuBackend
 from hub_kernel_ext.backends.npu.cann import HOME_VARIABLES, Cann, find_cann
-from hub_kernel_ext.backends.releases import RELEASE_VARIABLE, choose_release, installed_release
+from hub_kernel_ext.backends.releases import RELEASE_VARIABLE, choose_release, installed_release, require_release_for
 from hub_kernel_ext.backends.routes import NO_CHECK_VARIABLE, DevicePolicy, spares_device
 from hub_kernel_ext.backends.simulated.backend import SimulatedBackend
 from hub_kernel_ext.base.errors import UsageError
@@ -27,7 +27,9 @@ def choose_backend(
 
 
 def simulator(soc: str | None = None, cann: str | None = None) -> Backend:
-    return SimulatedBackend(soc or DEFAULT_SOC, choose_release(cann).name, is_default=soc is None)
+    backend = SimulatedBackend(soc or DEFAULT_SOC, choose_release(cann).name, is_default=soc is None)
+    require_release_for(backend.family, cann)
+    return backend
 
 
 def reporting(backend: Backend) -> Backend:

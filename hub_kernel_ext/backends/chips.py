@@ -15,8 +15,12 @@ def simulated_chip(soc: str) -> chips.Chip:
     for name, chip in SIMULATED_CHIPS.items():
         if name.lower() == soc.lower():
             return chip
+    # A family's full list is of use only to somebody who has that family in mind.
+    meant = chips.family_of(soc)
+    listed = [family for family in chips.families() if family.models and meant in (None, family)]
+    names = [name for each in listed for model in each.models for name in model.names[: None if meant else 1]]
     raise UsageError(
-        tr("The simulator does not model {soc!r}. --soc takes one of {names}.", soc=soc, names=commas(SIMULATED_CHIPS))
+        tr("The simulator does not model {soc!r}. --soc takes, among others, {names}.", soc=soc, names=commas(names))
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ascendc_front_end.model import Function, Message, Reading
 from ascendc_sim import coverage
-from ascendc_sim.chips import Family
+from ascendc_sim.chips import Family, family_with_header
 from hub_kernel_ext.backends.compiler_output import messages_in
 from hub_kernel_ext.records.finding import Finding, Phrase, Place, Value, make_finding, phrase
 from hub_kernel_ext.toolchain.sources import Sources
@@ -14,11 +14,13 @@ from hub_kernel_ext.toolchain.tokens import match_brackets
 
 _MOST_ERRORS, _MOST_CANDIDATES = 3, 8
 _LONGEST_MESSAGE = 400
+_OTHER_CHIP = "unsupported.other-chip"
 _MARKED = re.compile(r"ascendc:(?P<code>[a-z-]+\.[a-z0-9-]+) ?(?P<values>[^\"\[]*)")
 _UNKNOWN_NAME = re.compile(
     r"'(?:AscendC::)?(\w+)' (?:is not a member|was not declared|has not been declared|in namespace|does not name)"
     r"|(?:member named|template named|type named|undeclared identifier|unknown type name|no arguments to) '(\w+)'"
 )
+_UNKNOWN_NAMESPACE = re.compile(r"\bnamespace\b(?:\s*\w+\s*=)?.*?(\w+)\s*;")
 _CORE_TEST = re.compile(r"[(!&|=]\s*ASCEND_IS_(AI[CV])\b")
 _MISSING_HEADER = re.compile(r"(.+): No such file or directory|'(.+)' file not found")
 _UNDEFINED_SYMBOL = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]+)")
@@ -135,6 +137,9 @@ class Explainer:
         place = self.sources.place_at(message.spot)
         if place is None:
             return self._unfinished()
+        named = message.text == "expected namespace name" and _UNKNOWN_NAMESPACE.search(place.text)
+        if named and (other := coverage.family_with_name(named[1], self.family)):
+            return self._of_other_chip(named[1], other, place)
         if message.homes and not message.candidates:
             home = min(message.homes, key=lambda each: (not each.startswith("AscendC::"), len(each)))
             namespace, _, name = home.rpartition("::")
@@ -151,7 +156,7 @@ class Explainer:
         if message.is_about_spaces:
             finding = make_finding("unsupported.address-space", place, **finding.values)
         if message.candidates:
-            finding.values["text"] = _with_candidates(finding.values["text"], message, place)
+            finding.values["text"] = _with_candidates(finding.values["text"], message, place, self.family)
         return finding
 
     def _unfinished(self) -> Finding:
@@ -170,15 +175,20 @@ class Explainer:
             if types := _CHECKED_TYPES.search(" ".join([text, *notes])):
                 first, second = (_TYPE_NAMES.get(name, _NOISE.sub("", name)) for name in types.groups())
                 values |= {"dtype": first, "from": first, "to": second}
-            return make_finding(marked["code"], place, **{**_UNKNOWN_TYPES, "chip": family.name, **values})
+            advice = self._dtype_advice(marked["code"], values)
+            return make_finding(marked["code"], place, **{**_UNKNOWN_TYPES, "chip": family.name, **values, **advice})
         if symbol := _UNDEFINED_SYMBOL.search(text):
             return make_finding("compile-error.link", place, symbol=symbol[1])
         if self.has_gaps and (unknown := _UNKNOWN_NAME.search(text)):
             name = unknown[1] or unknown[2]
-            if code := coverage.code_for_missing_name(name, family.design, has_suggestion="did you mean" in text):
+            if other := coverage.family_with_name(name, family):
+                return self._of_other_chip(name, other, place)
+            if code := coverage.code_for_missing_name(name, family, has_suggestion="did you mean" in text):
                 return make_finding(code, place, name=name, chip=family.name)
         if header := _MISSING_HEADER.match(text):
             name = header[1] or header[2]
+            if self.has_gaps and (other := family_with_header(name)) and other is not family:
+                return self._of_other_chip(name, other, place)
             if self.has_gaps and coverage.is_cann_header(name):
                 return make_finding("not-simulated.header", place, name=name)
             if name.startswith("aclnn_"):
@@ -191,12 +201,25 @@ class Explainer:
         case = next((case for case, pattern in _COMMON_SLIPS.items() if re.search(pattern, evidence)), "message")
         return make_finding(f"compile-error.{case}", place, text=text)
 
+    def _of_other_chip(self, name: str, other: Family, place: Place | None) -> Finding:
+        return make_finding(_OTHER_CHIP, place, name=name, chip=self.family.name, owner=other.name, soc=other.soc)
 
-def _with_candidates(text: Value, message: Message, place: Place) -> Phrase:
+    def _dtype_advice(self, code: str, values: dict[str, str]) -> dict[str, Value]:
+        if code == "unsupported.cast-pair":
+            call, dtypes, usual = "Cast", f"{values.get('to')}({values.get('from')})", phrase("pairs-by-chip")
+        elif code == "unsupported.dtype":
+            call, dtypes, usual = values["call"], values.get("dtype", ""), phrase("types-by-chip", call=values["call"])
+        else:
+            return {}
+        other = coverage.family_with_dtypes(call, dtypes, self.family)
+        return {"advice": phrase("types-elsewhere", owner=other.name, soc=other.soc) if other else usual}
+
+
+def _with_candidates(text: Value, message: Message, place: Place, family: Family) -> Phrase:
     # Imported here, so that only a failed build waits for the manual.
     from hub_kernel_ext.backends.manual.advice import with_forms
 
-    if len(message.homes) == 1 and (explained := with_forms(text, message.homes[0], place.text)):
+    if len(message.homes) == 1 and (explained := with_forms(text, message.homes[0], place.text, family.architecture)):
         return explained
     shown = message.candidates[:_MOST_CANDIDATES] + ["..."] * (len(message.candidates) > _MOST_CANDIDATES)
     return phrase("with-candidates", text=text, signatures="".join(f"\n  {each}" for each in shown))
@@ -207,5 +230,7 @@ def _first_on_each_line(findings: Iterable[Finding]) -> list[Finding]:
     for finding in findings:
         if (finding.place or not by_line) and len(by_line) < _MOST_ERRORS:
             by_line.setdefault((finding.file, finding.line), finding)
-    # What follows from a gap in the simulator is no mistake of the learner's.
-    return [each for each in by_line.values() if each.kind == "not-simulated"] or list(by_line.values())
+    # What follows from the wrong chip, or from a gap in the simulator, is no further mistake of the learner's.
+    shown = list(by_line.values())
+    elsewhere = [each for each in shown if each.code == _OTHER_CHIP]
+    return elsewhere[:1] or [each for each in shown if each.kind == "not-simulated"] or shown

@@ -3,7 +3,8 @@
 import os
 from typing import NamedTuple
 
-from ascendc_sim.chips.releases import RELEASES, nearest_release
+from ascendc_sim.chips import Family
+from ascendc_sim.chips.releases import RELEASES, nearest_release, number_of
 from hub_kernel_ext.backends.npu.cann import installed_version
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import commas, tr
@@ -42,3 +43,16 @@ def choose_release(option: str | None) -> ChosenRelease:
         name = nearest_release(version.major, version.minor)
         return ChosenRelease(name, tr("{release}, since {version} is installed", release=name, version=version.text))
     return ChosenRelease(None, tr("any of {names}; --cann chooses one", names=commas(RELEASES)))
+
+
+def require_release_for(family: Family, option: str | None) -> None:
+    """Only `--cann` is held against a chip: the installed toolkit, and the variable, are about the device at hand."""
+    if option in RELEASES and number_of(option) < number_of(family.first_release):
+        raise UsageError(
+            tr(
+                "{chip} needs CANN {first} or later, not {release}.",
+                chip=family.name,
+                first=family.first_release,
+                release=option,
+            )
+        )

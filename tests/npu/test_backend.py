@@ -98,7 +98,7 @@ def test_auto_takes_the_device_and_builds_for_its_chip(toolkit, tmp_path, monkey
     assert json.loads((tmp_path / "r.json").read_text())["backend"] == "npu"
     assert "--npu-arch=dav-3510" in stand_in.calls(toolkit, "bisheng")[-1]
     script = "from hub_kernel_ext import core_counts; print(*core_counts())"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "40 20\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "56 28\n"
 
 
 def test_with_no_device_npu_is_refused_and_auto_says_why(toolkit, monkeypatch):

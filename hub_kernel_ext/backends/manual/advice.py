@@ -9,10 +9,10 @@ from hub_kernel_ext.records.finding import Phrase, Value, phrase
 _MOST_FORMS, _MOST_STRUCTS = 6, 1
 
 
-def with_forms(text: Value, called: str, line: str) -> Phrase | None:
+def with_forms(text: Value, called: str, line: str, architecture: str) -> Phrase | None:
     """None if the manual does not have the call. `line` is the learner's, and tells which forms come first."""
     topic = topic_of(called)
-    if topic is None or topic.field or not (overloads := forms.forms_of(topic)):
+    if topic is None or topic.field or not (overloads := forms.forms_of(topic, architecture)):
         return None
     named = [each for each in forms.structs_of(topic) if each.word in line]
     overloads.sort(key=lambda form: not any(each.word in one.type for each in named for one in form.parameters))

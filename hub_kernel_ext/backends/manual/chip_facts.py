@@ -7,6 +7,7 @@ from ascendc_sim import chips
 from ascendc_sim.chips import Family
 from ascendc_sim.chips.description import DTypes
 from ascendc_sim.manual import entries
+from ascendc_sim.manual.declarations import Declaration, Form, is_on
 from hub_kernel_ext.backends.manual.topics import Topic
 from hub_kernel_ext.base.words import commas, sentences, tr, translated
 
@@ -26,7 +27,17 @@ def chip_rows(topic: Topic, soc: str | None) -> list[tuple[str, str]]:
 
 
 def is_absent(topic: Topic, family: Family) -> bool:
-    return bool(_names(topic) & set(family.design.calls.absent))
+    return not is_on(family.architecture, topic.declaration) or bool(_names(topic) & set(family.design.calls.absent))
+
+
+def chips_of_form(declared: Form | Declaration) -> str:
+    """Empty for what every chip's headers declare."""
+    for family in chips.families():
+        if family.architecture == declared.only_on:
+            return tr("Only on {chip}: `--soc {soc}`.", chip=family.name, soc=family.soc)
+        if family.architecture == declared.not_on:
+            return tr("Not on {chip}.", chip=family.name)
+    return ""
 
 
 def _names(topic: Topic) -> set[str]:

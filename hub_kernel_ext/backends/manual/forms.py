@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascendc_sim.manual.declarations import Form, Variable, declared
+from ascendc_sim.manual.declarations import Form, Variable, declared, is_on
 from ascendc_sim.manual.entries import Meaning
 from hub_kernel_ext.backends.manual.topics import Topic, type_in
 
@@ -21,10 +21,10 @@ class Parameter(NamedTuple):
     type: Topic | None  # a struct or an enum
 
 
-def forms_of(topic: Topic) -> list[Form]:
+def forms_of(topic: Topic, architecture: str = "") -> list[Form]:
     """With the entry's names for the parameters that the header leaves without. A plain struct takes its fields."""
     declaration, names = topic.declaration, topic.entry.gathered("unnamed")
-    forms = declaration.forms
+    forms = [each for each in declaration.forms if not architecture or is_on(architecture, each)]
     if declaration.kind == "class":
         forms = [each for each in forms if each.parameters]
         if not declaration.forms and declaration.fields:
@@ -64,10 +64,11 @@ def _is_deduced(parameter: Variable, form: Form) -> bool:
     return any(parameter.name in re.findall(r"\w+", each.type) for each in form.parameters)
 
 
-def short_forms(topic: Topic) -> list[str]:
+def short_forms(topic: Topic, architecture: str = "") -> list[str]:
     """As a caller writes them, each once. Brackets hold what may be left out."""
     calls = [
-        (name_in_a_call(topic, form), [_short(topic, each) for each in form.parameters]) for form in forms_of(topic)
+        (name_in_a_call(topic, form), [_short(topic, each) for each in form.parameters])
+        for form in forms_of(topic, architecture)
     ]
     spelled: dict[tuple[str, ...], list[str]] = {}
     for name, parameters in calls:

@@ -9,7 +9,7 @@ from ascendc_sim.manual.declarations import Form
 from ascendc_sim.manual.example_files import Example
 from hub_kernel_ext import catalogue
 from hub_kernel_ext.backends.manual import forms
-from hub_kernel_ext.backends.manual.chip_facts import chip_rows, families_for, is_absent
+from hub_kernel_ext.backends.manual.chip_facts import chip_rows, chips_of_form, families_for, is_absent
 from hub_kernel_ext.backends.manual.forms import Parameter
 from hub_kernel_ext.backends.manual.layout import Section, wrapped, wrapped_code
 from hub_kernel_ext.backends.manual.topics import Topic, members_of
@@ -70,8 +70,10 @@ def _field_page(topic: Topic) -> Page:
 def _sections(topic: Topic, soc: str | None, stands_alone: bool) -> Iterator[Section]:
     entry, kind = topic.entry, topic.declaration.kind
     if len(families := families_for(soc)) == 1 and is_absent(topic, families[0]):
-        yield Section("", [tr("{chip} does not have this call.", chip=families[0].name)])
-    calls = [wrapped_code(each) for each in forms.short_forms(topic)]
+        lacking = tr("{chip} does not have this call.", chip=families[0].name)
+        yield Section("", [sentences(lacking, chips_of_form(topic.declaration))])
+    architecture = families[0].architecture if len(families) == 1 else ""
+    calls = [wrapped_code(each) for each in forms.short_forms(topic, architecture)]
     if len(calls) > _MOST_FORMS_IN_VIEW and stands_alone:
         calls[_MOST_FORMS_IN_VIEW - 1 :] = ["..."]
     yield Section(code="\n".join([*_head(topic), *calls]))
@@ -92,7 +94,7 @@ def _sections(topic: Topic, soc: str | None, stands_alone: bool) -> Iterator[Sec
     if example := topic.example:
         yield from _example(topic, example)
     if kind == "function" or (kind == "class" and topic.declaration.forms and not topic.declaration.fields):
-        yield Section(tr("Forms"), code="\n".join(_labelled_forms(topic)))
+        yield Section(tr("Forms"), code="\n".join(_labelled_forms(topic, architecture)))
     if others := [f"`{each}`" for each in entry.gathered("see") if each not in (topic.word, topic.title)]:
         yield Section("", [tr("See also {names}.", names=commas(others))])
 
@@ -165,14 +167,15 @@ def _release(form: Form) -> str:
     return sentences(since, tr("Every release has `{name}`.", name=form.instead) if form.instead else "")
 
 
-def _labelled_forms(topic: Topic) -> Iterator[str]:
+def _labelled_forms(topic: Topic, architecture: str) -> Iterator[str]:
     labels = [pair for layer in topic.entry.layers for pair in layer.forms.items()]
     latest = ""
-    for form in forms.forms_of(topic):
+    for form in forms.forms_of(topic, architecture):
         head = forms.template_head(() if topic.declaration.kind == "class" else form.template)
         text = forms.declaration_of(topic, form)
         label = next((translated(words) for piece, words in labels if piece in f"{head} {text}"), "")
         label = sentences(label, _release(form) if form.since and not _is_new(topic.declaration.forms) else "")
+        label = sentences(label, "" if architecture else chips_of_form(form))
         if label and label != latest:
             yield wrapped(label, "// ", "// ")
         latest = label

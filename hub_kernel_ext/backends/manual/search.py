@@ -20,8 +20,9 @@ def page_for(text: str, soc: str | None) -> Page | None:
     family = simulated_chip(soc or DEFAULT_SOC).family
     topics = topics_like(text)
     # CANN may have this very name, while we have one that differs only in its case.
-    is_missing = _parts(text)[-1] in family.design.not_simulated | family.design.of_other_chips
-    if not topics or is_missing:
+    name = _parts(text)[-1]
+    is_missing = name in family.design.not_simulated | family.design.of_other_chips
+    if not topics or (is_missing and name not in (*known_words(), *(each.word for each in topics))):
         return None
     page = page_about(topics[0], soc)
     if others := [f"`{title}`" for title in dict.fromkeys(each.title for each in topics) if title != page.title]:
@@ -35,6 +36,8 @@ def why_missing(text: str, soc: str | None) -> str:
     family, name = simulated_chip(soc or DEFAULT_SOC).family, _parts(text)[-1]
     if name in family.design.not_simulated:
         return tr("CANN has `{name}`, but the simulator does not, so the manual has no page for it.", name=name)
+    if other := coverage.family_with_name(name, family):
+        return tr("`{name}` belongs to {chip}, and the manual has no page for it.", name=name, chip=other.name)
     if name in family.design.of_other_chips:
         return tr("`{name}` does not exist on {chip}: it belongs to other chips.", name=name, chip=family.name)
     if _CONSTANT.fullmatch(name) and coverage.is_declared(name) and name not in known_words():

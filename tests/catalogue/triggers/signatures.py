@@ -19,6 +19,7 @@ STATEMENTS = {
     "unsupported.global-reinterpret": "GlobalTensor<float>().ReinterpretCast<half>();",
     "unsupported.matmul-cube-call": "Matmul<Matrix, Matrix, Matrix> product; product.SetSubBlockIdx(0);",
     "unsupported.matmul-vector-call": "MatmulImpl<Matrix, Matrix, Matrix> product; product.WaitIterateAll();",
+    "unsupported.name": "RpSort16(f, f, 1);",
     "unsupported.needs-depth": "TQue<TPosition::VECIN, 0> queue; queue.HasTensorInQue();",
     "unsupported.pool-position": "TBufPool<TPosition::A2> pool;",
     "unsupported.queue-ends": "TQue<TPosition::A1, 1> queue; queue.EnQue<TPosition::GM, TPosition::A1>(f);",

@@ -32,6 +32,11 @@ def simulator(soc: str | None = None, cann: str | None = None) -> Backend:
     return backend
 
 
+def of_family(backend: Backend, soc: str | None) -> Backend:
+    """This back end, unless its chip is of another family than `soc`: then the simulator of that."""
+    return backend if soc is None or family_of(backend.soc) == family_of(soc) else simulator(soc)
+
+
 def reporting(backend: Backend) -> Backend:
     """This back end if it reports mistakes, and otherwise the simulator of its chip, or of the nearest that it has."""
     if not isinstance(backend, NpuBackend):
@@ -104,6 +109,8 @@ def _choose(option: str | None, soc: str | None, cann: str | None, no_check: boo
         if spares_device():
             return simulator(soc or nearest_simulated(device), cann), tr("the cell goes wrong on purpose.")
         if soc and family_of(soc) != family_of(device):
+            if option != NpuBackend.name and family_of(soc).models:
+                return simulator(soc, cann), tr("this machine's {device} cannot run code for it.", device=device)
             raise UsageError(
                 tr("--soc {soc} would build code that this machine's {device} cannot run.", soc=soc, device=device)
             )

@@ -8,7 +8,11 @@ from hub_kernel_ext.base.words import commas, tr
 
 DEFAULT_SOC = chips.DEFAULT_SOC
 SIMULATED_CHIPS = chips.simulated_chips()
-COURSE_CHIPS = [name for name, chip in SIMULATED_CHIPS.items() if chip.family is chips.family_of(DEFAULT_SOC)]
+
+
+def models_like(soc: str | None) -> list[str]:
+    """The simulated chips of its family, or of the default chip's."""
+    return [name for name, chip in SIMULATED_CHIPS.items() if chip.family is chips.family_of(soc or DEFAULT_SOC)]
 
 
 def simulated_chip(soc: str) -> chips.Chip:

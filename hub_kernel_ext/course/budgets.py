@@ -3,11 +3,12 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from pydantic import PositiveFloat, RootModel
 
-from hub_kernel_ext.backends import simulator
-from hub_kernel_ext.backends.chips import COURSE_CHIPS
+from hub_kernel_ext.backends import of_family, simulator
+from hub_kernel_ext.backends.chips import models_like
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.course.exercise import Exercise, read_toml
@@ -70,9 +71,11 @@ def _budgeted(exercise: Exercise) -> dict[str, Case]:
 
 def faults_of_estimates(exercise: Exercise, options: Options) -> Iterator[str]:
     """Every chip must be listed, and the chosen one's figures must be today's."""
+    options = replace(options, backend=of_family(options.backend, exercise.manifest.soc))
     stored, cases, soc = _stored(exercise), _budgeted(exercise), options.backend.soc
     advice = tr("run `ascendc-hub verify --write-estimates`")
-    if {label: set(chips) for label, chips in stored.items()} != dict.fromkeys(cases, frozenset(COURSE_CHIPS)):
+    models = frozenset(models_like(exercise.manifest.soc))
+    if {label: set(chips) for label, chips in stored.items()} != dict.fromkeys(cases, models):
         yield tr(
             "{file} does not list each budget's case for each chip; {advice}",
             file=ESTIMATES_NAME,
@@ -95,7 +98,7 @@ def faults_of_estimates(exercise: Exercise, options: Options) -> Iterator[str]:
 def write_estimates(exercise: Exercise) -> None:
     path, cases = exercise.folder / ESTIMATES_NAME, _budgeted(exercise)
     tables: dict[str, list[str]] = {label: [] for label in cases}
-    for soc in COURSE_CHIPS:
+    for soc in models_like(exercise.manifest.soc):
         solution = Solution(exercise, Options(simulator(soc)))
         for label, case in cases.items():
             if (trial := solution.trial(case)) is None:

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from hub_kernel_ext.backends import policy_of, reporting
+from hub_kernel_ext.backends import of_family, policy_of, reporting
 from hub_kernel_ext.backends.routes import already_checked
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.progress import show_progress
@@ -32,6 +32,7 @@ def grade(exercise: Exercise, main: SourceFile, options: Options, seed: str = ""
 
     Without `own_files`, the learner's project in the working directory is ignored.
     """
+    options = replace(options, backend=of_family(options.backend, exercise.manifest.soc))
     # A device reports few mistakes and makes no estimate, so it is sent only what has passed on the simulator.
     simulated = grade_on(
         exercise, main, replace(options, backend=reporting(options.backend)), seed, own_files=own_files

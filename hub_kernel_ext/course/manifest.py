@@ -63,6 +63,7 @@ class Manifest(_Strict):
     cases: Annotated[list[dict[str, Sizes | list[Any] | int | float | str | bool]], Field(min_length=1)]
     wrong: dict[str, WrongAnswer] = {}
     instances: dict[str, list[str]] = {}
+    soc: str | None = None
     harness: str | None = None
     stands_for: str | None = None
     own_project: str | None = None

@@ -120,6 +120,11 @@ def test_a_chip_of_another_architecture_is_refused(toolkit):
         cell(HELLO_PROGRAM, f"{NPU} --soc Ascend310P3")
 
 
+def test_unless_the_cell_insists_the_simulator_takes_another_architecture(toolkit, monkeypatch):
+    monkeypatch.setenv("ASCENDC_HUB_BACKEND", "auto")
+    assert cell(HELLO_PROGRAM, "--soc Ascend310P3").backend == "sim"
+
+
 def test_a_shape_needs_graph_base(toolkit, tmp_path):
     source = '#include "tiling/tiling_api.h"\nint main() { return ge::Shape({2, 3}).GetDimNum() - 2; }'
     assert cell(source, NPU).exit_status == 0

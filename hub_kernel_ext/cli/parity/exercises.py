@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from hub_kernel_ext.backends import of_family
+from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.paths import LESSONS
+from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.cli.parity.trial import Trial, Wrong
 from hub_kernel_ext.course.exercise import Exercise, all_exercises
 from hub_kernel_ext.course.grading import grade_on
@@ -18,6 +21,8 @@ def trials() -> Iterator[Trial]:
 
 
 def _solve(exercise: Exercise, options: Options) -> None:
+    if of_family(options.backend, soc := exercise.manifest.soc) is not options.backend:
+        raise UsageError(tr("This exercise is for {soc}.", soc=soc))
     verdict = grade_on(exercise, SourceFile.of_cell(exercise.text("solution")), options, own_files=False)
     if not verdict.passed:
         raise Wrong(repr(verdict), verdict.findings)

@@ -48,7 +48,7 @@ _COMMON_HEADERS = "algorithm array cmath cstring deque functional map memory mut
 _PRECOMPILED = "common.h"
 _RARE_SOURCES = re.compile(
     r"src/(matmul/|aclnn/|operators/|acl/library_|registers/|simt/"
-    r"|instructions/(library/|cube/(?!cube\.|layout_copies)|sort|slice|dequantise|transpose|pointer|narrow_))"
+    r"|instructions/(library/|ascend950/|cube/(?!cube\.|layout_copies)|sort|slice|dequantise|transpose|pointer|control_|narrow_))"
 )
 
 

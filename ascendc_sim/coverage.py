@@ -4,7 +4,8 @@ import re
 from functools import cache
 
 from ascendc_sim.build import ROOT
-from ascendc_sim.chips import Family, families
+from ascendc_sim.chips import DEFAULT_SOC, Family, families, simulated_chips
+from ascendc_sim.manual.declarations import declared
 
 _ACL_CALL = re.compile(r"acl(rt|nn|mdl|op|prof)[A-Z]")
 _ASCENDC = re.compile(r"^namespace AscendC \{(.*?)^\}  // namespace AscendC", re.MULTILINE | re.DOTALL)
@@ -39,6 +40,8 @@ def family_with_name(name: str, family: Family) -> Family | None:
     """Another that has this name, where this one does not."""
     if name in family.own_names or name in family.design.not_simulated:
         return None
+    if name in declared() and declared()[name].not_on == family.architecture:
+        return simulated_chips()[DEFAULT_SOC].family
     is_cann = name in family.design.of_other_chips or name.startswith("asc_")
     others = (each for each in families() if each.own_headers and each is not family)
     return next(

@@ -32,6 +32,7 @@ class Software(_Table, frozen=True):
     vector_scratch_bytes: int  # at the end of UB, for the instructions that need some
     first_system_event: int
     shares_memory_with_host: bool = False  # a board, where the program runs on the chip's own CPU
+    lifted_rules: tuple[str, ...] = ()  # of the front end, about what the scalar unit can compute
     on_cube_cores: dict[str, str] = {}  # the macros that cube cores have in place of some of those above
 
 
@@ -39,6 +40,7 @@ class Cores(_Table, frozen=True):
     coupled: bool  # one core has the cube and the vector unit. It counts as a vector core that has every memory
     cube_pipes: tuple[Pipe, ...]
     vector_pipes: tuple[Pipe, ...]
+    has_registers: bool = False  # its vector unit computes in registers, and the calls on tensors are built on those
 
 
 class Calls(_Table, frozen=True):
@@ -74,6 +76,7 @@ class DTypes(_Table, frozen=True):
 
     single: dict[str, str]
     pairs: dict[str, str]
+    not_simulated: dict[str, str] = {}  # that the chip takes too
 
 
 class Design(_Table, frozen=True):

@@ -23,7 +23,14 @@ def headers(chip: Chip, release: str | None = None) -> dict[str, bytes]:
 def library_files() -> dict[str, bytes]:
     """One library serves every chip, so it has loops for the dtypes of all. Told nothing, it is the default chip."""
     default = simulated_chips()[DEFAULT_SOC]
-    files = _headers(default.family.design, [family.design.dtypes for family in families() if family.models])
+    dtypes = [family.design.dtypes for family in families() if family.models and not family.own_headers]
+    # A family with headers of its own also has its own loops for more dtypes, which a first build can do without.
+    shared = {call for each in dtypes for call in (*each.single, *each.pairs)}
+    for own in (family.design.dtypes for family in families() if family.own_headers):
+        dtypes.append(
+            DTypes(*({call: table[call] for call in table if call not in shared} for table in (own.single, own.pairs)))
+        )
+    files = _headers(default.family.design, dtypes)
     files["default_chip.inc"] = f'R"({_lines(default)})"\n'.encode()
     return {f"generated/{name}": text for name, text in files.items()}
 

@@ -37,4 +37,5 @@
 #include "ascendc_sim/cube_950.h"
 #include "ascendc_sim/registers.h"
 #include "ascendc_sim/simt.h"
+#include "ascendc_sim/vector_950.h"
 #endif

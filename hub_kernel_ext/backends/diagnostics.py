@@ -25,7 +25,7 @@ _CORE_TEST = re.compile(r"[(!&|=]\s*ASCEND_IS_(AI[CV])\b")
 _MISSING_HEADER = re.compile(r"(.+): No such file or directory|'(.+)' file not found")
 _UNDEFINED_SYMBOL = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]+)")
 _LARGE_FRAME = re.compile(r"frame size (?:of |\()(\d+)")
-_CHECKED_TYPES = re.compile(r"(?:kIsOneOf|kCastExists)<([^,<>]+), ([^,<>]+)")
+_CHECKED_TYPES = re.compile(r"(?:kIsOneOf|kCastExists)<([^,>]+)>?, ([^,>]+)")
 # The likeliest causes first.
 _WHY_NO_MATCH = (
     "deduced conflicting types",
@@ -68,6 +68,8 @@ _TYPE_NAMES = {
         "int32_t": ["int"],
         "uint32_t": ["unsigned int"],
         "int64_t": ["long", "long int"],
+        "complex32": ["AscendC::Complex<half"],
+        "complex64": ["AscendC::Complex<float"],
         "uint64_t": ["unsigned long", "long unsigned int"],
     }.items()
     for spelling in spellings
@@ -86,7 +88,8 @@ class Explainer:
             # All that comes after a missing header follows from it.
             ends = (at + 1 for at, each in enumerate(reading.messages) if _MISSING_HEADER.match(each.text))
             return _first_on_each_line(map(self._of_message, reading.messages[: next(ends, None)]))
-        places = ((fault, self.sources.place_at(fault.spot)) for fault in reading.faults)
+        lifted = self.family.design.software.lifted_rules
+        places = ((fault, self.sources.place_at(fault.spot)) for fault in reading.faults if fault.rule not in lifted)
         return [make_finding(f"unsupported.{fault.rule}", place, name=fault.name) for fault, place in places]
 
     def of_failure(self, output: str, accepted: Reading | None = None) -> list[Finding]:
@@ -175,6 +178,8 @@ class Explainer:
             if types := _CHECKED_TYPES.search(" ".join([text, *notes])):
                 first, second = (_TYPE_NAMES.get(name, _NOISE.sub("", name)) for name in types.groups())
                 values |= {"dtype": first, "from": first, "to": second}
+            if values.get("dtype") in family.design.dtypes.not_simulated.get(values.get("call", ""), "").split():
+                return make_finding("not-simulated.dtype", place, call=values["call"], dtype=values["dtype"])
             advice = self._dtype_advice(marked["code"], values)
             return make_finding(marked["code"], place, **{**_UNKNOWN_TYPES, "chip": family.name, **values, **advice})
         if symbol := _UNDEFINED_SYMBOL.search(text):

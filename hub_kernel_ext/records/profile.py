@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from hub_kernel_ext.records.finding import Phrase, Place
 
-Means = Literal["queue", "flag", "barrier", "cores", "compiler", "unit", "matmul"]
+Means = Literal["queue", "flag", "mutex", "barrier", "cores", "compiler", "unit", "matmul"]
 
 
 class ProfiledWait(Struct, frozen=True, omit_defaults=True):

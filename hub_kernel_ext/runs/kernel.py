@@ -25,11 +25,11 @@ from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.recording import recording
 from hub_kernel_ext.runtime.signature import CType, read_exports
 from hub_kernel_ext.toolchain.build import Build
+from hub_kernel_ext.toolchain.dtypes import BY_NUMPY
 from hub_kernel_ext.toolchain.glue import exported_kernels, parameter_names
 
 _MOST_BLOCKS = 2**32 - 1
 _TEMPLATE_ARGUMENT = re.compile(r"[\w:<>,.+\-*/() ]+")
-_FLOAT_TYPES = {"float16": "half", "bfloat16": "bfloat16_t", "float32": "float", "float64": "double", "bool": "bool"}
 _REFUSALS = Refusals(
     too_many=tr_later("{usage}, but {count} were given."),
     twice=tr_later("{usage}; `{name}` is given twice."),
@@ -151,7 +151,7 @@ def cpp_text(value: Any) -> str:
     """Of a NumPy dtype, a bool, a number, or text."""
     if isinstance(value, np.dtype | type):
         name = np.dtype(value).name
-        return _FLOAT_TYPES.get(name, f"{name}_t")
+        return BY_NUMPY[name].kernel if name in BY_NUMPY else f"{name}_t"
     return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 

@@ -14,19 +14,28 @@ Array = NDArray[Any]
 Output = TypeVar("Output")
 
 
+# The floats of ml_dtypes that kernels have, with their largest values. torch has the same names.
+_SHORT_FLOATS = {
+    "bfloat16": float.fromhex("0x1.fep127"),
+    "float8_e4m3fn": 448.0,
+    "float8_e5m2": 57344.0,
+    "float8_e8m0fnu": 2.0**127,
+}
+
+
 def dtype_named(name: str) -> np.dtype[Any]:
-    if name == "bfloat16":
-        # It teaches NumPy the name. That takes longer than a whole build and run, so only bfloat16 pays for it.
+    if name in _SHORT_FLOATS:
+        # It teaches NumPy the name. That takes longer than a whole build and run, so only these pay for it.
         importlib.import_module("ml_dtypes")
     return np.dtype(name)
 
 
 def largest_float(dtype: np.dtype[Any]) -> float:
-    return float.fromhex("0x1.fep127") if _is_bfloat16(dtype) else float(np.finfo(dtype).max)
+    return _SHORT_FLOATS.get(dtype.type.__name__) or float(np.finfo(dtype).max)
 
 
-def _is_bfloat16(dtype: np.dtype[Any]) -> bool:
-    return dtype.type.__name__ == "bfloat16"
+def _is_short_float(dtype: np.dtype[Any]) -> bool:
+    return dtype.type.__name__ in _SHORT_FLOATS
 
 
 def is_tensor(value: object) -> bool:
@@ -38,8 +47,11 @@ def as_array(value: Any) -> Array:
     if not is_tensor(value):
         return np.asarray(value)
     torch, tensor = sys.modules["torch"], value.detach().cpu()
-    if tensor.dtype == torch.bfloat16:
-        return np.asarray(tensor.view(torch.int16).numpy().view(dtype_named("bfloat16")))
+    if (name := str(tensor.dtype).removeprefix("torch.")) in _SHORT_FLOATS:
+        same_bits = tensor.view(torch.int16 if tensor.element_size() == 2 else torch.int8)
+        return np.asarray(same_bits.numpy().view(dtype_named(name)))
+    if name == "float4_e2m1fn_x2":
+        return np.asarray(tensor.view(torch.uint8).numpy())
     return np.asarray(tensor.resolve_conj().numpy())
 
 
@@ -47,7 +59,7 @@ def write_back(value: Any, array: Array) -> None:
     """Completes an update in place, where `as_array` had to copy."""
     if is_tensor(value) and value.device.type != "cpu":
         torch = sys.modules["torch"]
-        same_bits = torch.from_numpy(array.view(np.int16) if _is_bfloat16(array.dtype) else array)
+        same_bits = torch.from_numpy(array.view(f"i{array.itemsize}") if _is_short_float(array.dtype) else array)
         value.detach().copy_(same_bits.view(value.dtype))
 
 
@@ -67,7 +79,7 @@ def fresh(output: Output) -> Output:
 
 
 def is_floating(dtype: np.dtype[Any]) -> bool:
-    return dtype.kind in "fc" or _is_bfloat16(dtype)
+    return dtype.kind in "fc" or _is_short_float(dtype)
 
 
 def is_numeric(dtype: np.dtype[Any]) -> bool:

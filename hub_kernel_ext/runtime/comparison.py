@@ -15,6 +15,9 @@ from hub_kernel_ext.runtime.arrays import Array, as_array, is_floating, is_numer
 _TOLERANCES = {
     "float16": (1e-3, 1e-3),
     "bfloat16": (8e-3, 8e-3),
+    # Enough for rounding to the nearest, and too little for the next number.
+    "float8_e4m3fn": (0.06, 2**-10),
+    "float8_e5m2": (0.12, 2**-17),
     "float32": (1e-5, 1e-6),
     "complex64": (1e-5, 1e-6),
     "float64": (1e-9, 1e-12),

@@ -60,4 +60,6 @@ def _read_type(note: list[Any], stream: Iterator[list[Any]]) -> CType:
             size,
             fields=sorted(fields, key=lambda each: (each.offset, each.bits[0] if each.bits else 0)),
         )
-    return CType("number", name, offset, size, dtype_named(what if what == "bool" else f"{what}{8 * size}"))
+    return CType(
+        "number", name, offset, size, dtype_named(what if what.startswith(("bool", "float8_")) else f"{what}{8 * size}")
+    )

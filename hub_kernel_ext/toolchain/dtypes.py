@@ -30,9 +30,18 @@ DTYPES = {
         (17, "COMPLEX128", "complex128", "complex128", "complex128"),
         (27, "BF16", "bfloat16_t", "bfloat16 bf16", "bfloat16"),
         (29, "INT4", "int4b_t", "int4", None),
+        (34, "HIFLOAT8", "hifloat8_t", "hifloat8", None),
+        (35, "FLOAT8_E5M2", "fp8_e5m2_t", "float8_e5m2", "float8_e5m2"),
+        (36, "FLOAT8_E4M3FN", "fp8_e4m3fn_t", "float8_e4m3fn", "float8_e4m3fn"),
+        (37, "FLOAT8_E8M0", "fp8_e8m0_t", "float8_e8m0", "float8_e8m0fnu"),
+        (40, "FLOAT4_E2M1", "fp4x2_e2m1_t", "float4_e2m1", None),
+        (41, "FLOAT4_E1M2", "fp4x2_e1m2_t", "float4_e1m2", None),
     )
 }
 BY_NUMPY = {dtype.numpy: dtype for dtype in DTYPES.values() if dtype.numpy is not None}
+BY_KERNEL = {dtype.kernel: dtype for dtype in DTYPES.values()}
+# NumPy has no such dtypes, so their arrays are uint8. The elements in each byte, by the number.
+AS_BYTES = {34: 1, 40: 2, 41: 2}
 BY_SPELLING = {spelling: dtype for dtype in DTYPES.values() for spelling in dtype.spellings}
 
 FORMATS = {

@@ -23,6 +23,7 @@ _MEANS = {
     "barrier": tr_later("a barrier ({sync})"),
     "cores": tr_later("the cross-core flag {name} ({sync})"),
     "compiler": tr_later("a wait that the compiler inserts"),
+    "mutex": tr_later("a mutex"),
     "unit": tr_later("the unit flag"),
     "matmul": tr_later("one of Matmul's own flags"),
 }

@@ -21,3 +21,12 @@
 #define ASC_REQUIRE(what, T, ...) ASC_REQUIRE_LISTED(what, T, __VA_ARGS__)
 #define ASC_REQUIRE_LISTED(what, T, ...) \
   static_assert(::ascendc_sim::kIsOneOf<T, __VA_ARGS__>, "ascendc:unsupported." what ";accepted=" #__VA_ARGS__)
+
+// Ascend 950 takes 8-bit, 64-bit and complex elements only in the count form of most calls.
+#if ASC_ARCHITECTURE == 3510
+#define ASC_TAKES_MASK(call, T)                                                         \
+  static_assert(sizeof(T) == 2 || ::ascendc_sim::kIsOneOf<T, int32_t, uint32_t, float>, \
+                "ascendc:unsupported.count-only call=" #call)
+#else
+#define ASC_TAKES_MASK(call, T)
+#endif

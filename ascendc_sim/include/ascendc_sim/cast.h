@@ -5,7 +5,18 @@
 
 namespace AscendC {
 
-enum class RoundMode : uint8_t { CAST_NONE = 0, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
+enum class RoundMode : uint8_t {
+  CAST_NONE = 0,
+  CAST_RINT,
+  CAST_FLOOR,
+  CAST_CEIL,
+  CAST_ROUND,
+  CAST_TRUNC,
+  CAST_ODD,
+#if ASC_ARCHITECTURE == 3510
+  CAST_HYBRID,
+#endif
+};
 
 enum class SaturationMode : uint8_t { FLOAT, CAST };
 
@@ -43,7 +54,7 @@ namespace AscendC {
 template <typename T, typename U>
 ASC_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, uint32_t count, ASC_SITE) {
   static_assert(ascendc_sim::kCastExists<U, T>, "ascendc:unsupported.cast-pair");
-  ascendc_sim::cast("Cast", dst, ascendc_sim::kDType<T>, src, ascendc_sim::kDType<U>, mode, {true, count}, site);
+  ASC_UNIT::cast("Cast", dst, ascendc_sim::kDType<T>, src, ascendc_sim::kDType<U>, mode, {true, count}, site);
 }
 
 template <typename T, typename U, bool isSetMask = true>
@@ -51,8 +62,8 @@ ASC_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMod
                   const ascendc_sim::LanesOrConstBits& mask, int32_t repeatTime, const UnaryRepeatParams& params,
                   ASC_SITE) {
   static_assert(ascendc_sim::kCastExists<U, T>, "ascendc:unsupported.cast-pair");
-  ascendc_sim::cast("Cast", dst, ascendc_sim::kDType<T>, src, ascendc_sim::kDType<U>, mode,
-                    ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);
+  ASC_UNIT::cast("Cast", dst, ascendc_sim::kDType<T>, src, ascendc_sim::kDType<U>, mode,
+                 ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);
 }
 
 template <SaturationMode mode>

@@ -22,6 +22,21 @@ struct DataCopyParams {
   };
 };
 
+#if ASC_ARCHITECTURE == 3510
+// The tag makes it a link error to hand this to a function of the library, which knows only the other layout.
+struct __attribute__((abi_tag("wide"))) DataCopyExtParams {
+  DataCopyExtParams() = default;
+  ASC_API DataCopyExtParams(uint16_t count, uint32_t bytes, int64_t sourceGap, int64_t destinationGap,
+                            uint32_t reserved)
+      : blockCount(count), blockLen(bytes), srcStride(sourceGap), dstStride(destinationGap), rsv(reserved) {}
+
+  uint16_t blockCount = 1;
+  uint32_t blockLen = 0;
+  int64_t srcStride = 0;
+  int64_t dstStride = 0;
+  uint32_t rsv = 0;
+};
+#else
 struct DataCopyExtParams {
   DataCopyExtParams() = default;
   ASC_API DataCopyExtParams(uint16_t count, uint32_t bytes, uint32_t sourceGap, uint32_t destinationGap,
@@ -34,6 +49,7 @@ struct DataCopyExtParams {
   uint32_t dstStride = 0;
   uint32_t rsv = 0;
 };
+#endif
 
 template <typename T>
 struct DataCopyPadExtParams {
@@ -94,17 +110,18 @@ namespace AscendC {
 #define ASC_DATA_COPY(Dst, Src)                                                                         \
   template <typename T>                                                                                 \
   ASC_API void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count, ASC_SITE) {               \
-    ascendc_sim::copy(dst, src, sizeof(T), count / ascendc_sim::kPerUnit<T>, site);                     \
+    ASC_UNIT::copy(dst, src, sizeof(T), count / ascendc_sim::kPerUnit<T>, site);                        \
   }                                                                                                     \
   template <typename T>                                                                                 \
   ASC_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params, ASC_SITE) { \
-    ascendc_sim::copy(dst, src, sizeof(T), params, site);                                               \
+    ASC_UNIT::copy(dst, src, sizeof(T), params, site);                                                  \
   }
 ASC_DATA_COPY(LocalTensor, GlobalTensor)
 ASC_DATA_COPY(GlobalTensor, LocalTensor)
 ASC_DATA_COPY(LocalTensor, LocalTensor)
 #undef ASC_DATA_COPY
 
+#if ASC_ARCHITECTURE != 3510
 template <typename T>
 ASC_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
                          const DataCopyPadExtParams<T>& pad, ASC_SITE) {
@@ -131,6 +148,7 @@ ASC_API void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, 
   ascendc_sim::copy_padded(dst, src, sizeof(T), {params.blockCount, params.blockLen, params.srcGap, params.dstGap, 0},
                            site);
 }
+#endif
 
 template <typename T, TPosition = TPosition::MAX>
 ASC_API void SetPadValue(T value, ASC_SITE) {

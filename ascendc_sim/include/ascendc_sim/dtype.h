@@ -40,7 +40,7 @@ enum class DType : uint8_t {
   ASC_DTYPES(ASC_ENUMERATOR)
   Other,
   // No arithmetic is done on these in place, so they are not among ASC_DTYPES.
-  Int4,
+  Complex32, Complex64, Int4,
   ASC_NARROW_FLOATS(ASC_ENUMERATOR)
 // clang-format on
 #undef ASC_ENUMERATOR

@@ -27,21 +27,22 @@ namespace AscendC {
     ASC_SINCE_9_0(T, MulAddRelu, FusedMulAddRelu);                            \
   }                                                                           \
   ASC_ACCEPTS_PAIR(name, T(U))
-#define ASC_FUSED_FORMS(name, types, U, Second, Params)                                                            \
-  template <ASC_UNPACK types>                                                                                      \
-  ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Second& src1, int32_t count,      \
-                    ASC_SITE) {                                                                                    \
-    ASC_ACCEPTS_FUSED(name, U);                                                                                    \
-    ascendc_sim::fused(ascendc_sim::Fused::name, dst, ascendc_sim::kDType<T>, src0, &src1, ascendc_sim::kDType<U>, \
-                       {true, count}, site);                                                                       \
-  }                                                                                                                \
-  template <ASC_UNPACK types, bool isSetMask = true>                                                               \
-  ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Second& src1,                     \
-                    const ascendc_sim::FusedMask<ascendc_sim::Fused::name>& mask, int32_t repeatTime,              \
-                    const Params& params, ASC_SITE) {                                                              \
-    ASC_ACCEPTS_FUSED(name, U);                                                                                    \
-    ascendc_sim::fused(ascendc_sim::Fused::name, dst, ascendc_sim::kDType<T>, src0, &src1, ascendc_sim::kDType<U>, \
-                       ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);                             \
+#define ASC_FUSED_FORMS(name, types, U, Second, Params)                                                         \
+  template <ASC_UNPACK types>                                                                                   \
+  ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Second& src1, int32_t count,   \
+                    ASC_SITE) {                                                                                 \
+    ASC_ACCEPTS_FUSED(name, U);                                                                                 \
+    ASC_UNIT::fused(ascendc_sim::Fused::name, dst, ascendc_sim::kDType<T>, src0, &src1, ascendc_sim::kDType<U>, \
+                    {true, count}, site);                                                                       \
+  }                                                                                                             \
+  template <ASC_UNPACK types, bool isSetMask = true>                                                            \
+  ASC_API void name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Second& src1,                  \
+                    const ascendc_sim::FusedMask<ascendc_sim::Fused::name>& mask, int32_t repeatTime,           \
+                    const Params& params, ASC_SITE) {                                                           \
+    ASC_TAKES_MASK(name, U);                                                                                    \
+    ASC_ACCEPTS_FUSED(name, U);                                                                                 \
+    ASC_UNIT::fused(ascendc_sim::Fused::name, dst, ascendc_sim::kDType<T>, src0, &src1, ascendc_sim::kDType<U>, \
+                    ascendc_sim::lanes(isSetMask, mask, repeatTime, params), site);                             \
   }
 #define ASC_FUSED_SAME(name) ASC_FUSED_FORMS(name, (typename T), T, LocalTensor<T>, BinaryRepeatParams)
 #define ASC_FUSED_MIXED(name) ASC_FUSED_FORMS(name, (typename T, typename U), U, LocalTensor<U>, BinaryRepeatParams)

@@ -90,6 +90,7 @@ template <typename T, bool isSetMask = true>
 ASC_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const ascendc_sim::LanesOrConstBits& mask,
                   int32_t repeatTime, const CopyRepeatParams& params, ASC_SITE) {
   ASC_ACCEPTS(Copy, T);
+  ASC_TAKES_MASK(Copy, T);
   ascendc_sim::copy_lanes(dst, src, sizeof(T),
                           {isSetMask,
                            repeatTime,
@@ -98,10 +99,12 @@ ASC_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const as
                           site);
 }
 
+#if ASC_ARCHITECTURE != 3510
 template <typename T, bool isSetMask = true>
 ASC_API void Copy(const LocalTensor<T>&, const LocalTensor<T>&, uint32_t) {
   static_assert(sizeof(T) == 0, "ascendc:unsupported.copy-count");
 }
+#endif
 
 template <typename T>
 ASC_API void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint32_t count, ASC_SITE) {
@@ -113,6 +116,7 @@ template <typename T>
 ASC_API void CreateVecIndex(LocalTensor<T>& dst, const T& firstValue, const ascendc_sim::LanesOrBits& mask,
                             int32_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride, ASC_SITE) {
   ASC_ACCEPTS(CreateVecIndex, T);
+  ASC_TAKES_MASK(CreateVecIndex, T);
   ascendc_sim::create_indices(dst, ascendc_sim::kDType<T>, &firstValue,
                               {true, repeatTime, &mask, {{dstBlkStride, dstRepStride}}}, site);
 }

@@ -33,8 +33,9 @@ struct SitedTensor {
     return {a, b.tensor, b.where};                                                                            \
   }
 #define ASC_ARITHMETIC(op, name) ASC_TENSOR_OPERATOR(op, Pending##name, name(dst, a, b, dst.GetSize(), site))
-#define ASC_COMPARISON(op, mode)                                                    \
-  ASC_TENSOR_OPERATOR(op, Pending##mode, ASC_ACCEPTS_ONLY(Compare, T, half, float); \
+#define ASC_COMPARISON(op, mode)                                                                         \
+  ASC_TENSOR_OPERATOR(op, Pending##mode,                                                                 \
+                      if constexpr (ASC_ARCHITECTURE != 3510) ASC_ACCEPTS_ONLY(Compare, T, half, float); \
                       Compare(dst, a, b, CMPMODE::mode, a.GetSize(), site))
 
 namespace AscendC {
@@ -43,8 +44,8 @@ ASC_ARITHMETIC(+, Add)
 ASC_ARITHMETIC(-, Sub)
 ASC_ARITHMETIC(*, Mul)
 ASC_ARITHMETIC(/, Div)
-ASC_TENSOR_OPERATOR(&, PendingAnd, And(dst, a, b, dst.GetLength() / 2, site))
-ASC_TENSOR_OPERATOR(|, PendingOr, Or(dst, a, b, dst.GetLength() / 2, site))
+ASC_TENSOR_OPERATOR(&, PendingAnd, And(dst, a, b, ASC_ARCHITECTURE == 3510 ? dst.GetSize() : dst.GetLength() / 2, site))
+ASC_TENSOR_OPERATOR(|, PendingOr, Or(dst, a, b, ASC_ARCHITECTURE == 3510 ? dst.GetSize() : dst.GetLength() / 2, site))
 ASC_COMPARISON(<, LT)
 ASC_COMPARISON(>, GT)
 ASC_COMPARISON(<=, LE)

@@ -51,6 +51,7 @@ ASC_API void ReduceSum(ASC_TENSORS, const LocalTensor<T>& sharedTmpBuffer, int32
 template <typename T>
 ASC_API void ReduceSum(ASC_TENSORS, const LocalTensor<T>& sharedTmpBuffer, const ascendc_sim::IntLanesOrConstBits& mask,
                        int32_t repeatTime, int32_t srcRepStride, ASC_SITE) {
+  ASC_TAKES_MASK(ReduceSum, T);
   ASC_REDUCE_TENSOR(ReduceSum, SUM, ReduceOrder::ORDER_ONLY_VALUE, (true, repeatTime, &mask), srcRepStride);
 }
 
@@ -64,6 +65,7 @@ ASC_API void ReduceSum(ASC_TENSORS, const LocalTensor<T>& sharedTmpBuffer, const
   template <typename T>                                                                                               \
   ASC_API void name(ASC_TENSORS, const LocalTensor<T>& sharedTmpBuffer, const ascendc_sim::IntLanesOrConstBits& mask, \
                     int32_t repeatTime, int32_t srcRepStride, bool calIndex = false, ASC_SITE) {                      \
+    ASC_TAKES_MASK(name, T);                                                                                          \
     ASC_REDUCE_TENSOR(name, type, ASC_ORDER, (true, repeatTime, &mask), srcRepStride);                                \
   }
 ASC_REDUCE_EXTREME(ReduceMax, MAX)

@@ -14,6 +14,7 @@ namespace ascendc_sim {
 struct Second {
   const Local* tensor;
   const void* scalar;
+  bool comes_first = false;  // a scalar of Select, which is then chosen by a set bit
 };
 
 // Without `dst`, the bits go to the compare register.
@@ -42,6 +43,7 @@ namespace AscendC {
   template <typename T, typename U, bool isSetMask = true>                                                           \
   ASC_API void name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, Source src1, CMPMODE cmpMode,             \
                     const ascendc_sim::LanesOrConstBits& mask, int32_t repeatTime, const Params& params, ASC_SITE) { \
+    ASC_TAKES_MASK(name, T);                                                                                         \
     releases;                                                                                                        \
     ASC_ACCEPTS(name, T);                                                                                            \
     ASC_ACCEPTS_AS(name, dst, U);                                                                                    \
@@ -83,6 +85,7 @@ ASC_API void SetCmpMask(const LocalTensor<T>& src, ASC_SITE) {
   ASC_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,   \
                       Source src1, SELMODE selMode, const ascendc_sim::LanesOrBits& mask, int32_t repeatTime, \
                       const BinaryRepeatParams& params, ASC_SITE) {                                           \
+    ASC_TAKES_MASK(Select, T);                                                                                \
     ASC_ACCEPTS(Select, T);                                                                                   \
     ASC_ACCEPTS_AS(Select, selMask, U);                                                                       \
     ascendc_sim::select(dst, &selMask, sizeof(T), src0, {__VA_ARGS__}, selMode,                               \

@@ -16,7 +16,7 @@ namespace AscendC {
 
 #define ASC_SHIFT(name, direction, ...) \
   ASC_ACCEPTS(name, T);                 \
-  ascendc_sim::shift(direction, ascendc_sim::kDType<T>, dst, src, scalarValue, __VA_ARGS__, site)
+  ASC_UNIT::shift(direction, ascendc_sim::kDType<T>, dst, src, scalarValue, __VA_ARGS__, site)
 
 #define ASC_SHIFTS(...)                                                                                              \
   template <__VA_ARGS__>                                                                                             \
@@ -28,6 +28,7 @@ namespace AscendC {
   ASC_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,                 \
                          const ascendc_sim::LanesOrBits& mask, int32_t repeatTime, const UnaryRepeatParams& params,  \
                          ASC_SITE) {                                                                                 \
+    ASC_TAKES_MASK(ShiftLeft, T);                                                                                    \
     ASC_SHIFT(ShiftLeft, ascendc_sim::Shift::Left, ascendc_sim::lanes(isSetMask, mask, repeatTime, params));         \
   }                                                                                                                  \
   template <__VA_ARGS__>                                                                                             \
@@ -40,6 +41,7 @@ namespace AscendC {
   ASC_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,                \
                           const ascendc_sim::LanesOrBits& mask, int32_t repeatTime, const UnaryRepeatParams& params, \
                           rounds, ASC_SITE) {                                                                        \
+    ASC_TAKES_MASK(ShiftRight, T);                                                                                   \
     ASC_SHIFT(ShiftRight, roundEn ? ascendc_sim::Shift::RightRounded : ascendc_sim::Shift::Right,                    \
               ascendc_sim::lanes(isSetMask, mask, repeatTime, params));                                              \
   }

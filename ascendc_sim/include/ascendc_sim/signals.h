@@ -17,8 +17,10 @@ struct Group {
 };
 void meet_group(bool waits, const Group& group, uint32_t index, Site site);
 
-void read_uncached(const __gm__ void* address, void* value, uint32_t bytes, Site site);
-void write_uncached(__gm__ void* address, const void* value, uint32_t bytes, Site site);
+void read_uncached(const __gm__ void* address, void* value, uint32_t bytes, Site site,
+                   const char* call = "ReadGmByPassDCache");
+void write_uncached(__gm__ void* address, const void* value, uint32_t bytes, Site site,
+                    const char* call = "WriteGmByPassDCache");
 
 }  // namespace ascendc_sim
 

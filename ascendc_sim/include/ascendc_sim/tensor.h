@@ -277,8 +277,8 @@ class GlobalTensor : public ascendc_sim::Global {
   }
   template <typename U>
   ASC_API GlobalTensor<U> ReinterpretCast() const {
-    static_assert(sizeof(U) == 0, "ascendc:unsupported.global-reinterpret");
-    return {};
+    static_assert(sizeof(U) == 0 || ASC_ARCHITECTURE == 3510, "ascendc:unsupported.global-reinterpret");
+    return {ascendc_sim::Untyped(), *this};
   }
   template <CacheRwMode = CacheRwMode::RW>
   ASC_API void SetL2CacheHint(CacheMode mode) {
@@ -342,3 +342,11 @@ class LocalMemAllocator {
 };
 
 }  // namespace AscendC
+
+// Where the instructions are whose dtypes and forms differ on Ascend 950.
+#if ASC_ARCHITECTURE == 3510
+#include "ascendc_sim/ascend950/instructions.h"
+#define ASC_UNIT ascendc_sim::ascend950
+#else
+#define ASC_UNIT ascendc_sim
+#endif

@@ -14,6 +14,10 @@
 #include "tiling/matmul/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 
+#if ASC_ARCHITECTURE == 3510
+#include "ascendc_sim/ascend950/library_sizes.h"
+#endif
+
 // As in CANN's host headers, where sizeof(half) is 8.
 #ifdef ASC_OPERATOR_HOST
 namespace matmul_tiling {

@@ -1,8 +1,6 @@
 // Cast: every pair of Atlas A2 in every rounding mode. Integers saturate; floats overflow as IEEE 754 says.
-#include "ascendc_sim/cast.h"
+#include "instructions/cast.h"
 
-#include "instructions/lanes.h"
-#include "instructions/numbers.h"
 #include "machine/finding.h"
 
 namespace ascendc_sim {
@@ -19,42 +17,13 @@ struct Conversion {
 template <typename T>
 constexpr bool kIsReal = kIsOneOf<T, half, bfloat16_t, float>;
 
-constexpr uint32_t bit(RoundMode mode) { return 1u << static_cast<int>(mode); }
-
 template <typename From, typename To>
 constexpr uint32_t allowed_modes() {
-  constexpr uint32_t kNone = bit(RoundMode::CAST_NONE);
-  constexpr uint32_t kFive = bit(RoundMode::CAST_ODD) - bit(RoundMode::CAST_RINT);
-  if (std::is_same_v<To, half> && kIsOneOf<From, float, int32_t>) return kNone | kFive | bit(RoundMode::CAST_ODD);
+  constexpr uint32_t kNone = bit_of(RoundMode::CAST_NONE);
+  constexpr uint32_t kFive = bit_of(RoundMode::CAST_ODD) - bit_of(RoundMode::CAST_RINT);
+  if (std::is_same_v<To, half> && kIsOneOf<From, float, int32_t>) return kNone | kFive | bit_of(RoundMode::CAST_ODD);
   if (kIsReal<To> ? sizeof(To) > sizeof(From) : !kIsReal<From>) return kNone;
   return sizeof(To) == 1 || kIsOneOf<From, int16_t, int32_t> ? kNone | kFive : kFive;
-}
-
-float round_to_whole(float value, RoundMode mode) {
-  switch (mode) {
-    case RoundMode::CAST_FLOOR: return std::floor(value);
-    case RoundMode::CAST_CEIL: return std::ceil(value);
-    case RoundMode::CAST_ROUND: return std::round(value);
-    case RoundMode::CAST_TRUNC: return std::trunc(value);
-    default: return std::nearbyint(value);
-  }
-}
-
-// Corrects the nearest value to the neighbour that the mode wants. long double holds every source exactly.
-template <typename To>
-To round_to_real(long double exact, To nearest, RoundMode mode) {
-  using Bits = std::conditional_t<sizeof(To) == 2, uint16_t, uint32_t>;
-  const long double size = std::fabs(exact), nearest_size = std::fabs(widen(nearest));
-  if (size == nearest_size || exact != exact) return nearest;
-  const Bits inner = bit_cast<Bits>(nearest) - (nearest_size > size);
-  const To toward_zero = bit_cast<To>(inner), away = bit_cast<To>(static_cast<Bits>(inner + 1));
-  switch (mode) {
-    case RoundMode::CAST_FLOOR: return exact < 0 ? away : toward_zero;
-    case RoundMode::CAST_CEIL: return exact > 0 ? away : toward_zero;
-    case RoundMode::CAST_TRUNC: return toward_zero;
-    case RoundMode::CAST_ODD: return inner % 2 == 1 ? toward_zero : away;
-    default: return size - std::fabs(widen(toward_zero)) == std::fabs(widen(away)) - size ? away : nearest;
-  }
 }
 
 template <typename From, typename To>
@@ -122,11 +91,14 @@ Repeats in_pairs(const Instruction& instruction, const Repeats& repeats) {
 
 Name name_of(RoundMode mode) {
   static const char* const kNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
-                                       "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
+                                       "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
   return static_cast<size_t>(mode) < std::size(kNames) ? kNames[static_cast<size_t>(mode)] : term("this-mode");
 }
 
-void refuse_mode(const Instruction& instruction, DType from, DType to, RoundMode mode, uint32_t allowed) {
+}  // namespace
+
+void require_mode(const Instruction& instruction, DType from, DType to, RoundMode mode, uint32_t allowed) {
+  if (static_cast<int>(mode) < 32 && (allowed & bit_of(mode)) != 0) return;
   std::string names;
   for (int i = 0; allowed >> i != 0; ++i) {
     if ((allowed >> i & 1) != 0)
@@ -139,7 +111,12 @@ void refuse_mode(const Instruction& instruction, DType from, DType to, RoundMode
       .with("accepted", names);
 }
 
-}  // namespace
+void run_in_pairs(Instruction& instruction, const Local& dst, const Local& src, bool packs, const Lanes& lanes,
+                  LaneLoop loop, const void* constant) {
+  instruction.repeats = in_pairs(instruction, select_lanes(instruction, lanes, sizeof(half)));
+  run_selected_lanes(instruction, {{"dst", dst, packs ? 1u : 4u}, {"src", src, packs ? 4u : 1u}}, lanes, loop,
+                     constant);
+}
 
 void cast(const char* call, const Local& dst, DType to, const Local& src, DType from, RoundMode mode,
           const Lanes& lanes, Site site) {
@@ -157,16 +134,12 @@ void cast(const char* call, const Local& dst, DType to, const Local& src, DType 
       }
     });
   });
-  if (mode > RoundMode::CAST_ODD || (allowed & bit(mode)) == 0) refuse_mode(instruction, from, to, mode, allowed);
+  require_mode(instruction, from, to, mode, allowed);
   const Registers& registers = instruction.core.registers;
   if (from == DType::Int32 && to == DType::Half && !registers.has_deq_scale)
     Finding("uninitialized.deq-scale", instruction);
   const Conversion conversion{mode, registers.deq_scale, !registers.saturates_casts};
-  if (packs || unpacks) {
-    instruction.repeats = in_pairs(instruction, select_lanes(instruction, lanes, sizeof(half)));
-    return run_selected_lanes(instruction, {{"dst", dst, packs ? 1u : 4u}, {"src", src, packs ? 4u : 1u}}, lanes, loop,
-                              &conversion);
-  }
+  if (packs || unpacks) return run_in_pairs(instruction, dst, src, packs, lanes, loop, &conversion);
   run_lanes(instruction, {{"dst", dst, size_of(to)}, {"src", src, size_of(from)}}, lanes, loop, &conversion);
 }
 

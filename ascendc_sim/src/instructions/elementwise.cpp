@@ -68,7 +68,9 @@ constexpr Row kRows[] = {
 
 template <typename T>
 void fill(void* dst, const void* value, const void*, size_t count) {
-  std::fill_n(static_cast<T*>(dst), count, *static_cast<const T*>(value));
+  T bits;  // a complex value is aligned only as its parts are
+  std::memcpy(&bits, value, sizeof bits);
+  std::fill_n(static_cast<T*>(dst), count, bits);
 }
 
 }  // namespace
@@ -97,7 +99,12 @@ void elementwise(Elementwise op, DType dtype, const Local& dst, const Local& a, 
 void duplicate(const Local& dst, const void* value, uint32_t element, const Lanes& lanes, Site site) {
   Instruction instruction("Duplicate", Instruction::Kind::Vector, PIPE_V, site);
   read_argument(value, element, site);
-  run_lanes(instruction, {{"dst", dst, element}}, lanes, element == 2 ? fill<uint16_t> : fill<uint32_t>, value);
+  run_lanes(instruction, {{"dst", dst, element}}, lanes,
+            element == 2   ? fill<uint16_t>
+            : element == 4 ? fill<uint32_t>
+            : element == 1 ? fill<uint8_t>
+                           : fill<uint64_t>,
+            value);
 }
 
 }  // namespace ascendc_sim

@@ -86,10 +86,10 @@ void broadcast_blocks(const Local& dst, const Local& src, uint32_t element, int3
   if (!check_range(instruction, "repeatTime", repeats, 0, kMostRepeats) || repeats == 0 ||
       !check_range(instruction, "dstBlkStride", stride.block, 1, UINT16_MAX))
     return;
-  const uint32_t block_lanes = kBlockBytes / element;
+  const uint32_t lane = std::max(element, 2u), block_lanes = kBlockBytes / lane;
   instruction.repeats = counted(repeats * 8 * block_lanes, 8 * block_lanes);
   LaneWalk walk(instruction);
-  const Access& to = walk.add("dst", Use::Write, dst, element, &stride);
+  const Access& to = walk.add("dst", Use::Write, dst, lane, &stride);
   const Access& from = instruction.add("src", Use::Read, src, repeats * 8 * element, element);
   require_disjoint(instruction, to, from);
   const auto for_each_block = [&](auto visit) {
@@ -103,9 +103,12 @@ void broadcast_blocks(const Local& dst, const Local& src, uint32_t element, int3
   uint8_t* written = instruction.core.bytes_of(to.memory);
   const uint8_t* memory = instruction.core.bytes_of(from.memory);
   for_each_block([&](Range block, int64_t read) {
-    const uint32_t word = element == 2 ? *reinterpret_cast<const uint16_t*>(memory + read) * 0x10001u
-                                       : *reinterpret_cast<const uint32_t*>(memory + read);
-    std::fill_n(reinterpret_cast<uint32_t*>(written + block.begin), kBlockBytes / sizeof word, word);
+    const uint64_t word =
+        element == 2   ? *reinterpret_cast<const uint16_t*>(memory + read) * uint64_t{0x0001000100010001}
+        : element == 4 ? *reinterpret_cast<const uint32_t*>(memory + read) * uint64_t{0x0000000100000001}
+        : element == 1 ? memory[read] * uint64_t{0x0101010101010101}
+                       : *reinterpret_cast<const uint64_t*>(memory + read);
+    std::fill_n(reinterpret_cast<uint64_t*>(written + block.begin), kBlockBytes / sizeof word, word);
   });
 }
 
@@ -123,7 +126,7 @@ void copy_lanes(const Local& dst, const Local& src, uint32_t element, const Lane
 void create_indices(const Local& dst, DType dtype, const void* first, const Lanes& lanes, Site site) {
   Instruction instruction("CreateVecIndex", Instruction::Kind::Vector, PIPE_V, site);
   read_argument(first, size_of(dtype), site);
-  instruction.repeats = select_lanes(instruction, lanes, size_of(dtype));
+  instruction.repeats = select_lanes(instruction, lanes, std::max(size_of(dtype), 2u));
   if (instruction.repeats.count == 0) return;
   instruction.lanewise = true;
   LaneWalk walk(instruction);
@@ -140,6 +143,8 @@ void create_indices(const Local& dst, DType dtype, const void* first, const Lane
   dtype == DType::Half    ? run(Type<half>{})
   : dtype == DType::Float ? run(Type<float>{})
   : dtype == DType::Int16 ? run(Type<int16_t>{})
+  : dtype == DType::Int8  ? run(Type<int8_t>{})
+  : dtype == DType::Int64 ? run(Type<int64_t>{})
                           : run(Type<int32_t>{});
 }
 

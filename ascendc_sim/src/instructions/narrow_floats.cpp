@@ -112,4 +112,19 @@ uint8_t encode(DType narrow, float value, RoundMode mode, bool saturates) {
              : code;
 }
 
+uint8_t encode_hybrid(float value, bool is_from_half, bool saturates) {
+  const int exponent = std::isnormal(value) ? std::ilogb(value) : 0;
+  if (std::abs(exponent) <= 3 || exponent < -23)
+    return encode(DType::HiFloat8, value, RoundMode::CAST_ROUND, saturates);
+  const auto bits = __builtin_bit_cast(uint32_t, value);
+  // Below the smallest number, the leading 1 is dropped too.
+  const int kept = std::abs(exponent) <= 7 ? 2 : std::abs(exponent) <= 15 ? 1 : exponent > -23 ? 0 : -1;
+  const uint32_t dropped = (bits | 1 << 23) << (9 + kept);
+  const uint32_t last_of_half = bits >> std::min(13 + std::max(-14 - exponent, 0), 23) & 1;
+  const bool goes_up = is_from_half ? dropped >> 30 >= 2 * last_of_half + 1 : dropped >> 18 >= (bits & 0x3FFF);
+  const float step = std::ldexp(1.0f, exponent - kept);
+  const float rounded = (std::floor(std::abs(value) / step) + goes_up) * step;
+  return encode(DType::HiFloat8, std::copysign(rounded, value), RoundMode::CAST_ROUND, saturates);
+}
+
 }  // namespace ascendc_sim

@@ -16,4 +16,10 @@ inline float decode(DType narrow, uint8_t code) { return values_of(narrow)[code]
 // CAST_NONE rounds as CAST_RINT.
 uint8_t encode(DType narrow, float value, AscendC::RoundMode mode, bool saturates);
 
+// CAST_HYBRID, which only the 950's headers name.
+constexpr auto kHybrid = static_cast<AscendC::RoundMode>(7);
+
+// To hifloat8. Far from 1, the source's own lowest bits decide which way it rounds.
+uint8_t encode_hybrid(float value, bool is_from_half, bool saturates);
+
 }  // namespace ascendc_sim

@@ -37,7 +37,7 @@ void with_type(DType dtype, Visit visit) {
 
 inline uint32_t size_of(DType dtype) {
 #define ASC_SIZE(name, type) sizeof(type),
-  static constexpr uint32_t kSizes[] = {ASC_DTYPES(ASC_SIZE) 1, 1, ASC_NARROW_FLOATS(ASC_SIZE)};
+  static constexpr uint32_t kSizes[] = {ASC_DTYPES(ASC_SIZE) 1, 4, 8, 1, ASC_NARROW_FLOATS(ASC_SIZE)};
 #undef ASC_SIZE
   return kSizes[static_cast<int>(dtype)];
 }

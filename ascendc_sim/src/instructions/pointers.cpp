@@ -51,6 +51,13 @@ void* array_in_ub(uint32_t bytes, uint32_t ordinal, Site site) {
   return core.bytes_of(Hardware::UB) + placed->second;
 }
 
+uint64_t& kept_count(Site site) {
+  struct Kept {
+    uint64_t count = 0;
+  };
+  return core_at(site).parts.get<Kept>().count;
+}
+
 void refuse_form(const char* call, Site site) {
   core_at(site);
   Finding("not-simulated.overload", site).with("call", call);

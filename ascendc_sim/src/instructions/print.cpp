@@ -3,6 +3,7 @@
 #include <cinttypes>
 
 #include "ascendc_sim/debug.h"
+#include "instructions/narrow_floats.h"
 #include "instructions/numbers.h"
 #include "machine/attempt.h"
 #include "machine/finding.h"
@@ -10,6 +11,10 @@
 #include "machine/machine.h"
 
 namespace ascendc_sim {
+
+// A first build leaves it out, and a source for the one chip that has these dtypes never runs against that.
+[[gnu::weak]] const std::array<float, 256>& values_of(DType narrow);
+
 namespace {
 
 constexpr int64_t kMostDumpBytes = 30 << 10;
@@ -96,6 +101,12 @@ void send(const Instruction& instruction, const std::string& text, uint64_t buff
 
 std::string element_text(const uint8_t* data, DType dtype, uint32_t index) {
   std::string text;
+  const auto code = [&] { return has_four_bits(dtype) ? data[index / 2] >> index % 2 * 4 & 0xF : data[index]; };
+  if (is_narrow_float(dtype)) return std::to_string(values_of(dtype)[code()]);
+  if (dtype == DType::Complex32 || dtype == DType::Complex64) {
+    const DType part = dtype == DType::Complex32 ? DType::Half : DType::Float;
+    return '(' + element_text(data, part, 2 * index) + ", " + element_text(data, part, 2 * index + 1) + ')';
+  }
   with_type(dtype, [&](auto type) {
     using T = typename decltype(type)::type;
     text = std::to_string(widen(reinterpret_cast<const T*>(data)[index]));
@@ -120,11 +131,12 @@ std::string tensor_text(const uint8_t* data, DType dtype, uint32_t count, const 
 template <typename Tensor>
 void dump_tensor(const Tensor& tensor, DType dtype, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape,
                  Site site) {
-  static const char* const kNames[] = {"bool",     "int8",    "uint8",   "int16",   "uint16",
-                                       "int32",    "uint32",  "int64",   "uint64",  "float16",
-                                       "bfloat16", "float32", "float64", "unknown", "int4x2"};
+  static const char* const kNames[] = {
+      "bool",   "int8",     "uint8",         "int16",       "uint16",      "int32",       "uint32",     "int64",
+      "uint64", "float16",  "bfloat16",      "float32",     "float64",     "unknown",     "complex32",  "complex64",
+      "int4x2", "hifloat8", "float8_e4m3fn", "float8_e5m2", "float8_e8m0", "float4_e2m1", "float4_e1m2"};
   Instruction instruction("DumpTensor", Instruction::Kind::Print, PIPE_S, site);
-  const int64_t bytes = int64_t{count} * size_of(dtype);
+  const int64_t bytes = dtype >= DType::Float4E2M1 ? (int64_t{count} + 1) / 2 : int64_t{count} * size_of(dtype);
   if (bytes > kMostDumpBytes) {
     Finding("print-misuse.dump-size", instruction).with("bytes", bytes).with("most", kMostDumpBytes);
     return;

@@ -1,6 +1,7 @@
 // Reductions. The hardware combines neighbours in a binary tree and rounds at each level, and so does this.
 #include "ascendc_sim/reduce.h"
 
+#include "base/copy_element.h"
 #include "instructions/lanes.h"
 #include "instructions/numbers.h"
 #include "instructions/operands.h"
@@ -107,18 +108,45 @@ class Tree {
   size_t size_;
 };
 
+// Integers are exact, so their order does not matter. A group with no enabled lane keeps `is_found` false.
+struct Folded {
+  __int128 value = 0;
+  uint32_t index = 0;
+  bool is_found = false;
+};
+
+bool is_integer(DType dtype) { return dtype != DType::Half && dtype != DType::Float; }
+
+std::vector<Folded> fold_integers(ReduceType type, DType dtype, const LaneWalk& walk, int64_t width) {
+  std::vector<Folded> groups((walk.elements() + width - 1) / width);
+  walk.compute([&](uint8_t* const* data, int64_t first, int64_t length) {
+    for (int64_t i = 0; i < length; ++i) {
+      __int128 value = 0;
+      with_type(dtype, [&](auto element) {
+        using T = typename decltype(element)::type;
+        if constexpr (std::is_integral_v<T>) value = reinterpret_cast<const T*>(data[0])[i];
+      });
+      Folded& group = groups[(first + i) / width];
+      if (type == ReduceType::SUM) {
+        group.value += value;
+      } else if (!group.is_found || (type == ReduceType::MAX ? value > group.value : value < group.value)) {
+        group = {value, static_cast<uint32_t>((first + i) % width), true};
+      }
+    }
+  });
+  return groups;
+}
+
 uint32_t result_bytes(ReduceOrder order, uint32_t element) {
   return order == ReduceOrder::ORDER_ONLY_VALUE ? element : order == ReduceOrder::ORDER_ONLY_INDEX ? 4 : 2 * element;
 }
 
 // An index is stored as integer bits in the place of an element.
 void store(uint8_t* dst, ReduceOrder order, uint32_t element, uint64_t value, uint64_t index) {
-  const uint64_t bits = order == ReduceOrder::ORDER_ONLY_VALUE    ? value
-                        : order == ReduceOrder::ORDER_ONLY_INDEX  ? index
-                        : order == ReduceOrder::ORDER_VALUE_INDEX ? value | index << 8 * element
-                                                                  : index | value << 8 * element;
-  const uint32_t bytes = result_bytes(order, element);
-  bytes == 2 ? std::memcpy(dst, &bits, 2) : bytes == 4 ? std::memcpy(dst, &bits, 4) : std::memcpy(dst, &bits, 8);
+  if (order == ReduceOrder::ORDER_ONLY_INDEX) return copy_element(dst, &index, sizeof(uint32_t));
+  const bool index_leads = order == ReduceOrder::ORDER_INDEX_VALUE;
+  copy_element(dst, index_leads ? &index : &value, element);
+  if (order != ReduceOrder::ORDER_ONLY_VALUE) copy_element(dst + element, index_leads ? &value : &index, element);
 }
 
 bool has_index(ReduceOrder order) { return order != ReduceOrder::ORDER_ONLY_VALUE; }
@@ -142,8 +170,9 @@ int64_t scratch_elements(const Reduction& reduction, const Lanes& lanes, const R
 void reduce_groups(const Reduction& reduction, ReduceGroup group, const Local& dst, const Local& src,
                    const Lanes& lanes, ReduceStrides strides, Site site) {
   Instruction instruction(reduction.call, Instruction::Kind::Vector, PIPE_V, site);
-  const uint32_t element = size_of(reduction.dtype);
-  const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, element);
+  // A sum of 16-bit integers may have 32 bits.
+  const uint32_t element = size_of(reduction.dtype), source_element = size_of(src.dtype_);
+  const Repeats& repeats = instruction.repeats = select_lanes(instruction, lanes, source_element);
   if (!check_range(instruction, "dstRepStride", strides.dst_repeat, 0, kMostStride) ||
       !check_range(instruction, "srcBlkStride", strides.src_block, 0, kMostStride) ||
       !check_range(instruction, "srcRepStride", strides.src_repeat, 0, kMostStride) || repeats.count == 0)
@@ -164,12 +193,19 @@ void reduce_groups(const Reduction& reduction, ReduceGroup group, const Local& d
   to.alignment = std::min(groups * bytes, kBlockBytes);
   LaneWalk walk(instruction);
   const Stride stride{static_cast<uint16_t>(strides.src_block), static_cast<uint16_t>(strides.src_repeat)};
-  const Access& from = walk.add("src", Use::Read, src, element, &stride);
-  // A group with no enabled lane is left as it is.
+  const Access& from = walk.add("src", Use::Read, src, source_element, &stride);
+  // A group with no enabled lane is left as it is. A chip with registers gives a block the neutral value instead.
+  const bool fills_blocks =
+      group == ReduceGroup::Block && instruction.core.chip.has_registers && !instruction.core.registers.mask.counts;
+  const auto for_each_result = [&](uint32_t most, auto visit) {
+    if (!fills_blocks) return walk.for_each_stretch(most, visit);
+    for (uint32_t lane = 0; lane < repeats.count * repeats.lanes; lane += most)
+      visit(lane / repeats.lanes, lane % repeats.lanes, most);
+  };
   std::vector<Range>& written = instruction.core.scratch.ranges;
   written.clear();
   if (repeats.count <= kAbsurdRepeats) {
-    walk.for_each_stretch(repeats.lanes, [&](uint32_t repeat, uint32_t lane, uint32_t length) {
+    for_each_result(repeats.lanes, [&](uint32_t repeat, uint32_t lane, uint32_t length) {
       append(written, {result_of(repeat, lane).begin, result_of(repeat, lane + length - 1).end});
     });
     to.ranges(written);
@@ -186,11 +222,17 @@ void reduce_groups(const Reduction& reduction, ReduceGroup group, const Local& d
   });
   if (!possible) return;
 
+  uint8_t* memory = instruction.core.bytes_of(to.memory);
+  if (is_integer(reduction.dtype)) {
+    uint32_t repeat = 0;
+    for (const Folded& folded : fold_integers(reduction.type, src.dtype_, walk, width))
+      store(memory + result_of(repeat++, 0).begin, order, element, folded.value, folded.index);
+    return;
+  }
   Tree tree(reduction, instruction, walk);
   tree.combine(width);
   report_half_overflow(instruction);
-  uint8_t* memory = instruction.core.bytes_of(to.memory);
-  walk.for_each_stretch(width, [&](uint32_t repeat, uint32_t lane, uint32_t) {
+  for_each_result(width, [&](uint32_t repeat, uint32_t lane, uint32_t) {
     const float value = tree[repeat * groups + (lane >> shift)];
     store(memory + result_of(repeat, lane).begin, order, element, tree.bits_of(value),
           has_index(order) ? tree.find(value, repeat) : 0);
@@ -223,7 +265,8 @@ void reduce_tensor(const Reduction& reduction, const Local& dst, const Local& sr
   // The destination may lie inside the scratch space, and is then not part of what is left spoiled.
   std::vector<Range>& spoiled = instruction.core.scratch.ranges;
   spoiled.clear();
-  if (const int64_t bytes = scratch_elements(reduction, lanes, repeats) * element) {
+  const bool has_registers = instruction.core.chip.has_registers;
+  if (const int64_t bytes = has_registers ? 0 : scratch_elements(reduction, lanes, repeats) * element) {
     Access& work = instruction.add("sharedTmpBuffer", Use::Write, scratch, bytes, element);
     work.content = Access::Content::Arbitrary;
     for (const Range side : {Range{INT64_MIN, to.hull.begin}, Range{to.hull.end, INT64_MAX}}) {
@@ -237,10 +280,14 @@ void reduce_tensor(const Reduction& reduction, const Local& dst, const Local& sr
   });
   if (!possible) return;
 
+  if (is_integer(reduction.dtype)) {
+    const Folded folded = fold_integers(reduction.type, reduction.dtype, walk, walk.elements())[0];
+    return store(instruction.data(to), reduction.order, element, folded.value, folded.index);
+  }
   Tree tree(reduction, instruction, walk);
   tree.combine(repeats.lanes);
   const bool accumulates = reduction.type == ReduceType::SUM && lanes.mask == nullptr;
-  const float value = accumulates ? tree.add_in_order() : tree.combine_all();
+  const float value = accumulates && !has_registers ? tree.add_in_order() : tree.combine_all();
   report_half_overflow(instruction);
   const uint32_t index = has_index(reduction.order) ? tree.find(value, 0) : 0;
   for (const Range range : spoiled)

@@ -111,8 +111,7 @@ void meet_group(bool waits, const Group& group, uint32_t index, Site site) {
 }
 
 // A core that reads what another wrote past the cache is ordered after that core's scalar work.
-void read_uncached(const void* address, void* value, uint32_t bytes, Site site) {
-  const char* call = "ReadGmByPassDCache";
+void read_uncached(const void* address, void* value, uint32_t bytes, Site site, const char* call) {
   const uint8_t* data = access_uncached(call, Use::Read, address, bytes, site);
   if (data == nullptr) stop_core(Stop::Exception);
   std::memcpy(value, data, bytes);
@@ -124,8 +123,7 @@ void read_uncached(const void* address, void* value, uint32_t bytes, Site site) 
                           Meeting{signals.channels[writer->second], false, PIPE_S, call, site});
 }
 
-void write_uncached(void* address, const void* value, uint32_t bytes, Site site) {
-  const char* call = "WriteGmByPassDCache";
+void write_uncached(void* address, const void* value, uint32_t bytes, Site site, const char* call) {
   if (uint8_t* data = access_uncached(call, Use::Write, address, bytes, site)) std::memcpy(data, value, bytes);
   Core& core = core_at(site);
   Signals& signals = signals_of(core);

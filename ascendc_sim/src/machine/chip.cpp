@@ -78,6 +78,7 @@ Chip::Chip() {
   vector_scratch_bytes = description.number("software.vector_scratch_bytes");
   first_system_event = description.number("software.first_system_event");
   is_coupled = description.number("cores.coupled") != 0;
+  has_registers = description.number("cores.has_registers") != 0;
   shares_memory_with_host = description.number("software.shares_memory_with_host") != 0;
   for (const auto& [kind, key] :
        {std::pair{CoreKind::Cube, "cores.cube_pipes"}, {CoreKind::Vector, "cores.vector_pipes"}}) {

@@ -55,6 +55,7 @@ class Chip {
   std::array<MemorySpec, kMemories> memories;
 
   bool is_coupled;
+  bool has_registers;
   bool shares_memory_with_host;
   std::array<uint8_t, 2> pipes_of_cores = {};  // by kind, a bit for each pipe
   std::set<std::string, std::less<>> absent_calls, unlisted_calls;

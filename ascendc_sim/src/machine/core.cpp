@@ -17,7 +17,8 @@ const Chip& chip_of_the_machine() { return the_machine().chip; }
 
 Name name_of(DType dtype) {
 #define ASC_NAME(name, type) #type,
-  static constexpr Name kNames[] = {ASC_DTYPES(ASC_NAME) term("another-type"), "int4b_t", ASC_NARROW_FLOATS(ASC_NAME)};
+  static constexpr Name kNames[] = {ASC_DTYPES(ASC_NAME) term("another-type"), "complex32", "complex64", "int4b_t",
+                                    ASC_NARROW_FLOATS(ASC_NAME)};
 #undef ASC_NAME
   return kNames[static_cast<int>(dtype)];
 }

@@ -27,6 +27,8 @@ constexpr int64_t kCacheLineBytes = 64;  // of the scalar unit
 constexpr int kEventIds = 8;
 constexpr int kFlags = kPipes * kPipes * kEventIds;
 constexpr int kMostPipeBuffers = 64;
+constexpr int kMutexes = 32;
+constexpr uint64_t kUsualControl = uint64_t{1} << 60 | 8;
 
 constexpr int64_t round_up(int64_t value, int64_t unit) { return (value + unit - 1) / unit * unit; }
 
@@ -110,6 +112,10 @@ struct Registers {
   Local requantisation_table = {};
   bool saturates_floats = false;
   bool saturates_casts = true;
+  uint64_t control = kUsualControl;  // those bits of CTRL that no field above stands for
+  Site copy_loops_set_at = {};       // while they are on
+  uint32_t locked_mutexes = 0;       // a bit each
+  Site mutex_locked_at = {};
   bool has_overflowed = false;  // a half result of the latest instruction
 
   // Results, as bits. Empty until an instruction has produced them.

@@ -11,10 +11,11 @@ struct Renumbering;
 
 // One pipe lets another go on: a flag, a queue call or a wait that the compiler inserts.
 struct Handoff {
-  // Flags come first, then the compiler's own, the cube's unit flags and the Matmul library's, then one for each buffer
-  // of the TPipe.
-  static constexpr uint32_t kAutomatic = kFlags;
-  static constexpr uint32_t kFirstOfUnits = kFlags + 1, kUnits = 32;
+  // Flags come first, then mutexes, the compiler's own, the cube's unit flags and the Matmul library's, then one for
+  // each buffer of the TPipe.
+  static constexpr uint32_t kFirstOfMutexes = kFlags;
+  static constexpr uint32_t kAutomatic = kFirstOfMutexes + kMutexes;
+  static constexpr uint32_t kFirstOfUnits = kAutomatic + 1, kUnits = 32;
   static constexpr uint32_t kFirstOfMatmul = kFirstOfUnits + kUnits, kMatmuls = 80;
   static constexpr uint32_t kFirstOfBuffers = kFirstOfMatmul + kMatmuls;
   static constexpr uint32_t kCount = kFirstOfBuffers + kMostPipeBuffers;

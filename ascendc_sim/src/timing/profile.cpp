@@ -15,8 +15,10 @@ void describe_means(Json& json, const Profile::Wait& wait) {
     through("cores").field("event", wait.flag_of_cores);
   } else if (step.op() == TimedStep::Op::Barrier) {
     through("barrier");
-  } else if (step.sync_id() < Handoff::kAutomatic) {
+  } else if (step.sync_id() < Handoff::kFirstOfMutexes) {
     through("flag").field("source", name_of(step.pipe())).field("event", step.sync_id() % kEventIds);
+  } else if (step.sync_id() < Handoff::kAutomatic) {
+    through("mutex");
   } else if (step.sync_id() < Handoff::kFirstOfBuffers) {
     through(step.sync_id() == Handoff::kAutomatic      ? "compiler"
             : step.sync_id() < Handoff::kFirstOfMatmul ? "unit"

@@ -78,7 +78,8 @@ std::vector<SteppedOperand> operands_of(const Instruction& instruction,
 }
 
 void write_json(Json& json, const SteppedOperand& operand) {
-  const bool is_shown = operand.dtype != DType::Other && operand.dtype != DType::Int4;
+  const bool is_shown =
+      operand.dtype != DType::Other && operand.dtype != DType::Complex32 && !has_four_bits(operand.dtype);
   json.begin_object().field("buffer", operand.buffer).field("tensor", operand.tensor).field("writes", operand.writes);
   json.field("element", operand.element).field("begin", operand.range.begin).field("end", operand.range.end);
   json.field("type_name", is_shown ? name_of(operand.dtype).text() : "").field("array", operand.array);

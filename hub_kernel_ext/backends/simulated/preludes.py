@@ -30,7 +30,9 @@ def header_for(sources: Sources) -> str:
     """The largest that hides no missing `#include "kernel_operator.h"`."""
     if not includes_kernel_api(sources):
         return LANGUAGE
-    return PROGRAM if sources.outside_includes & _SLOW_HEADERS else KERNEL
+    if sources.outside_includes & _SLOW_HEADERS:
+        return PROGRAM
+    return C_API if C_API in sources.outside_includes else KERNEL
 
 
 def torch_headers(sources: Sources) -> tuple[str, ...]:

@@ -21,6 +21,8 @@ inline aclDataType acl_type_of(at::ScalarType type) {
     case at::kFloat: return ACL_FLOAT;
     case at::kHalf: return ACL_FLOAT16;
     case at::kBFloat16: return ACL_BF16;
+    case at::kFloat8_e4m3fn: return ACL_FLOAT8_E4M3FN;
+    case at::kFloat8_e5m2: return ACL_FLOAT8_E5M2;
     case at::kDouble: return ACL_DOUBLE;
     case at::kBool: return ACL_BOOL;
     case at::kChar: return ACL_INT8;

@@ -9,6 +9,7 @@ import numpy as np
 
 from hub_kernel_ext.records.steps import BufferState, Layout, Operand, Patch, SteppedBuffer
 from hub_kernel_ext.runtime.arrays import Array, dtype_named
+from hub_kernel_ext.toolchain.dtypes import BY_KERNEL
 from hub_kernel_ext.views.memory import buffer_name
 from hub_kernel_ext.widgets.stepping.recording import Window
 
@@ -77,7 +78,7 @@ def _find_form(buffer: Held, window: Window, done: int, arrays: Mapping[str, Arr
     told, source = read or write, arrays.get(write.array.partition("/")[0])
     buffer.layout, buffer.array_shape = told.layout, source.shape if source is not None else ()
     if told.type_name:
-        buffer.dtype = dtype_named("float32" if told.type_name == "float" else told.type_name.removesuffix("_t"))
+        buffer.dtype = dtype_named(BY_KERNEL[told.type_name].numpy or "uint8")
     elif source is not None and not source.dtype.names:
         buffer.dtype = source.dtype
     if buffer.dtype is not None and buffer.dtype.itemsize != write.element:

@@ -8,7 +8,7 @@
 namespace Atvoss {
 
 namespace Arch {
-// Ascend 950. Whatever the tag, this implementation issues Atlas A2 instructions.
+// Ascend 950. On a smaller chip, this implementation keeps to the cores and the memory that it has.
 struct DAV_3510 {
   static constexpr uint32_t CORE_NUM = 56;
   static constexpr uint32_t UB_SIZE = 240 * 1024;

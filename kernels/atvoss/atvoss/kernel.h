@@ -5,7 +5,8 @@
 
 namespace Atvoss::Detail {
 
-constexpr uint64_t kUnifiedBufferBytes = 192 * 1024 - 256;
+// The vendor's 240 KiB where the chip has them, as Ascend 950 does, and otherwise what Atlas A2 leaves to a kernel.
+constexpr uint64_t kUnifiedBufferBytes = AscendC::TOTAL_UB_SIZE >= 240 * 1024 ? 240 * 1024 : 192 * 1024 - 256;
 constexpr uint32_t kCopies = 2;  // of each input and output, so that copying overlaps computing
 
 // Where everything goes in the Unified Buffer, worked out at compile time.

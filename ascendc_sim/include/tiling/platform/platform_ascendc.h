@@ -52,6 +52,9 @@ class PlatformAscendC {
 #endif
   uint32_t GetLibApiWorkSpaceSize() const { return ASC_SYSTEM_WORKSPACE_BYTES; }
   SocVersion GetSocVersion() const { return SocVersion::ASC_SOC_VERSION; }
+#if ASC_ARCHITECTURE == 3510
+  uint32_t GetVecRegLen() const { return 256; }
+#endif
   NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(ASC_ARCHITECTURE); }
 
  private:

@@ -93,6 +93,9 @@ class FlagCheck : public Listener {
     if (core.flags.any()) report_left_set(core);
     if (core.registers.atomic != Atomic::None) Finding("flag-misuse.atomic-left-on", core.registers.atomic_set_at);
     if (core.registers.mask.counts) Finding("flag-misuse.counter-left-on", core.registers.mask_mode_set_at);
+    if (core.registers.locked_mutexes != 0) Finding("flag-misuse.mutex-left-locked", core.registers.mutex_locked_at);
+    if (const Site set_at = core.registers.copy_loops_set_at; set_at.file != nullptr)
+      Finding("flag-misuse.loops-left-on", set_at);
   }
 
   void report_left_set(const Core& core) {

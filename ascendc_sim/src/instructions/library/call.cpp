@@ -162,6 +162,12 @@ void Call::needs_scratch(ScratchSize size, Plan plan) {
   size = {std::min(size.least, size.most), std::max(size.least, size.most)};
   if (size.least == 0) return;
   const Local* given = context_.scratch;
+  // These sizes are for chips without registers. With them a call needs less or none, which is not documented.
+  if (instruction.core.chip.has_registers) {
+    if (given == nullptr || given->bytes_ == 0) return;
+    size = {0, std::min<int64_t>(size.most, given->bytes_)};
+    plan = {0, 0};
+  }
   if (given == nullptr && instruction.core.pipe.object == nullptr) {
     Finding("queue-misuse.library-no-pipe", instruction);
     stop_core(Stop::Exception);

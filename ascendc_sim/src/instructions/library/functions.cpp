@@ -28,7 +28,7 @@ float taylor_exponential(float x, float powers) {
   return exponential(whole) * series;
 }
 
-int32_t integer_power(int32_t base, int32_t exponent) {
+uint32_t integer_power(int64_t base, int64_t exponent) {
   if (exponent < 0 && base != 1 && base != -1) return 0;
   uint32_t result = 1, square = base;
   for (uint32_t bits = exponent; bits != 0; bits >>= 1, square *= square) result *= (bits & 1) != 0 ? square : 1;
@@ -86,9 +86,11 @@ void apply(Function function, Tensor dst, Source a, Source b, float parameter, u
   call.by_element({result}, {first, second, addend});
   if (!call.issue(result, entry.work)) return;
 
-  if (dst.dtype == DType::Int32) {
-    for (uint32_t i = 0; i < count; ++i)
-      result.set(0, i, integer_power(first ? first.get(0, i) : a.value, second ? second.get(0, i) : b.value));
+  if (function == Function::Power && dst.dtype < DType::Half) {
+    for (uint32_t i = 0; i < count; ++i) {
+      const uint32_t power = integer_power(first ? first.get(0, i) : a.value, second ? second.get(0, i) : b.value);
+      std::memcpy(result.data(0, i), &power, element);
+    }
     return;
   }
   Row values = first.load(0, a.value);

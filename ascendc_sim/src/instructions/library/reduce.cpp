@@ -35,6 +35,26 @@ float fold_as_tree(Fold fold, Row values, DType accumulator) {
   return fold == Fold::Mean ? values[0] / total : values[0];
 }
 
+// Sums, maxima and minima of the integers that float cannot hold.
+void fold_wide_integers(Fold fold, const Operand& result, const Operand& x, bool last_axis) {
+  with_type(x.dtype, [&](auto type) {
+    using T = typename decltype(type)::type;
+    if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
+      for (int64_t kept = 0; kept < (last_axis ? x.grid.rows : x.grid.columns); ++kept) {
+        const auto at = [&](int64_t i) {
+          return *reinterpret_cast<const T*>(last_axis ? x.data(kept, i) : x.data(i, kept));
+        };
+        T folded = at(0);
+        for (int64_t i = 1; i < (last_axis ? x.grid.columns : x.grid.rows); ++i)
+          folded = fold == Fold::Max   ? std::max(folded, at(i))
+                   : fold == Fold::Min ? std::min(folded, at(i))
+                                       : folded + at(i);
+        *reinterpret_cast<T*>(last_axis ? result.data(kept) : result.data(0, kept)) = folded;
+      }
+    }
+  });
+}
+
 }  // namespace
 
 void sum_rows(Fold fold, Tensor dst, Tensor src, DType accumulator, AscendC::SumParams shape, const Context& context) {
@@ -62,6 +82,7 @@ void reduce_axis(Fold fold, Tensor dst, Tensor src, bool last_axis, const uint32
   call.needs_scratch(scratch_for_pattern(reducer_of(fold), x.matrix(), last_axis, context.reuses_source));
   last_axis ? call.by_row({result}, {x}, columns) : call.by_element({result}, {x});
   if (!call.issue(x, last_axis ? kFoldRows : Work{4, 1})) return;
+  if (src.dtype >= DType::Int32 && src.dtype <= DType::UInt64) return fold_wide_integers(fold, result, x, last_axis);
   if (last_axis) {
     for (int64_t row = 0; row < rows; ++row) result.set(row, 0, fold_as_tree(fold, x.load(row), src.dtype));
     return;

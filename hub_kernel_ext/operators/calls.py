@@ -24,7 +24,7 @@ from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.signature import CType
 from hub_kernel_ext.runtime.worker import Worker
 from hub_kernel_ext.toolchain.backend import Backend
-from hub_kernel_ext.toolchain.dtypes import BY_NUMPY, FORMATS
+from hub_kernel_ext.toolchain.dtypes import BY_NUMPY, FORMATS, HIFLOAT8
 
 # One argument, as worker_calls.py reads it.
 Argument = list[Any]
@@ -81,9 +81,16 @@ class AclnnCall:
         return ((f"{name}[{index}]", member) for index, member in enumerate(value))
 
     def argument(
-        self, name: str, kind: str, value: Any, *, writes: bool = False, layout: int = FORMATS["ND"]
+        self,
+        name: str,
+        kind: str,
+        value: Any,
+        *,
+        writes: bool = False,
+        layout: int = FORMATS["ND"],
+        dtypes: Sequence[int] = (),
     ) -> Argument:
-        """`kind` is the C type, without its `const` and its `*`."""
+        """`kind` is the C type, without its `const` and its `*`. `dtypes` are those that a tensor may have."""
         if value is None:
             if kind in _NUMBERS:
                 raise self.refusal(tr("`{name}` takes a number, not None.", name=name))
@@ -106,9 +113,12 @@ class AclnnCall:
             members = self.members(name, value)
             return [
                 kind,
-                *(self.argument(each, kind[:-4], item, writes=writes, layout=layout) for each, item in members),
+                *(
+                    self.argument(each, kind[:-4], item, writes=writes, layout=layout, dtypes=dtypes)
+                    for each, item in members
+                ),
             ]
-        return self._tensor(name, value, writes, layout)
+        return self._tensor(name, value, writes, layout, dtypes)
 
     def _number(self, name: str, dtype: Any, value: Any) -> Array:
         return self._arrays.number(name, np.dtype(dtype), value)
@@ -124,7 +134,7 @@ class AclnnCall:
             number = self._number(name, dtype, value)
         return ["aclScalar", number.tobytes().hex(), BY_NUMPY[number.dtype.name].number]
 
-    def _tensor(self, name: str, value: Any, writes: bool, layout: int) -> Argument:
+    def _tensor(self, name: str, value: Any, writes: bool, layout: int, dtypes: Sequence[int]) -> Argument:
         array = self.array(name, value)
         self._arrays.add(name, CType("pointer", name, 0, 8, element=_BYTE, is_const=not writes), value)
         operand = self._arrays.operands[-1]
@@ -132,6 +142,8 @@ class AclnnCall:
         # An array of any strides reaches the device dense. Until then, its address is its place among the arrays.
         strides = [math.prod(array.shape[axis + 1 :]) for axis in range(array.ndim)]
         number = BY_NUMPY[array.dtype.name].number
+        if array.dtype == np.uint8 and number not in dtypes and HIFLOAT8 in dtypes:
+            number = HIFLOAT8
         return ["aclTensor", array.shape, strides, number, layout, len(self._arrays.values) - 1]
 
     def run(self, backend: Backend, attempt: Callable[[Backend, Arguments], Outcome]) -> Outcome:

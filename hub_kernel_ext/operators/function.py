@@ -26,7 +26,7 @@ from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.recording import recording
 from hub_kernel_ext.toolchain.backend import Backend
-from hub_kernel_ext.toolchain.dtypes import DTYPES
+from hub_kernel_ext.toolchain.dtypes import DTYPES, HIFLOAT8
 from hub_kernel_ext.toolchain.operator_definition import Attribute, Definition, Tensor
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
@@ -139,7 +139,7 @@ class _Call:
             value = dtype_named(DTYPES[of.dtypes[0]].numpy or "float64").type(value)
         # An operator without outputs has only its inputs to write to.
         writes = any(of.name == output.name for output in self.definition.outputs or [of])
-        return self.values.argument(of.name, kind, value, writes=writes, layout=of.formats[0])
+        return self.values.argument(of.name, kind, value, writes=writes, layout=of.formats[0], dtypes=of.dtypes)
 
     def _given(self, fresh: list[Tensor], out: Any) -> dict[str, Any]:
         given = [out] if len(fresh) == 1 else out
@@ -180,6 +180,8 @@ class _Call:
 
     def _new_output(self, name: str, number: int, shape: list[int]) -> Any:
         dtype = DTYPES[number].numpy if number in DTYPES else None
+        if number == HIFLOAT8:
+            dtype = "uint8"
         if dtype is None:
             raise self.values.refusal(
                 tr("`{name}` has a dtype that NumPy lacks; call the operator from C++.", name=name)

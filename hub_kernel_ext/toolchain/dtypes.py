@@ -40,8 +40,8 @@ DTYPES = {
 }
 BY_NUMPY = {dtype.numpy: dtype for dtype in DTYPES.values() if dtype.numpy is not None}
 BY_KERNEL = {dtype.kernel: dtype for dtype in DTYPES.values()}
-# NumPy has no such dtypes, so their arrays are uint8. The elements in each byte, by the number.
-AS_BYTES = {34: 1, 40: 2, 41: 2}
+# NumPy has no such dtype, so an array of uint8 stands for it.
+HIFLOAT8 = 34
 BY_SPELLING = {spelling: dtype for dtype in DTYPES.values() for spelling in dtype.spellings}
 
 FORMATS = {

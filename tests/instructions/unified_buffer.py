@@ -21,6 +21,7 @@ DTYPES = {
     "int32_t": np.int32,
     "uint32_t": np.uint32,
     "int64_t": np.int64,
+    "uint64_t": np.uint64,
 }
 REALS = ("half", "float")
 REGION = 16384
@@ -139,7 +140,8 @@ def assert_same(actual, expected, ulps=0, note=""):
 class Statements:
     """One kernel that holds many statements, by key. `never` is a tensor that nothing has written."""
 
-    def __init__(self, statements):
+    def __init__(self, statements, options=""):
+        self.options = options
         self.keys = list(statements)
         cases = "\n".join(f"    case {i}: [&] {{ {text}; }}(); break;" for i, text in enumerate(statements.values()))
         unpacked = ", ".join(f"{name} = numbers.{name}" for name in NUMBERS)
@@ -147,7 +149,7 @@ class Statements:
         self.kernel = None
 
     def launch(self, key, image, other=None, **numbers):
-        self.kernel = self.kernel or build(self.source, f"-DREGION={REGION}").execute
+        self.kernel = self.kernel or build(self.source, f"-DREGION={REGION} {self.options}").execute
         signed = {name: (int(numbers.pop(name, 0)) + 2**63) % 2**64 - 2**63 for name in NUMBERS}
         assert not numbers
         other = np.zeros(32, np.uint8) if other is None else other.view(np.uint8)

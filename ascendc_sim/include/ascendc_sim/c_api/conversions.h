@@ -17,10 +17,11 @@ ASC_API void convert_at(__ubuf__ T* dst, const __ubuf__ U* src, AscendC::RoundMo
   ASC_C_FORMS(, name, ONE, (__ubuf__ To * dst, const __ubuf__ From* src), \
               ascendc_sim::convert_at(dst, src, AscendC::RoundMode::mode, lanes, site))
 #define ASC_C_EXACT(name, From, To) ASC_C_CAST(name, From, To, CAST_NONE)
-#define ASC_C_ROUNDED(name, From, To)                                                      \
-  ASC_C_CAST(name##_rn, From, To, CAST_RINT)                                               \
-  ASC_C_CAST(name##_rna, From, To, CAST_ROUND) ASC_C_CAST(name##_rd, From, To, CAST_FLOOR) \
-      ASC_C_CAST(name##_ru, From, To, CAST_CEIL) ASC_C_CAST(name##_rz, From, To, CAST_TRUNC)
+#define ASC_C_ROUNDED(name, From, To)                                                    \
+  ASC_C_CAST(name##_rn, From, To, CAST_RINT)                                             \
+  ASC_C_CAST(name##_rna, From, To, CAST_ROUND)                                           \
+  ASC_C_CAST(name##_rd, From, To, CAST_FLOOR) ASC_C_CAST(name##_ru, From, To, CAST_CEIL) \
+      ASC_C_CAST(name##_rz, From, To, CAST_TRUNC)
 #define ASC_C_EITHER(name, From, To) ASC_C_EXACT(name, From, To) ASC_C_ROUNDED(name, From, To)
 
 ASC_C_EXACT(asc_bfloat162float, bfloat16_t, float)
@@ -50,9 +51,9 @@ ASC_C_EITHER(asc_int162half, int16_t, half)
 ASC_C_EITHER(asc_int322float, int32_t, float)
 ASC_C_CAST(asc_float2half_ro, float, half, CAST_ODD)
 
-#define ASC_C_REQUANTISE(name, per_lane, second_half)                                \
-  ASC_C_FORMS(ASC_TYPED, name, ONE, (__ubuf__ T * dst, const __ubuf__ int16_t* src), \
-              ASC_ACCEPTS_ONLY(name, T, int8_t, uint8_t);                            \
+#define ASC_C_REQUANTISE(name, per_lane, second_half)                           \
+  ASC_C_FORMS(OF_T, name, ONE, (__ubuf__ T * dst, const __ubuf__ int16_t* src), \
+              ASC_ACCEPTS_ONLY(name, T, int8_t, uint8_t);                       \
               ascendc_sim::requantise(ASC_IN_UB(T, dst), ASC_IN_UB(int16_t, src), per_lane, second_half, lanes, site))
 ASC_C_REQUANTISE(asc_deq_int162b8_l, false, false)
 ASC_C_REQUANTISE(asc_deq_int162b8_h, false, true)

@@ -18,10 +18,10 @@ ASC_C_COPY(asc_copy_ub2gm, __gm__, __ubuf__, ASC_GM_BYTES, ASC_UB_BYTES)
 ASC_C_COPY(asc_copy_ub2ub, __ubuf__, __ubuf__, ASC_UB_BYTES, ASC_UB_BYTES)
 ASC_C_BLOCKS(asc_copy_ub2ub, __ubuf__, __ubuf__, ASC_UB_BYTES, ASC_UB_BYTES)
 
-ASC_AND_SYNC(ASC_TYPED, asc_copy_gm2ub_align, (__ubuf__ T * dst, const __gm__ T* src, uint32_t bytes),
+ASC_AND_SYNC(OF_T, asc_copy_gm2ub_align, (__ubuf__ T * dst, const __gm__ T* src, uint32_t bytes),
              AscendC::DataCopyPad(ASC_IN_UB(T, dst), ascendc_sim::global_at<T>(src), {1, bytes, 0, 0, 0},
                                   AscendC::DataCopyPadExtParams<T>(), site))
-ASC_AND_SYNC(ASC_TYPED, asc_copy_ub2gm_align, (__gm__ T * dst, const __ubuf__ T* src, uint32_t bytes),
+ASC_AND_SYNC(OF_T, asc_copy_ub2gm_align, (__gm__ T * dst, const __ubuf__ T* src, uint32_t bytes),
              AscendC::DataCopyPad(ascendc_sim::global_at<T>(dst), ASC_IN_UB(T, src), {1, bytes, 0, 0, 0}, site))
 
 ASC_TYPED ASC_API void asc_set_copy_pad_val(T value, ASC_SITE) { AscendC::SetPadValue(value, site); }

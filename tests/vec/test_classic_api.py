@@ -46,6 +46,10 @@ STATEMENTS = Statements(
         "Mull": "Mull(D(int32_t), C(int32_t), A(int32_t), B(int32_t), n)",
         "Compare": "Compare(d, A(int64_t), B(int64_t), CMPMODE::LT, n)",
         "Select": "Select(D(int64_t), c, A(int64_t), B(int64_t), SELMODE::VSEL_TENSOR_TENSOR_MODE, n)",
+        "grouped": """static constexpr QuantizeConfig config{QuantizePolicy::PER_GROUP, true, RoundMode::CAST_FLOOR};
+            Quantize<config>(D(int8_t), A(float), B(float), 0.5f, {3, 96, 64})""",
+        "by rows": """static constexpr AntiQuantizeConfig config{AntiQuantizePolicy::PER_TOKEN, true};
+            AntiQuantize<config>(D(float), A(int8_t), B(float), C(float), {3, 32})""",
         "flushed": "Sqrt(D(float), A(float), n)",
         "kept": """static constexpr SqrtConfig kept{SqrtAlgo::PRECISION_0ULP_FTZ_FALSE};
             Sqrt<float, kept>(D(float), A(float), n)""",
@@ -118,3 +122,17 @@ def test_a_copy_by_axes_transposes_and_pads():
     x = np.arange(40, dtype=np.float32)
     got = STATEMENTS.run("transposed", Image(generator("axes"), "float"), x)[D][:64]
     assert (got == np.pad(x.reshape(5, 8).T, [(0, 0), (1, 2)], constant_values=9).ravel()).all()
+
+
+def test_quantize_has_a_scale_for_each_group_and_a_short_last_group():
+    image = Image(generator("groups"), "int8_t", "float", "float", special=False)
+    expected, scales = image.copy(), image[B][:6].reshape(3, 2).repeat(64, 1)[:, :96].ravel()
+    expected[D][:288] = np.clip(np.floor(image[A][:288] * scales + np.float32(0.5)), -128, 127)
+    STATEMENTS.check("grouped", image, expected)
+
+
+def test_antiquantize_adds_the_offset_of_each_row_first():
+    image = Image(generator("rows"), "float", "int8_t", "float", "float", special=False)
+    expected = image.copy()
+    expected[D][:96] = (image[A][:96] + image[3][:3].repeat(32)) * image[B][:3].repeat(32)
+    STATEMENTS.check("by rows", image, expected)

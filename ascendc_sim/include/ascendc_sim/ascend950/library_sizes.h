@@ -21,6 +21,20 @@ ASC_NO_SCRATCH(LogicalAnd) ASC_NO_SCRATCH(LogicalAnds) ASC_NO_SCRATCH(LogicalNot
 ASC_NO_SCRATCH(LogicalOrs) ASC_NO_SCRATCH(LogicalXor) ASC_NO_SCRATCH(Fma) ASC_NO_SCRATCH(IsInf) ASC_NO_SCRATCH(IsNan)
 ASC_NO_SCRATCH(Rint) ASC_NO_SCRATCH(Where)
 #undef ASC_NO_SCRATCH
+    // clang-format on
+
+    inline void GetQuantizeMaxMinTmpSize(const ge::Shape& /*srcShape*/, uint32_t /*typeSize*/, uint32_t& maxValue,
+                                         uint32_t& minValue) {
+  maxValue = minValue = 0;
+}
+inline void GetDequantizeMaxMinTmpSize(const ge::Shape& /*srcShape*/, uint32_t /*typeSize*/, uint32_t& maxValue,
+                                       uint32_t& minValue) {
+  maxValue = minValue = 0;
+}
+inline void GetAntiQuantizeMaxMinTmpSize(const ge::Shape& /*srcShape*/, const ge::Shape& /*scaleShape*/,
+                                         bool /*isTranspose*/, ge::DataType /*inputDataType*/,
+                                         ge::DataType /*outputDataType*/, uint32_t& maxValue, uint32_t& minValue) {
+  maxValue = minValue = 0;
+}
 
 }  // namespace AscendC
-// clang-format on

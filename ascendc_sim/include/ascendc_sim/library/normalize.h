@@ -61,7 +61,13 @@ struct WelfordFinalizePara {
   uint32_t tailCountLength;
   float abRec;
   float rRec;
+  float rRecWithCorrection;
 };
+
+struct WelfordFinalizeConfig {
+  bool isCorrection = false;
+};
+inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG = {};
 
 }  // namespace AscendC
 
@@ -110,7 +116,7 @@ void layer_norm_weight_gradients(Tensor dgamma, Tensor dbeta, Tensor normalized,
 void welford_update(const WelfordOperands& operands, Tensor x, AscendC::WelfordUpdateParam parameters, bool in_place,
                     const Context& context);
 void welford_finalize(const WelfordOperands& operands, Tensor counts, const AscendC::WelfordFinalizePara& parameters,
-                      const Context& context);
+                      bool corrects, const Context& context);
 
 }  // namespace ascendc_sim::library
 
@@ -185,18 +191,18 @@ namespace AscendC {
     library::welford_update({mean, variance, inputMean, inputVariance}, x, para, config.isInplace,                     \
                             {"WelfordUpdate", scratch, site, isReuseSource});                                          \
   }                                                                                                                    \
-  template <bool isReuseSource = false>                                                                                \
+  template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>                  \
   ASC_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,                     \
                                const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,           \
                                SCRATCH() WelfordFinalizePara& para, ASC_SITE) {                                        \
-    library::welford_finalize({mean, variance, inputMean, inputVariance}, {}, para,                                    \
+    library::welford_finalize({mean, variance, inputMean, inputVariance}, {}, para, config.isCorrection,               \
                               {"WelfordFinalize", scratch, site});                                                     \
   }                                                                                                                    \
-  template <bool isReuseSource = false>                                                                                \
+  template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>                  \
   ASC_API void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,                     \
                                const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,           \
                                const LocalTensor<int32_t>& counts, SCRATCH() WelfordFinalizePara& para, ASC_SITE) {    \
-    library::welford_finalize({mean, variance, inputMean, inputVariance}, counts, para,                                \
+    library::welford_finalize({mean, variance, inputMean, inputVariance}, counts, para, config.isCorrection,           \
                               {"WelfordFinalize", scratch, site});                                                     \
   }
 ASC_BOTH_SCRATCH_FORMS(ASC_NORM_CALLS, ascendc_sim::library)

@@ -199,7 +199,7 @@ void welford_update(const WelfordOperands& operands, Tensor source, AscendC::Wel
 }
 
 void welford_finalize(const WelfordOperands& operands, Tensor given_counts,
-                      const AscendC::WelfordFinalizePara& parameters, const Context& context) {
+                      const AscendC::WelfordFinalizePara& parameters, bool corrects, const Context& context) {
   const int64_t length = parameters.abLength;
   Call call(context);
   call.require("abLength", length, 1, ub_bytes() / 2);
@@ -227,7 +227,7 @@ void welford_finalize(const WelfordOperands& operands, Tensor given_counts,
   for (float& value : values) value = (value - overall) * (value - overall);
   const float squares = sum_of(part_squares.load(0), length) + dot(values, weights, length);
   mean.set(0, 0, overall);
-  variance.set(0, 0, squares * parameters.rRec);
+  variance.set(0, 0, squares * (corrects ? parameters.rRecWithCorrection : parameters.rRec));
 }
 
 }  // namespace ascendc_sim::library

@@ -43,12 +43,12 @@ void describe(Note note, const char* name, uint64_t offset) {
     note("float", name, offset, sizeof(T));
   } else if constexpr (std::is_same_v<T, bfloat16_t>) {
     note("bfloat", name, offset, sizeof(T));
-#ifdef ASC_NARROW_FLOATS
-  } else if constexpr (std::is_same_v<T, ascendc_sim::fp8_e4m3fn_t>) {
+#if defined(ASC_ARCHITECTURE) && ASC_ARCHITECTURE == 3510
+  } else if constexpr (std::is_same_v<T, fp8_e4m3fn_t>) {
     note("float8_e4m3fn", name, offset, 1);
-  } else if constexpr (std::is_same_v<T, ascendc_sim::fp8_e5m2_t>) {
+  } else if constexpr (std::is_same_v<T, fp8_e5m2_t>) {
     note("float8_e5m2", name, offset, 1);
-  } else if constexpr (std::is_same_v<T, ascendc_sim::fp8_e8m0_t>) {
+  } else if constexpr (std::is_same_v<T, fp8_e8m0_t>) {
     note("float8_e8m0fnu", name, offset, 1);
 #endif
   } else if constexpr (std::is_integral_v<T>) {

@@ -9,6 +9,7 @@ from ascendc_front_end.functions import Callee
 from ascendc_front_end.library import CLASSES, FUNCTIONS, declaration_text, kind_of, lib, skipped_ranges, type_kind
 from ascendc_front_end.model import Fault, Function, Kernel, Parameter, Pass, Record, Spot, TemplateParameter
 from ascendc_front_end.unit import Unit
+from ascendc_front_end.vector_functions import VECTOR_FUNCTION, signature_faults
 
 _SCOPES = {CursorKind.NAMESPACE, CursorKind.LINKAGE_SPEC, CursorKind.FRIEND_DECL}
 _TYPES = {
@@ -140,6 +141,9 @@ class Declarations:
             self.note_type(each)
         if not (in_template or callee.kind is CursorKind.FUNCTION_TEMPLATE or _is_in_template(owner)):
             self.roots.append(callee)
+        if VECTOR_FUNCTION in callee.marks:
+            for rule, at in signature_faults(callee, children, is_member):
+                self._fault(rule, at)
         if callee.is_kernel:
             self._check_signature(callee, children, is_member)
             if not is_member:

@@ -14,6 +14,7 @@ from ascendc_front_end.functions import Callee, marks_of
 from ascendc_front_end.library import CLASSES, FUNCTIONS, Node, kind_of, lib, type_kind
 from ascendc_front_end.model import Fault, Spot
 from ascendc_front_end.spelling import for_people
+from ascendc_front_end.vector_functions import STARTERS, VECTOR_FUNCTION, call_fault
 
 _KEYWORDS = {
     CursorKind.CXX_NEW_EXPR: ("heap", "new"),
@@ -97,6 +98,10 @@ class DeviceWalk(_Walk):
         self.shares_host_state |= any(self._is_static_variable(used) for _, used in body.references)
         for node, callee in self._calls(body):
             self._call(caller, callee, node.cursor)
+            if rule := call_fault(function, callee, self.unit.api_path):
+                self._fault(rule, node.cursor, callee.name)
+            elif callee.name in STARTERS:
+                self._start_vector_function(caller, callee, node.cursor)
         for node, record in body.objects():
             self._implicit_call(caller, record, CursorKind.DESTRUCTOR, node.cursor)
         if function.is_special:
@@ -107,6 +112,16 @@ class DeviceWalk(_Walk):
             del self.faults[known:]
         elif self.unit.learners_spot(caller.location):
             self._judge(body)
+
+    def _start_vector_function(self, caller: Cursor, starter: Callee, at: Cursor) -> None:
+        """It is a template argument, which only the instance's body calls."""
+        if starter.definition is None or self.unit.api_path(starter.cursor) != "ascendc_sim/vector_functions.h":
+            return
+        for _, callee in self._calls(Body(starter.definition)):
+            if self._is_written_here(callee.cursor) and not callee.is_special:
+                self._call(caller, callee, at)
+                if starter.name == "asc_vf_call" and VECTOR_FUNCTION not in callee.marks:
+                    self._fault("vector-function-entry", at, callee.name)
 
     def _judge(self, body: Body) -> None:
         for node in body.nodes:

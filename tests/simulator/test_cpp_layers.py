@@ -13,7 +13,7 @@ LAYERS = (
     ("report",),
     ("machine",),
     ("instructions", "checks", "timing", "trace"),
-    ("matmul", "checks/core"),
+    ("matmul", "registers", "checks/core"),
     ("checks/cross_core",),
     ("audience",),
     ("acl",),
@@ -22,7 +22,7 @@ LAYERS = (
 )
 LEVELS = {folder: level for level, row in enumerate(LAYERS) for folder in row}
 LISTENERS = {"checks", "checks/core", "checks/cross_core", "timing", "trace"}
-EXECUTION = {"instructions", "matmul"}
+EXECUTION = {"instructions", "matmul", "registers"}
 
 
 def files_in(folder):

@@ -15,6 +15,7 @@ enum class RoundMode : uint8_t {
   CAST_ODD,
 #if ASC_ARCHITECTURE == 3510
   CAST_HYBRID,
+  UNKNOWN,
 #endif
 };
 

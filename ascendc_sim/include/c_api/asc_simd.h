@@ -6,6 +6,7 @@
 
 #if ASC_ARCHITECTURE == 3510
 #include "ascendc_sim/c_api/ascend950.h"
+#include "ascendc_sim/c_api/registers.h"
 #else
 #include "ascendc_sim/c_api/conversions.h"
 #include "ascendc_sim/c_api/vector.h"

@@ -73,7 +73,7 @@ class FullAudience : public Audience {
     if (core.launch->machine.settings.only_estimates)
       return list.add(all_.cost_model, {Topic::Instructions, Topic::Sync, Topic::Meetings});
     std::optional<OfCore>& own = core.slot_parts.get<std::optional<OfCore>>();
-    if (!own) own.emplace(all_);
+    if (!own) core.slot_parts.get<UnwrittenOfSlot>().check = &own.emplace(all_).definedness;
     all_.order.attach(core, own->order);
     list.add(all_.order, {Topic::Meetings});
     list.add(*own->addresses, {Topic::Suspects});

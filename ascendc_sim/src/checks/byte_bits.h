@@ -11,6 +11,7 @@ namespace ascendc_sim {
 class ByteBits {
  public:
   bool empty() const { return words_.empty(); }
+  uint64_t* words() { return words_.data(); }
   void clear() { words_.clear(); }
   void set_all(int64_t bytes, bool value) { words_.assign(bytes / 64 + 1, value ? kAll : 0); }
 

@@ -57,6 +57,13 @@ void SpoiledStores::launch_ended(const Launch& launch) {
   }
   for (const auto& [turn, entry] : first_stretches) {
     const auto& [store, range] = entry;
+    if (store->blame.culprit) {
+      store->blame.culprit->report(term("reaches-elements")
+                                       .with("tensor", *store->target)
+                                       .with("first", range.begin / store->element)
+                                       .with("last", (range.end - 1) / store->element));
+      continue;
+    }
     store->blame.describe(Finding(store->code, store->occasion))
         .with("tensor", *store->target)
         .with("first", range.begin / store->element)

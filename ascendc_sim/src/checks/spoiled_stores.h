@@ -7,6 +7,7 @@
 #include "machine/events.h"
 #include "machine/finding.h"
 #include "machine/instruction.h"
+#include "machine/unwritten.h"
 
 namespace ascendc_sim {
 
@@ -15,6 +16,7 @@ struct Blame {
   std::optional<Buffer> buffer;
   const Allocation* allocation;
   std::optional<Origin> short_write;  // that stopped just before it
+  std::optional<Culprit> culprit = {};
 
   Finding& describe(Finding&& finding) const;
 };

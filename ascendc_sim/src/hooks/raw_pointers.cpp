@@ -7,6 +7,7 @@
 #include "ascendc_sim/system.h"
 #include "base/segments.h"
 #include "instructions/scalar.h"
+#include "machine/register_work.h"
 #include "machine/variables.h"
 
 namespace ascendc_sim {
@@ -30,6 +31,7 @@ Hardware memory_at(const Core& core, int64_t address) {
 }
 
 void touch_on_chip(Core& core, Hardware memory, int64_t address, uint32_t bytes, Use use, Site site) {
+  if (core.vector_function != nullptr) return core.vector_function->touch({address, address + bytes}, use, site);
   const int64_t offset = address - reinterpret_cast<int64_t>(core.bytes_of(memory));
   for (uint32_t id = core.buffers.size(); --id > 0;) {
     const Buffer& buffer = core.buffers[id];

@@ -1,4 +1,6 @@
 // Kernel printf, DumpTensor and assertions, by the device's rules.
+#include "instructions/print.h"
+
 #include <cctype>
 #include <cinttypes>
 
@@ -128,13 +130,20 @@ std::string tensor_text(const uint8_t* data, DType dtype, uint32_t count, const 
   return text + std::string(shape.shapeDim, ']') + '\n';
 }
 
-template <typename Tensor>
-void dump_tensor(const Tensor& tensor, DType dtype, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape,
-                 Site site) {
+std::string dump_heading(uint32_t label, int64_t address, DType dtype, const char* memory, uint32_t count) {
   static const char* const kNames[] = {
       "bool",   "int8",     "uint8",         "int16",       "uint16",      "int32",       "uint32",     "int64",
       "uint64", "float16",  "bfloat16",      "float32",     "float64",     "unknown",     "complex32",  "complex64",
       "int4x2", "hifloat8", "float8_e4m3fn", "float8_e5m2", "float8_e8m0", "float4_e2m1", "float4_e1m2"};
+  std::string text = "DumpTensor: desc=" + std::to_string(label);
+  append(text, ", addr=%" PRIx64, address);
+  return text + ", data_type=" + kNames[static_cast<int>(dtype)] + ", position=" + memory +
+         ", dump_size=" + std::to_string(count) + '\n';
+}
+
+template <typename Tensor>
+void dump_tensor(const Tensor& tensor, DType dtype, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape,
+                 Site site) {
   Instruction instruction("DumpTensor", Instruction::Kind::Print, PIPE_S, site);
   const int64_t bytes = dtype >= DType::Float4E2M1 ? (int64_t{count} + 1) / 2 : int64_t{count} * size_of(dtype);
   if (bytes > kMostDumpBytes) {
@@ -144,10 +153,7 @@ void dump_tensor(const Tensor& tensor, DType dtype, uint32_t label, uint32_t cou
   Access& access = instruction.add(term("the-tensor"), Use::Read, tensor, bytes, size_of(dtype));
   if (!access.is_global()) access.alignment = spec_of(access.memory).alignment;
   if (!instruction.issue()) return;
-  std::string text = "DumpTensor: desc=" + std::to_string(label);
-  append(text, ", addr=%" PRIx64, access.start);
-  text += std::string(", data_type=") + kNames[static_cast<int>(dtype)] + ", position=" + spec_of(access.memory).name +
-          ", dump_size=" + std::to_string(count) + '\n';
+  const std::string text = dump_heading(label, access.start, dtype, spec_of(access.memory).name, count);
   send(instruction,
        text + tensor_text(instruction.data(access), dtype, count,
                           shape != nullptr ? *shape : AscendC::ShapeInfo(1, &count)),
@@ -175,6 +181,12 @@ void dump(const Local& tensor, DType dtype, uint32_t label, uint32_t count, cons
 void dump(const Global& tensor, DType dtype, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape,
           Site site) {
   dump_tensor(tensor, dtype, label, count, shape, site);
+}
+
+void dump_register(const Instruction& instruction, const uint8_t* data, DType dtype, uint32_t label, uint32_t count) {
+  send(instruction,
+       dump_heading(label, 0, dtype, "REG", count) + tensor_text(data, dtype, count, AscendC::ShapeInfo(1, &count)),
+       count * size_of(dtype));
 }
 
 void fail_assertion(const char* condition, const char* format, std::initializer_list<Printed> values, Site site) {

@@ -94,6 +94,7 @@ Chip::Chip() {
 #undef ASC_READ
   const std::string prefix = "cycles.";
   for (const auto& [key, value] : description.values) {
+    if (has_registers && key.rfind("cost.", 0) == 0) costs_[key.substr(key.find('.') + 1)] = description.number(key);
     if (key.compare(0, prefix.size(), prefix) != 0) continue;
     const std::vector<float> listed = description.list<float>(key);
     cycles_.push_back({key.substr(prefix.size()), {listed.at(0), listed.at(1)}});

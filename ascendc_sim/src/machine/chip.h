@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -43,6 +44,8 @@ class Chip {
   }
   // For 16-bit data, and for 32-bit data.
   std::array<float, 2> repeat_cycles(const char* call) const;
+  // Of a unit that only some chips have.
+  double cost_named(const char* key) const { return costs_.at(key); }
 
   std::string soc;
   std::string name;
@@ -75,6 +78,7 @@ class Chip {
   void read_paths(const Description& description);
 
   std::vector<std::pair<std::string, std::array<float, 2>>> cycles_;
+  std::map<std::string, double> costs_;
   std::array<Hardware, kPositions> homes_ = {};
   std::array<std::array<std::pair<pipe_t, pipe_t>, kPositions>, kPositions> pipes_ = {};
 };

@@ -151,6 +151,7 @@ struct CoreSlot {
   Parts parts;  // such as the core's own checks
 };
 
+class AuxiliaryScalar;
 struct Launch;
 
 struct Core {
@@ -201,6 +202,7 @@ struct Core {
   uint64_t printed_bytes = 0;
   std::array<int64_t, 8> polled_addresses = {};  // the latest, for each allocation
   uint32_t polls = 0;
+  AuxiliaryScalar* vector_function = nullptr;  // that is running
 
   uint8_t* bytes_of(Hardware which) const { return memory[static_cast<int>(which)]; }
   bool has_cube() const { return kind == Kind::Cube || chip.is_coupled; }

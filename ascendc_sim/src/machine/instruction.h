@@ -113,8 +113,8 @@ inline int64_t address_of_lane(const Access& operand, uint32_t repeat, uint32_t 
 
 class Instruction {
  public:
-  // Print looks at memory without being part of the computation.
-  enum class Kind : uint8_t { Scalar, Copy, Vector, Cube, Print };
+  // Register is a RegisterWork. Print looks at memory without being part of the computation.
+  enum class Kind : uint8_t { Scalar, Copy, Vector, Cube, Register, Print };
 
   // Says that `written` bytes of the first access are computed from `read` bytes of another access.
   using Dependency = std::function<void(Range written, const Access& source, Range read)>;

@@ -1,5 +1,7 @@
 #include "timing/banks.h"
 
+#include "machine/register_work.h"
+
 namespace ascendc_sim {
 namespace {
 
@@ -26,6 +28,13 @@ struct Blocks {
   uint64_t banks = 0;
 };
 
+int cycles_in_groups(const Blocks& reads, const Blocks& writes) {
+  BankGroups groups;
+  for (int i = 0; i < reads.count; ++i) groups.add(reads.blocks[i], false);
+  for (int i = 0; i < writes.count; ++i) groups.add(writes.blocks[i], true);
+  return groups.cycles();
+}
+
 }  // namespace
 
 // Two reads or two writes collide in one group; a read and a write collide in one bank. The hardware writes a
@@ -39,6 +48,10 @@ double BankConflicts::count_conflicts(const Instruction& instruction) {
     for (const Access& operand : instruction) {
       if (operand.off_lane) continue;
       operand.writes() ? writes.add_repeat(operand, repeat, lanes) : reads.add_repeat(operand, repeat + 1, lanes);
+    }
+    if (instruction.core.chip.has_registers) {
+      cycles += cycles_in_groups(reads, writes);
+      continue;
     }
     cycles += std::max<double>(std::max(reads.most_in_a_group, writes.most_in_a_group),
                                (reads.banks & writes.banks) != 0 ? instruction.core.chip.cost.read_write_conflict : 1);

@@ -67,7 +67,7 @@ void Player::count_instruction(const TimedStep& step, Profile::Row& row, int64_t
     if (area != nullptr) area->missed_by_scalar[step.is_special()] += times * step.missed_bytes();
     return;
   }
-  row.count += times;
+  row.count += times * (step.op() == Op::Compute ? step.count() : 1);
   row.issuing += times * stage_.cost.issue;
   if (step.op() == Op::Compute) {
     row.operations += times * step.operations();

@@ -1,5 +1,7 @@
 #include "timing/recorder.h"
 
+#include "machine/register_work.h"
+
 namespace ascendc_sim {
 
 void Recorder::begin(Recording& into, const CostConstants& cost, size_t most_visits) {
@@ -46,6 +48,15 @@ void Recorder::note_visit(const Instruction& instruction) {
 void Recorder::add_print(const Instruction& instruction, uint32_t id) {
   const double first = cost_->print_us * instruction.core.chip.megahertz;
   add(TimedStep(Op::Scalar, PIPE_S, id).taking(std::exchange(has_printed_, true) ? cost_->scalar_access : first));
+}
+
+void Recorder::add_register_work(const Instruction& instruction, uint32_t id) {
+  const RegisterWork& work = *register_work_of(instruction);
+  // The scalar unit issues the function, and not its lines.
+  if (!work.starts_function) add(TimedStep(Op::Think).taking(-cost_->issue));
+  add(TimedStep(Op::Compute, PIPE_V, id)
+          .taking(work.cycles, work.calls)
+          .computing(work.operations, work.needed, work.conflicts));
 }
 
 void Recorder::note_summed(uint32_t id) {

@@ -112,6 +112,7 @@ class Recorder {
   }
 
   void add_computation(const Instruction& instruction, uint32_t id) {
+    if (instruction.kind == Instruction::Kind::Register) return add_register_work(instruction, id);
     if (instruction.is_library_call) add(TimedStep(Op::Think).taking(instruction.steps * cost_->library_step));
     const bool is_listed = instruction.cycles_per_repeat == Instruction::kListedCycles;
     const float own =
@@ -141,6 +142,7 @@ class Recorder {
   uint32_t find_source(const Instruction& instruction, const Allocation* allocation);
   void note_visit(const Instruction& instruction);
   void add_print(const Instruction& instruction, uint32_t id);
+  void add_register_work(const Instruction& instruction, uint32_t id);
   void note_summed(uint32_t id);
   void add_sums();
 

@@ -19,7 +19,8 @@ class Activity final : public LaunchListener {
       totals_.scalar += instruction.elements;
       for (const Access& access : instruction) totals_.scalar_bytes += access.count * access.row_bytes;
     } else {
-      totals_.vector += instruction.kind == Instruction::Kind::Vector;
+      totals_.vector +=
+          instruction.kind == Instruction::Kind::Vector || instruction.kind == Instruction::Kind::Register;
       totals_.cube += instruction.pipe == PIPE_M;
       totals_.starts_uninitialised |= !core.is_initialised;
       own.has_work_in_flight = true;

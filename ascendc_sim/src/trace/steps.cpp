@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "machine/machine.h"
+#include "machine/register_work.h"
 #include "trace/operands.h"
 #include "trace/step_index.h"
 #include "trace/trace.h"
@@ -42,6 +43,20 @@ void write_list(Json& json, const char* name, const Items& items) {
   json.end_array();
 }
 
+// Its bytes are in the window, as a patch's are.
+struct SteppedRegister {
+  ShownRegister shown;
+  size_t offset, bytes;
+};
+
+void write_json(Json& json, const SteppedRegister& stepped) {
+  const ShownRegister& shown = stepped.shown;
+  const bool has_type = shown.dtype != DType::Other && !has_four_bits(shown.dtype);
+  json.begin_object().field("argument", shown.argument).field("is_mask", shown.is_mask).field("writes", shown.writes);
+  json.field("type_name", has_type ? name_of(shown.dtype).text() : "").field("element", shown.element);
+  json.field("address", shown.address).field("offset", stepped.offset).field("bytes", stepped.bytes).end_object();
+}
+
 struct Step {
   Origin origin;
   pipe_t pipe = PIPE_S;
@@ -50,6 +65,7 @@ struct Step {
   Buffer::State state = Buffer::State::Free;
   std::vector<SteppedOperand> operands = {};
   std::vector<Patch> patches = {};
+  std::vector<SteppedRegister> registers = {};
 };
 
 void write_json(Json& json, const Step& step) {
@@ -58,6 +74,7 @@ void write_json(Json& json, const Step& step) {
   json.field("buffer", step.buffer).field("state", code_of(step.state));
   write_list(json, "operands", step.operands);
   write_list(json, "patches", step.patches);
+  if (!step.registers.empty()) write_list(json, "registers", step.registers);
   json.end_object();
 }
 
@@ -113,7 +130,19 @@ class Steps : public LaunchListener {
       const Range inside = access.hull.clipped_to({0, spec_of(access.memory).bytes});
       if (step != nullptr && inside.size() > 0) step->patches.push_back({access.memory, inside});
     }
-    if (step != nullptr) step->operands = std::move(operands);
+    if (step == nullptr) return;
+    step->operands = std::move(operands);
+    if (const RegisterWork* work = register_work_of(instruction)) finish_register_step(core, *step, *work);
+  }
+
+  // It has run already.
+  void finish_register_step(const Core& core, Step& step, const RegisterWork& work) {
+    for (ShownRegister shown : work.shown) {
+      const std::string bytes = std::exchange(shown.bytes, {});
+      step.registers.push_back({shown, own_.window.bytes.size(), bytes.size() / 2});
+      own_.window.bytes += bytes;
+    }
+    finish_step(core);
   }
 
   void buffer_changed(const Core& core, const Buffer& buffer, Buffer::State, const char* call) override {

@@ -13,6 +13,7 @@ from hub_kernel_ext.backends.simulated import probes, spellings, variables, wait
 from hub_kernel_ext.backends.simulated.cores import cores_of
 from hub_kernel_ext.backends.simulated.launches import blank
 from hub_kernel_ext.backends.simulated.ub_arrays import ub_array_edits
+from hub_kernel_ext.backends.simulated.vector_functions import vector_function_edits
 from hub_kernel_ext.toolchain.sources import Edit, Sources
 from hub_kernel_ext.toolchain.tokens import Token, match_brackets
 
@@ -56,6 +57,7 @@ class Rewriter:
         for edit in self._common_edits(index, self.reading.device):
             if not any(body.holds(index, edit.start) for body in self.reading.unbuilt):
                 yield edit
+        yield from vector_function_edits(self.sources.files[index].tokens)
         for function, tokens in self._bodies:
             if function.body and function.body.file == index:
                 yield from ub_array_edits(tokens)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from hub_kernel_ext.backends.simulated.launches import BEFORE_A_CALL, blank, launch_edits
 from hub_kernel_ext.backends.simulated.preludes import includes_kernel_api
+from hub_kernel_ext.backends.simulated.vector_functions import format_edits
 from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources
 from hub_kernel_ext.toolchain.tokens import Token, match_brackets, tokens_of
 
@@ -67,6 +68,7 @@ _RULES = {
     "aicore": _side_list_edits,
     "g_coreType": _core_type_edits,
     "__bf16": _bfloat16_edits,
+    "__ubuf__": format_edits,
 }
 
 

@@ -93,9 +93,18 @@ bool DefinednessCheck::is_blank(const Access& access) const {
 
 DefinednessCheck::Source DefinednessCheck::source_of(const Core& core, const Access& access, Range bad) const {
   if (access.is_global()) return {0, access.allocation};
-  const auto id = static_cast<uint32_t>(access.buffer - core.buffers.data());
+  return provenance_of(access.buffer - core.buffers.data(), bad);
+}
+
+void* DefinednessCheck::bits_of_ub() {
+  ByteBits& bits = undefined_[static_cast<int>(Hardware::UB)];
+  if (bits.empty()) bits.set_all(ub_bytes(), true);
+  return bits.words();
+}
+
+Provenance DefinednessCheck::provenance_of(uint32_t id, Range bad) const {
   const Source& inherited = sources_[id];
-  if (inherited.buffer != 0 || inherited.allocation != nullptr) return inherited;
+  if (inherited.buffer != 0 || inherited.allocation != nullptr || inherited.culprit != nullptr) return inherited;
   const LatestWrite& latest = latest_writes_[id];
   const bool stops_short = latest.hull.begin < bad.begin && bad.begin <= latest.hull.end;
   return {id, nullptr, ever_written_[id].covers(bad), stops_short ? std::optional(latest.origin) : std::nullopt};
@@ -112,7 +121,8 @@ bool DefinednessCheck::pads_a_reduction(const Core& core, const Source& source, 
 
 Blame DefinednessCheck::blame_for(const Core& core, const Source& source) {
   return {source.allocation != nullptr ? std::nullopt : std::optional(core.buffers[source.buffer]), source.allocation,
-          source.short_write ? std::optional(core.launch->origins[*source.short_write]) : std::nullopt};
+          source.short_write ? std::optional(core.launch->origins[*source.short_write]) : std::nullopt,
+          source.culprit != nullptr ? std::optional(*source.culprit) : std::nullopt};
 }
 
 void DefinednessCheck::follow(const Instruction& instruction, const Access& tainted) {
@@ -122,6 +132,7 @@ void DefinednessCheck::follow(const Instruction& instruction, const Access& tain
   if (instruction.pipe == PIPE_S) {
     const int64_t start = tainted.is_global() ? 0 : tainted.buffer->extent.begin;
     const Source source = source_of(core, tainted, tainted.hull);
+    if (source.culprit != nullptr) return source.culprit->report(term("reaches-scalar").with("at", instruction.site));
     blame_for(core, source)
         .describe(Finding(source.is_stale ? "uninitialized.stale" : "uninitialized.scalar", instruction))
         .with("element", (tainted.start - start) / tainted.element);

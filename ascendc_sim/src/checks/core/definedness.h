@@ -8,11 +8,12 @@
 
 namespace ascendc_sim {
 
-class DefinednessCheck final : public Listener {
+class DefinednessCheck final : public Listener, public Unwritten {
  public:
   explicit DefinednessCheck(SpoiledStores& stores) : stores_(stores) {}
 
-  static bool hears(const Instruction& instruction) { return instruction.kind != Instruction::Kind::Print; }
+  // Vector functions keep the bits themselves.
+  static bool hears(const Instruction& instruction) { return instruction.kind < Instruction::Kind::Register; }
 
   void core_began(const Core&) override;
   void buffer_made(const Core& core, const Buffer& buffer) override;
@@ -47,13 +48,12 @@ class DefinednessCheck final : public Listener {
   }
 
  private:
-  // Where a buffer's never-written data came from. Neither set: from the buffer itself.
-  struct Source {
-    uint32_t buffer = 0;
-    const Allocation* allocation = nullptr;
-    bool is_stale = false;  // it was written in an earlier turn of a queue's only buffer
-    std::optional<uint32_t> short_write = {};
-  };
+  using Source = Provenance;
+
+  void* bits_of_ub() override;
+  Provenance provenance_of(uint32_t buffer, Range bad) const override;
+  void inherit(uint32_t buffer, const Provenance& provenance) override { sources_[buffer] = provenance; }
+  void note_write(uint32_t buffer, Range hull, uint32_t origin) override { latest_writes_[buffer] = {hull, origin}; }
 
   struct LatestWrite {
     Range hull;

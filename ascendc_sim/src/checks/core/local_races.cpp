@@ -18,6 +18,8 @@ void LocalRaceCheck::report(const Instruction& instruction, const Access& access
   // A tensor used outside its turn in the queue has a finding of its own.
   if (earlier.time == instruction.time || access.buffer->state != Buffer::State::Held) return;
   const Core& core = instruction.core;
+  // Where the vector unit has registers, each of its functions ends before the next begins.
+  if (core.chip.has_registers && earlier.pipe == PIPE_V && instruction.pipe == PIPE_V) return;
   if (overtakes(core, instruction.pipe, earlier.pipe, earlier.time)) {
     Finding("not-simulated.overtaking", instruction).with("other", core.launch->origins[earlier.origin]);
     return;

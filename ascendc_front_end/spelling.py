@@ -8,6 +8,7 @@ from ascendc_front_end.library import declaration_text
 
 # As language.h numbers them.
 _SPACES = {"21": "__gm__", "22": "__ubuf__", "23": "__cbuf__", "24": "__ca__", "25": "__cb__", "26": "__cc__"}
+_SPACES |= {"41": "__fbuf__", "42": "__biasbuf__"}
 _SPACE = re.compile(r"__attribute__\(\(address_space\((\d+)\)\)\)")
 _FLOATS = {"_Float16": "half", "__bf16": "bfloat16_t"}
 _FLOAT = re.compile(r"\b(?:_Float16|__bf16)\b")

@@ -47,7 +47,7 @@ _HOOKS = (
 _COMMON_HEADERS = "algorithm array cmath cstring deque functional map memory mutex optional set string vector"
 _PRECOMPILED = "common.h"
 _RARE_SOURCES = re.compile(
-    r"src/(matmul/|aclnn/|operators/|acl/library_|registers/|simt/"
+    r"src/(matmul/|aclnn/|operators/|acl/library_|registers/|simt/|checks/cross_core/neighbours"
     r"|instructions/(library/|ascend950/|cube/(?!cube\.|layout_copies)|sort|slice|dequantise|transpose|pointer|control_|narrow_))"
 )
 

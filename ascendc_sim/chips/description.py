@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Pipe = Literal["S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX"]
-MemoryName = Literal["UB", "L1", "L0A", "L0B", "L0C", "BT", "FB"]
+MemoryName = Literal["UB", "L1", "L0A", "L0B", "L0C", "BT", "FB", "L0A_MX", "L0B_MX"]
 
 
 class _Table(Struct, frozen=True, forbid_unknown_fields=True):

@@ -13,6 +13,7 @@ _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|/\*.*?\*/|//[^\n]*|\d[\w.\']*|\w+|::|\
 _MACRO = re.compile(r"^#(define|undef) (\w+)(?:\(([^)]*)\))?.*|^#.*", re.MULTILINE)
 _SPACE = re.compile(r"__attribute__\(\(address_space\((\d+)\)\)\)")
 _SPACES = {"21": "__gm__", "22": "__ubuf__", "23": "__cbuf__", "24": "__ca__", "25": "__cb__", "26": "__cc__"}
+_SPACES |= {"41": "__fbuf__", "42": "__biasbuf__"}
 _ATTRIBUTE = re.compile(r"__attribute__\(\((?:[^()]|\([^()]*\))*\)\)|\[\[\w+\]\]")
 _CLOSERS = {"(": ")", "{": "}", "[": "]", "<": ">"}
 _SPECIFIERS = {"inline", "explicit", "extern", "virtual", "constexpr", "__thread", '"C"'}

@@ -4,7 +4,14 @@
 #include "ascendc_sim/cube_load.h"
 #include "ascendc_sim/pipe.h"
 
-enum QuantMode_t { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8 };
+// Each mode with a single scale is followed by its form with a scale for each column. After VREQ8 come the 950's.
+// clang-format off
+enum QuantMode_t {
+  NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8,
+  QF322FP8_PRE, VQF322FP8_PRE, QF322HIF8_PRE, VQF322HIF8_PRE, QF322HIF8_PRE_HYBRID, VQF322HIF8_PRE_HYBRID,
+  QS322BF16_PRE, VQS322BF16_PRE, QF322F16_PRE, VQF322F16_PRE, QF322BF16_PRE, VQF322BF16_PRE, QF322F32_PRE, VQF322F32_PRE
+};
+// clang-format on
 enum class pad_t { PAD_NONE };
 
 namespace AscendC {
@@ -23,6 +30,7 @@ struct MmadParams {
   bool isBias = false;
   uint8_t unitFlag = 0;
   bool cmatrixSource = false, cmatrixInitVal = true, kDirectionAlign = false;
+  bool disableGemv = false;  // only Ascend 950 reads it
 
   // Older chips read these. Atlas A2 does not.
   int32_t fmOffset = 0;
@@ -84,9 +92,13 @@ struct DataCopyCO12DstParams {
   uint8_t clipReluPre = 0, eltWiseOp = 0;
 };
 
-enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };
+enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
 struct FixpipeConfig {
-#if ASC_HAS_CANN(900)
+#if ASC_ARCHITECTURE == 3510
+  constexpr FixpipeConfig(CO2Layout layout, bool toUB = false, bool = false) : isToUB(toUB), format(layout) {}
+
+  bool isToUB;
+#elif ASC_HAS_CANN(900)
   // The flags are for other chips.
   constexpr FixpipeConfig(CO2Layout layout, bool = false, bool = false) : format(layout) {}
 #endif
@@ -117,7 +129,13 @@ struct Conversion {
   const Local* scales;  // one for each column
 };
 
-void mmad(const Local& c, const Local& a, const Local& b, const Local* bias, DType dtype,
+// What Mmad multiplies. Scaled numbers are in the MX format, with a scale for every 32 along K.
+struct Factors {
+  DType a, b;
+  bool are_scaled;
+};
+
+void mmad(const Local& c, const Local& a, const Local& b, const Local* bias, Factors factors,
           const AscendC::MmadParams& params, Site site);
 void mmad_sparse(const Local& c, const Local& a, const Local& b, const AscendC::MmadParams& params, Site site);
 void fixpipe(const Global& dst, const Local& src, Conversion how, const AscendC::FixpipeParamsV220& params, Site site);
@@ -129,13 +147,18 @@ void fixpipe(const Local& dst, const Local& src, Conversion how, const AscendC::
 void refuse_on_a_cube(const char* name, Site site);
 void configure_fixpipe(const Local& scales, bool clears_unit_flags, Site site);
 
+#if ASC_ARCHITECTURE == 3510
+template <typename C, typename A, typename B, bool is_mx = false>
+constexpr Factors mmad_type();
+#else
 template <typename C, typename A, typename B>
-constexpr DType mmad_type() {
+constexpr Factors mmad_type() {
   ASC_ACCEPTS(Mmad, A);
   static_assert(std::is_same_v<A, B> && std::is_same_v<C, typename AscendC::GetMmDstType<A>::Type>,
                 "ascendc:unsupported.mmad-types");
-  return kDType<A>;
+  return {kDType<A>, kDType<B>, false};
 }
+#endif
 
 template <typename To, typename From>
 constexpr Conversion conversion(bool to_nd, const Local* scales) {
@@ -188,10 +211,17 @@ ASC_FIXPIPE(GlobalTensor)
 ASC_FIXPIPE(LocalTensor)
 
 // An older form, which the manual no longer describes. Shipped kernels have it in branches that never run on a cube.
+#if ASC_ARCHITECTURE == 3510
+struct Nz2NdParams {
+  uint16_t ndNum = 1, srcNdStride = 0;
+  uint32_t dstNdStride = 0;
+};
+#else
 struct Nz2NdParams {
   bool nz2ndEn = false;
   uint16_t ndNum = 1, srcNdStride = 0, dstNdStride = 0, originalNSize = 0;
 };
+#endif
 
 struct QuantParams {
   QuantMode_t quantPre = QuantMode_t::NoQuant;
@@ -263,7 +293,7 @@ ASC_API void DataCopy(const Dst<T>& dst, const Src<U>& src, const DataCopyParams
 }
 #undef ASC_FIXPIPE
 
-void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride, ASC_SITE);
+void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint32_t dstNdStride, ASC_SITE);
 void SetFixpipePreQuantFlag(uint64_t config, ASC_SITE);
 
 template <typename T, bool setRelu = false>

@@ -3,10 +3,34 @@
 
 #include "ascendc_sim/copy.h"
 
+#define ASC_REFUSE_INT4_ON_950(T) \
+  static_assert(ASC_ARCHITECTURE != 3510 || !std::is_same_v<T, AscendC::int4b_t>, "ascendc:unsupported.cube-int4")
+
 namespace AscendC {
 
 constexpr uint8_t PAD_SIZE = 4;
 
+#if ASC_ARCHITECTURE == 3510
+struct Nd2NzParams {
+  Nd2NzParams() = default;
+  ASC_API Nd2NzParams(uint16_t matrices, uint16_t rows, uint32_t columns, uint64_t srcMatrixStride, uint64_t srcPitch,
+                      uint16_t dstColumnStride, uint16_t dstRowStride, uint32_t dstMatrixStride)
+      : ndNum(matrices),
+        nValue(rows),
+        dValue(columns),
+        srcNdMatrixStride(srcMatrixStride),
+        srcDValue(srcPitch),
+        dstNzC0Stride(dstColumnStride),
+        dstNzNStride(dstRowStride),
+        dstNzMatrixStride(dstMatrixStride) {}
+
+  uint16_t ndNum = 0, nValue = 0;
+  uint32_t dValue = 0;
+  uint64_t srcNdMatrixStride = 0, srcDValue = 0;
+  uint16_t dstNzC0Stride = 0, dstNzNStride = 0;
+  uint32_t dstNzMatrixStride = 0;
+};
+#else
 struct Nd2NzParams {
   Nd2NzParams() = default;
   ASC_API Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrixStride, uint16_t srcPitch,
@@ -23,6 +47,7 @@ struct Nd2NzParams {
   uint16_t ndNum = 0, nValue = 0, dValue = 0, srcNdMatrixStride = 0, srcDValue = 0;
   uint16_t dstNzC0Stride = 0, dstNzNStride = 0, dstNzMatrixStride = 0;
 };
+#endif
 
 struct Nz2NdParamsFull {
   Nz2NdParamsFull() = default;
@@ -62,7 +87,7 @@ struct LoadData2DParams {
 };
 using LoadData2dParams = LoadData2DParams;
 
-// For later chips. Programs that serve several chips name it in code that Atlas A2 never instantiates.
+// For Ascend 950. Programs that serve several chips name it in code that Atlas A2 never instantiates.
 struct LoadData2DParamsV2 {
   LoadData2DParamsV2() = default;
   ASC_API LoadData2DParamsV2(uint32_t mStart, uint32_t kStart, uint16_t rows, uint16_t columns, int32_t srcPitch,
@@ -114,12 +139,13 @@ struct InitConstValueParams {
 
 struct LoadDataRepeatParam {
   LoadDataRepeatParam() = default;
-  ASC_API LoadDataRepeatParam(uint16_t stride, uint8_t repeats, uint8_t mode)
-      : repeatStride(stride), repeatTime(repeats), repeatMode(mode) {}
+  ASC_API LoadDataRepeatParam(uint16_t stride, uint8_t repeats, uint8_t mode, uint16_t dstPitch = 0)
+      : repeatStride(stride), repeatTime(repeats), repeatMode(mode), dstStride(dstPitch) {}
 
   uint16_t repeatStride = 0;
   uint8_t repeatTime = 1;
   uint8_t repeatMode = 0;
+  uint16_t dstStride = 0;  // only Ascend 950 reads it
 };
 
 struct IsResetLoad3dConfig {
@@ -217,6 +243,7 @@ ASC_API void SetLoadDataPaddingValue(T padValue, ASC_SITE) {
   ascendc_sim::set_image_padding(&padValue, sizeof(T), site);
 }
 
+#if ASC_ARCHITECTURE != 3510
 template <typename T>
 ASC_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params, ASC_SITE) {
   ascendc_sim::copy_to_nz(dst, src, sizeof(T), params, site);
@@ -232,6 +259,13 @@ ASC_API void DataCopyPad(const LocalTensor<T>&, const LocalTensor<T>&, const Par
   static_assert(sizeof(T) == 0, "ascendc:not-simulated.padded-to-l1");
 }
 
+template <typename Dst, typename Src, typename Params,
+          std::enable_if_t<std::is_same_v<Params, LoadData2DParamsV2>, int> = 0>
+ASC_API void LoadData(const Dst&, const Src&, const Params&) {
+  static_assert(sizeof(Dst) == 0, "ascendc:unsupported.load-2d-v2");
+}
+#endif
+
 template <typename T>
 ASC_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params, ASC_SITE) {
   ASC_ACCEPTS_FOR(DataCopy, nz, T);
@@ -245,6 +279,7 @@ ASC_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, cons
 
 template <typename T>
 ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2DParams& params, ASC_SITE) {
+  ASC_REFUSE_INT4_ON_950(T);
   ASC_ACCEPTS_FOR(LoadData, matrix, T);
   ascendc_sim::load_2d(dst, src, ascendc_sim::kDType<T>, params, site);
 }
@@ -253,12 +288,6 @@ template <typename T>
 ASC_API void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadData2DParams& params, ASC_SITE) {
   ASC_ACCEPTS_FOR(LoadData, global_matrix, T);
   ascendc_sim::load_2d(dst, src, ascendc_sim::kDType<T>, params, site);
-}
-
-template <typename Dst, typename Src, typename Params,
-          std::enable_if_t<std::is_same_v<Params, LoadData2DParamsV2>, int> = 0>
-ASC_API void LoadData(const Dst&, const Src&, const Params&) {
-  static_assert(sizeof(Dst) == 0, "ascendc:unsupported.load-2d-v2");
 }
 
 template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename = T>

@@ -29,6 +29,8 @@
 #define __ca__ ASC_SPACE(24)
 #define __cb__ ASC_SPACE(25)
 #define __cc__ ASC_SPACE(26)
+#define __fbuf__ ASC_SPACE(41)
+#define __biasbuf__ ASC_SPACE(42)
 
 #define GM_ADDR __gm__ uint8_t*
 

@@ -20,16 +20,19 @@ ASC_API AscendC::GlobalTensor<T> global_at(const __gm__ void* pointer) {
   return tensor;
 }
 
-// The memory of a `__ubuf__` array that a kernel declares. A declaration keeps its place from one call to the next.
-void* array_in_ub(uint32_t bytes, uint32_t ordinal, Site site);
+// The memory of an array that a kernel declares as `__ubuf__`, or in one of the cube's memories. A declaration keeps its
+// place from one call to the next.
+void* array_on_chip(AscendC::TPosition position, uint32_t bytes, uint32_t ordinal, Site site);
 
-struct ArrayInUb {
-  ASC_API explicit ArrayInUb(uint32_t in_its_file, ASC_SITE) : ordinal(in_its_file), where(site) {}
+struct ArrayOnChip {
+  ASC_API ArrayOnChip(AscendC::TPosition at, uint32_t in_its_file, ASC_SITE)
+      : position(at), ordinal(in_its_file), where(site) {}
   template <typename Array>
   ASC_API operator Array&() const {
-    return *static_cast<Array*>(array_in_ub(sizeof(Array), ordinal, where));
+    return *static_cast<Array*>(array_on_chip(position, sizeof(Array), ordinal, where));
   }
 
+  AscendC::TPosition position;
   uint32_t ordinal;
   Site where;
 };

@@ -49,7 +49,7 @@ void pipe_barrier(pipe_t pipe, Site site);
 void sync_all(bool vectors_only, Site site);
 void sync_all_in_software(const Global& shared, const Local& own, int32_t cores, Site site);
 void cross_core_set(int mode, pipe_t pipe, uint16_t id, Site site);
-void cross_core_wait(uint16_t id, Site site);
+void cross_core_wait(uint16_t id, Site site, int mode = 0, pipe_t pipe = PIPE_S);
 void flush_data_cache(const Global& tensor, bool entire, Site site);
 
 }  // namespace ascendc_sim
@@ -92,13 +92,15 @@ ASC_API void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor
 
 template <uint8_t modeId, pipe_t pipe>
 ASC_API void CrossCoreSetFlag(uint16_t flagId, ASC_SITE) {
-  static_assert(modeId <= 2 && pipe != PIPE_S && pipe != PIPE_ALL, "ascendc:unsupported.cross-core-flag");
+  static_assert(modeId != 4 || ASC_ARCHITECTURE == 3510, "ascendc:unsupported.pair-mode");
+  static_assert((modeId == 4 || (modeId <= 2 && pipe != PIPE_S)) && pipe != PIPE_ALL,
+                "ascendc:unsupported.cross-core-flag");
   ascendc_sim::cross_core_set(modeId, pipe, flagId, site);
 }
 
 template <uint8_t modeId = 0, pipe_t pipe = PIPE_S>
 ASC_API void CrossCoreWaitFlag(uint16_t flagId, ASC_SITE) {
-  ascendc_sim::cross_core_wait(flagId, site);
+  ascendc_sim::cross_core_wait(flagId, site, modeId, pipe);
 }
 
 // The scheduler needs no address here.
@@ -112,7 +114,7 @@ ASC_API void NotifyEvent(uint16_t flagId, ASC_SITE) {
 
 template <pipe_t pipe = PIPE_S, uint8_t modeId = 0>
 ASC_API void WaitEvent(uint16_t flagId, ASC_SITE) {
-  CrossCoreWaitFlag(flagId, site);
+  CrossCoreWaitFlag<modeId, pipe>(flagId, site);
 }
 
 template <typename T, CacheLine entireType, DcciDst = DcciDst::CACHELINE_OUT>

@@ -8,10 +8,11 @@
 #include "checks/core/overlap.h"
 #include "checks/core/static_tensors.h"
 #include "checks/cross_core/global_races.h"
+#include "checks/cross_core/neighbours.h"
 #include "checks/cross_core/same_tile.h"
 #include "checks/cross_core/scalar_cache.h"
 #include "checks/cross_core/signals.h"
-#include "machine/machine.h"
+#include "machine/neighbours.h"
 #include "timing/cost_model.h"
 #include "trace/activity.h"
 #include "trace/footprints.h"
@@ -28,6 +29,7 @@ struct OfLaunch {
   GlobalRaceCheck global_races{order};
   ScalarCacheCheck scalar_cache{order};
   SameTileCheck same_tile;
+  std::unique_ptr<NeighbourCheck> neighbours = make_neighbour_check != nullptr ? make_neighbour_check(order) : nullptr;
   CostModel cost_model;
   Footprints footprints;
   Activity activity;
@@ -79,7 +81,14 @@ class FullAudience : public Audience {
     list.add(*own->addresses, {Topic::Suspects});
     list.add(*own->buffer_states, {Topic::Suspects, Topic::Buffers});
     list.add(*own->flags, {Topic::Flags});
+    if (core.chip.has_950_cube()) list.add_without_lifetimes(all_.order, {Topic::Sync});
+    NeighbourCheck* const neighbours = has_neighbours(*core.launch) ? all_.neighbours.get() : nullptr;
+    if (neighbours != nullptr) {
+      neighbours->attach(core, own->definedness, own->local_races);
+      list.add(*neighbours, {Topic::Instructions, Topic::Meetings});
+    }
     own->chorus.subscribe_to(core);
+    if (neighbours != nullptr) list.add_without_lifetimes(*neighbours, {Topic::Memory});
     list.add_without_lifetimes(own->static_tensors, {Topic::Flags});
     list.add_without_lifetimes(all_.cost_model, {Topic::Meetings});
     list.add(*all_.buffer_map, {});

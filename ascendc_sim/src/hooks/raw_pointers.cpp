@@ -23,7 +23,7 @@ bool is_in_a_segment(Core& core, int64_t address) {
 
 // The on-chip memory that holds an address, or GM.
 Hardware memory_at(const Core& core, int64_t address) {
-  for (int memory = 1; memory < kMemories; ++memory) {
+  for (int memory = 1; memory < static_cast<int>(Hardware::MAX); ++memory) {
     const int64_t offset = address - reinterpret_cast<int64_t>(core.memory[memory]);
     if (offset >= 0 && offset < core.chip.memories[memory].bytes) return static_cast<Hardware>(memory);
   }

@@ -6,6 +6,7 @@
 #include "instructions/operands.h"
 #include "machine/finding.h"
 #include "machine/instruction.h"
+#include "machine/neighbours.h"
 
 namespace ascendc_sim {
 namespace {
@@ -39,6 +40,8 @@ std::pair<Access&, Access&> add_operands(Instruction& copy, const Dst& dst, cons
     to.rows(rows.count, rows.dst_pitch);
     from.rows(rows.count, rows.src_pitch);
   }
+  if (to.memory == Hardware::L1 && copy.pipe == PIPE_MTE3 && copy.core.chip.has_950_cube())
+    set_cycles(copy, rows.count * rows.bytes / copy.core.chip.cost.on_chip_bytes_per_cycle);
   if (copy.pipe == PIPE_V) {
     copy.repeats.count = round_up(rows.count * rows.bytes, kRepeatBytes) / kRepeatBytes;
     // Moving down reads each block before it is overwritten.
@@ -57,6 +60,7 @@ void move_rows(const Instruction& copy, const Access& to, const Access& from, Ro
       std::memmove(dst, src, rows.bytes);
     }
   }
+  if (to.memory == Hardware::L1) deliver(copy);
 }
 
 template <typename Dst, typename Src>

@@ -9,8 +9,13 @@ namespace {
 
 struct Arrays {
   std::map<std::tuple<const char*, uint32_t, uint32_t, uint32_t>, int64_t> addresses;
-  int64_t used = 0;
+  std::array<int64_t, kMemories> used = {};
 };
+
+// Enough for every instruction that works on the memory.
+int64_t alignment_of_arrays(Hardware memory) {
+  return memory == Hardware::L0C ? 1024 : memory == Hardware::FIXBUF ? 128 : spec_of(memory).alignment;
+}
 
 // The smallest, since a buffer for a whole memory lies around all others.
 uint32_t buffer_around(const Core& core, Hardware memory, int64_t address) {
@@ -41,14 +46,16 @@ Local tensor_in(TPosition position, uint64_t address, Site site) {
   return tensor;
 }
 
-void* array_in_ub(uint32_t bytes, uint32_t ordinal, Site site) {
+void* array_on_chip(TPosition position, uint32_t bytes, uint32_t ordinal, Site site) {
   Core& core = core_at(site);
   Arrays& arrays = core.parts.get<Arrays>();
-  const auto [placed, is_new] = arrays.addresses.try_emplace({site.file, site.line, ordinal, bytes}, arrays.used);
-  if (is_new) arrays.used += round_up(bytes, kBlockBytes);
+  const Hardware memory = memory_of(position);
+  int64_t& used = arrays.used[static_cast<int>(memory)];
+  const auto [placed, is_new] = arrays.addresses.try_emplace({site.file, site.line, ordinal, bytes}, used);
+  if (is_new) used += round_up(bytes, alignment_of_arrays(memory));
   Local tensor;
-  declare_static(tensor, TPosition::VECCALC, placed->second, bytes, site);
-  return core.bytes_of(Hardware::UB) + placed->second;
+  declare_static(tensor, position, placed->second, bytes, site);
+  return core.bytes_of(memory) + placed->second;
 }
 
 uint64_t& kept_count(Site site) {

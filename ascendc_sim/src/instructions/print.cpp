@@ -152,6 +152,8 @@ void dump_tensor(const Tensor& tensor, DType dtype, uint32_t label, uint32_t cou
   }
   Access& access = instruction.add(term("the-tensor"), Use::Read, tensor, bytes, size_of(dtype));
   if (!access.is_global()) access.alignment = spec_of(access.memory).alignment;
+  // The vendor's example for the 950 counts on a dump to wait for the pipes of a cube core.
+  if (instruction.core.kind == Core::Kind::Cube && instruction.core.chip.has_950_cube()) pipe_barrier(PIPE_ALL, site);
   if (!instruction.issue()) return;
   const std::string text = dump_heading(label, access.start, dtype, spec_of(access.memory).name, count);
   send(instruction,

@@ -124,6 +124,9 @@ void declare_static(Local& tensor, TPosition position, uint32_t address, uint64_
     Finding("bad-parameter.position", site).with("position", name_of(position));
     stop_core(Stop::Exception);
   }
+  // On the device, GetPhyAddr gives a number that can place another tensor. Here it is a pointer, and has been cut.
+  const uint32_t offset = address - static_cast<uint32_t>(reinterpret_cast<uint64_t>(core.bytes_of(memory)));
+  if (address > spec_of(memory).bytes && offset < spec_of(memory).bytes) address = offset;
   const Range extent{address, address + round_up(bytes, kBlockBytes)};
   const auto [found, added] =
       core.static_buffers.try_emplace({position, extent.begin, extent.end}, core.buffers.size());

@@ -19,4 +19,11 @@ void require_call(const Core& core, const char* call, Site site) {
   if (is_absent) stop_core(Stop::Exception);
 }
 
+void refuse_on_950(const char* code, const char* call, Site site) {
+  const Core& core = core_at(site);
+  if (!core.chip.has_950_cube() || !core.has_cube()) return;
+  Finding(code, site).with("call", call).with("chip", core.chip.name);
+  stop_core(Stop::Exception);
+}
+
 }  // namespace ascendc_sim

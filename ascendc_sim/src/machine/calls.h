@@ -8,4 +8,7 @@ namespace ascendc_sim {
 // Stops the core at a call that the chip does not have, and warns of one that only its manual leaves out.
 void require_call(const Core& core, const char* call, Site site);
 
+// For a path or an instruction that the cube core of Ascend 950 no longer has.
+void refuse_on_950(const char* code, const char* call, Site site);
+
 }  // namespace ascendc_sim

@@ -12,7 +12,7 @@ namespace {
 constexpr char kDefaultChip[] =
 #include "default_chip.inc"
     ;
-constexpr const char* kMemoryNames[kMemories] = {"GM", "UB", "L1", "L0A", "L0B", "L0C", "BT", "FB"};
+constexpr const char* kMemoryNames[kMemories] = {"GM", "UB", "L1", "L0A", "L0B", "L0C", "BT", "FB", "", "L0A_MX", "L0B_MX"};
 
 template <typename Enum>
 Enum named(const std::string& name, int count) {
@@ -111,8 +111,8 @@ std::array<float, 2> Chip::repeat_cycles(const char* call) const {
 void Chip::read_memories(const Description& description) {
   for (int i = 0; i < kMemories; ++i) {
     MemorySpec& spec = memories[i] = {kMemoryNames[i]};
-    if (static_cast<Hardware>(i) == Hardware::GM) continue;
     const std::string table = std::string("memories.") + spec.name;
+    if (description.values.count(table + ".bytes") == 0) continue;
     spec.bytes = description.number(table + ".bytes");
     spec.alignment = description.number(table + ".alignment");
     spec.reserved = description.number(table + ".reserved");

@@ -17,7 +17,9 @@ using AscendC::Hardware;
 using AscendC::TPosition;
 
 constexpr int kPipes = 8;
-constexpr int kMemories = static_cast<int>(Hardware::MAX);
+// The MX scales of L0A and L0B have memories that kernels cannot name.
+constexpr Hardware kScalesOfA{static_cast<int>(Hardware::MAX) + 1}, kScalesOfB{static_cast<int>(Hardware::MAX) + 2};
+constexpr int kMemories = static_cast<int>(kScalesOfB) + 1;
 constexpr int kPositions = static_cast<int>(TPosition::MAX) + 1;
 
 enum class CoreKind : uint8_t { Cube, Vector };
@@ -42,6 +44,8 @@ class Chip {
   std::pair<pipe_t, pipe_t> pipes_of(Route route) const {
     return pipes_[static_cast<int>(route.from)][static_cast<int>(route.to)];
   }
+  // With its layouts and instructions come the paths between the cores of a block.
+  bool has_950_cube() const { return architecture == 3510; }
   // For 16-bit data, and for 32-bit data.
   std::array<float, 2> repeat_cycles(const char* call) const;
   // Of a unit that only some chips have.

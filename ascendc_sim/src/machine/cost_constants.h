@@ -8,6 +8,7 @@
   X(l2_load_bytes_per_cycle) X(store_bytes_per_cycle) X(gm_bytes_per_us) X(l2_bytes_per_us) X(row_cycles) \
   X(full_speed_bytes) X(small_copy_loss) X(write_back_factor) X(uncached_row_bytes) X(same_line_factor) \
   X(system_ticks_per_us) X(reduction_tree) X(sorted_per_cycle) X(gathered_per_cycle) X(fixpipe_per_cycle) \
+  X(float_passes) X(on_chip_bytes_per_cycle) X(l0b_square_bytes_per_cycle) \
   X(table_bytes_per_cycle) X(l0a_bytes_per_cycle) X(l0b_bytes_per_cycle) X(same_line_us) X(library_step) \
   X(library_conflicts) X(matmul_step) X(matmul_many_step) X(matmul_constant_step)
 // clang-format on

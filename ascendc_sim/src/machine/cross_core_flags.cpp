@@ -54,6 +54,10 @@ void note_own_flag(const Core& core, int mode, pipe_t pipe, int id, Site site) {
         .with("pipe", name_of(pipe))
         .with("core", core.launch->name_of_core(core.id));
   }
+  if (mode == kPairMode) {
+    if (kernel.cubes_per_block != 1 || kernel.vectors_per_block != 2) Finding("cross-core.pair-mode", site);
+    return;
+  }
   OwnUse& use = own_use_of(core, id);
   if (use.unawaited > 0 && use.mode != mode)
     Finding("cross-core.mode-changed", site).with("id", id).with("other", use.site);

@@ -6,6 +6,8 @@
 namespace ascendc_sim {
 
 constexpr int kCrossCoreFlags = 16;
+// Between the cube core and one vector core. It has sixteen flags of its own for each such pair.
+constexpr int kPairMode = 4;
 
 // The hardware's scheduler carries the flags, and a kernel's type says whether it is switched on.
 void check_kernel_type(const Core& core, Origin origin);

@@ -33,7 +33,7 @@ struct Handoff {
 struct Meeting {
   uint32_t channel;
   bool opens;  // the first arrival: whatever the channel held belongs to an earlier meeting
-  pipe_t pipe;
+  pipe_t pipe;  // whose work is published, or that waits
   const char* call;
   Site site;
   int flag = -1;  // of a CrossCoreSetFlag
@@ -67,6 +67,8 @@ class Listener {
   // Meetings
   virtual void publish(const Core&, const Meeting&) {}
   virtual void acquire(const Core&, const Meeting&) {}
+  // The first operand of an instruction is about to reach the memory of another core. `owner` is null if that has ended.
+  virtual void delivering(const Core&, const Instruction&, uint32_t /*owner_id*/, const Core* /*owner*/) {}
 
   // Memory: a buffer is declared, or is handed out by AllocTensor.
   virtual void buffer_made(const Core&, const Buffer&) {}

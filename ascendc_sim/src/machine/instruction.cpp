@@ -5,6 +5,7 @@
 #include "machine/events.h"
 #include "machine/finding.h"
 #include "machine/machine.h"
+#include "machine/neighbours.h"
 #include "machine/probes.h"
 
 namespace ascendc_sim {
@@ -51,6 +52,9 @@ __attribute__((noinline)) bool can_reach(const Instruction& instruction, const A
   const bool mixed = instruction.core.launch->is_mixed();
   const bool on_cube = instruction.core.kind == Core::Kind::Cube;
   const MemorySpec& spec = instruction.core.chip.spec_of(access.memory);
+  if (writes_to_neighbour(instruction, access)) return true;
+  if (on_cube && access.memory == Hardware::L1 && instruction.pipe == PIPE_MTE3 && instruction.global != nullptr)
+    refuse_on_950("unsupported.l1-to-gm", instruction.name, instruction.site);
   const bool own = spec.core == instruction.core.kind || (mixed && access.buffer->position == TPosition::TSCM);
   if (!own && mixed) return false;
   if (own && (instruction.kind == Instruction::Kind::Print || (spec.closed_to >> instruction.pipe & 1) == 0))

@@ -36,6 +36,7 @@ struct Channel {
   size_t arrived = 0;
   size_t unclaimed = 0;
   Origin opened_at = {};
+  bool may_stay_set = false;  // one vector core of an Ascend 950 took its cube core's signal
 };
 
 class Attempt;

@@ -14,6 +14,13 @@ namespace {
 
 constexpr int kFirstOfSyncAll = 11, kLastOfSyncAll = 14;  // the flags that the manual says it uses
 
+constexpr int kFirstPairFlag = kCrossCoreFlags;  // they follow as the cube core numbers them
+
+struct Wait {
+  uint64_t flag;
+  pipe_t pipe;
+};
+
 struct Series {
   std::deque<uint32_t> open;            // channels still waiting for a sender, oldest first
   std::map<uint32_t, size_t> arrivals;  // by core, at the open ones
@@ -25,7 +32,7 @@ struct Meetings {
   std::map<std::pair<uint64_t, std::vector<uint32_t>>, Series> series;
   std::map<std::pair<uint32_t, uint64_t>, std::deque<uint32_t>> complete;  // by receiver and flag
   std::map<Signal, std::pair<uint32_t, size_t>> signals;                   // the channel, and the senders still to come
-  std::map<uint32_t, int> awaited;                                         // by core, the flag that it is waiting for
+  std::map<uint32_t, Wait> awaited;                                        // by core
   std::map<uint32_t, std::pair<int, Origin>> latest_sets;                  // by core, with the flag
 };
 
@@ -38,11 +45,35 @@ void meet_all(Core& core, const std::vector<uint32_t>& cores, Site site) {
 }
 
 // True for the last receiver.
-bool claim(Core& core, uint32_t channel, const char* call, Site site) {
-  emit<Topic::Meetings>(&Listener::acquire, core, Meeting{channel, false, PIPE_S, call, site});
-  if (--core.launch->channels[channel].unclaimed != 0) return false;
+bool claim(Core& core, uint32_t channel, const char* call, Site site, pipe_t pipe = PIPE_S) {
+  emit<Topic::Meetings>(&Listener::acquire, core, Meeting{channel, false, pipe, call, site});
+  Channel& claimed = core.launch->channels[channel];
+  claimed.may_stay_set = claimed.arrived == 1 && core.chip.has_950_cube();
+  if (--claimed.unclaimed != 0) return false;
   meetings_of(core).spare.push_back(channel);
   return true;
+}
+
+// A cube core has the ids of its first vector core, and then those of its second.
+int ids_of(const Core& core, int mode) {
+  return mode == kPairMode && core.kind == Core::Kind::Cube ? 2 * kCrossCoreFlags : kCrossCoreFlags;
+}
+
+uint64_t flag_of(const Core& core, int mode, int id) {
+  return id % ids_of(core, mode) + (mode == kPairMode ? kFirstPairFlag + core.sub_block * kCrossCoreFlags : 0);
+}
+
+// As the core's own calls give it.
+int id_of(const Core& core, uint64_t flag) {
+  return flag < kFirstPairFlag ? flag : (flag - kFirstPairFlag) % ids_of(core, kPairMode);
+}
+
+// The other core of a pair, if the kernel has it.
+std::vector<uint32_t> partner_of(const Core& core, uint64_t flag) {
+  if (core.kind == Core::Kind::Vector) return cores_of_kind(*core.launch, Core::Kind::Cube, core.block);
+  const std::vector<uint32_t> vectors = cores_of_kind(*core.launch, Core::Kind::Vector, core.block);
+  const size_t which = (flag - kFirstPairFlag) / kCrossCoreFlags;
+  return which < vectors.size() ? std::vector{vectors[which]} : std::vector<uint32_t>();
 }
 
 }  // namespace
@@ -90,25 +121,24 @@ void arrive(Core& core, uint64_t flag, const std::vector<uint32_t>& senders, con
   if (opens) series.open.push_back(open_channel(core, receivers.size(), {call, site}));
   if (series.receivers.empty()) series.receivers = receivers;
   const uint32_t channel = series.open[turn];
-  emit<Topic::Meetings>(
-      &Listener::publish, core,
-      Meeting{channel, opens, pipe, call, site, flag < kCrossCoreFlags ? static_cast<int>(flag) : -1});
+  emit<Topic::Meetings>(&Listener::publish, core,
+                        Meeting{channel, opens, pipe, call, site, flag < kSyncAllFlag ? id_of(core, flag) : -1});
   if (++core.launch->channels[channel].arrived < senders.size()) return;
   series.open.pop_front();
   for (auto& [sender, count] : series.arrivals) --count;
   for (const uint32_t receiver : receivers) {
     std::deque<uint32_t>& unreceived = meetings.complete[{receiver, flag}];
     unreceived.push_back(channel);
-    if (flag < kCrossCoreFlags) check_backlog(flag, unreceived.size(), site);
+    if (flag < kSyncAllFlag) check_backlog(id_of(core, flag), unreceived.size(), site);
   }
 }
 
-void await_meeting(Core& core, uint64_t flag, const char* call, Site site) {
+void await_meeting(Core& core, uint64_t flag, const char* call, Site site, pipe_t pipe) {
   std::deque<uint32_t>& complete = meetings_of(core).complete[{core.id, flag}];
   if (complete.empty()) block_until([&] { return !complete.empty(); }, call, site);
   const uint32_t channel = complete.front();
   complete.pop_front();
-  claim(core, channel, call, site);
+  claim(core, channel, call, site, pipe);
 }
 
 void send_signal(Core& core, Signal signal, size_t senders, size_t receivers, const char* call, Site site) {
@@ -167,36 +197,52 @@ void sync_all_in_software(const Global& shared, const Local& own, int32_t used, 
 void cross_core_set(int mode, pipe_t pipe, uint16_t id, Site site) {
   const Instruction call("CrossCoreSetFlag", Instruction::Kind::Scalar, PIPE_S, site);
   Core& core = call.core;
-  check_range(call, "flagId", id, 0, kCrossCoreFlags - 1);
-  id %= kCrossCoreFlags;
+  check_range(call, "flagId", id, 0, ids_of(core, mode) - 1);
+  id %= ids_of(core, mode);
   note_own_flag(core, mode, pipe, id, site);
   meetings_of(core).latest_sets[core.id] = {id, {call.name, site}};
+  if (mode == kPairMode) {
+    const uint64_t flag = flag_of(core, mode, id);
+    return arrive(core, flag, {core.id}, partner_of(core, flag), pipe, call.name, site);
+  }
   const std::vector<uint32_t> senders = cores_of_kind(*core.launch, core.kind, mode == 0 ? -1 : core.block);
   const Core::Kind other = core.kind == Core::Kind::Cube ? Core::Kind::Vector : Core::Kind::Cube;
   arrive(core, id, senders, mode == 2 ? cores_of_kind(*core.launch, other, core.block) : senders, pipe, call.name,
          site);
 }
 
-void cross_core_wait(uint16_t id, Site site) {
+void cross_core_wait(uint16_t id, Site site, int mode, pipe_t pipe) {
   Core& core = core_at(site);
   require_call(core, "CrossCoreWaitFlag", site);
-  id %= kCrossCoreFlags;
-  meetings_of(core).awaited[core.id] = id;
-  await_meeting(core, id, "CrossCoreWaitFlag", site);
+  // Earlier chips take no notice of either.
+  if (!core.chip.has_950_cube()) mode = 0, pipe = PIPE_S;
+  if (pipe == PIPE_ALL || !core.has_pipe(pipe)) {
+    Finding("cross-core.absent-wait-pipe", site)
+        .with("pipe", name_of(std::exchange(pipe, PIPE_S)))
+        .with("core", core.launch->name_of_core(core.id));
+  }
+  const uint64_t flag = flag_of(core, mode, id);
+  meetings_of(core).awaited[core.id] = {flag, pipe};
+  await_meeting(core, flag, "CrossCoreWaitFlag", site, pipe);
   meetings_of(core).awaited.erase(core.id);
-  note_own_wait(core, id);
+  if (mode != kPairMode) note_own_wait(core, flag);
+}
+
+bool waits_with_one_pipe(const Core& core) {
+  const std::map<uint32_t, Wait>& awaited = meetings_of(core).awaited;
+  return awaited.count(core.id) != 0 && awaited.at(core.id).pipe != PIPE_S;
 }
 
 std::optional<AwaitedFlag> awaited_flag(const Core& core, const std::vector<bool>& waits) {
   Meetings& meetings = meetings_of(core);
   const auto awaited = meetings.awaited.find(core.id);
   if (awaited == meetings.awaited.end()) return std::nullopt;
-  const int id = awaited->second;
+  const uint64_t flag = awaited->second.flag;
+  const int id = id_of(core, flag);
   std::vector<uint32_t> missing;
   std::optional<Origin> set_by_others;
   for (auto& [key, series] : meetings.series) {
-    if (key.first != uint64_t(id) || std::count(series.receivers.begin(), series.receivers.end(), core.id) == 0)
-      continue;
+    if (key.first != flag || std::count(series.receivers.begin(), series.receivers.end(), core.id) == 0) continue;
     if (!series.open.empty()) set_by_others = core.launch->channels[series.open.front()].opened_at;
     for (const uint32_t sender : key.second) {
       if (series.arrivals[sender] == 0) missing.push_back(sender);
@@ -204,7 +250,8 @@ std::optional<AwaitedFlag> awaited_flag(const Core& core, const std::vector<bool
   }
   // Nobody has ever set it. In a mixed kernel, the other kind of core is the one to expect.
   const Core::Kind other = core.kind == Core::Kind::Cube ? Core::Kind::Vector : Core::Kind::Cube;
-  if (missing.empty()) missing = cores_of_kind(*core.launch, other, core.block);
+  if (missing.empty())
+    missing = flag >= kFirstPairFlag ? partner_of(core, flag) : cores_of_kind(*core.launch, other, core.block);
   if (missing.empty()) missing = {core.id};
   const auto left = std::find_if(missing.begin(), missing.end(), [&](uint32_t each) { return !waits[each]; });
   const uint32_t sender = left != missing.end() ? *left : missing.front();

@@ -6,14 +6,14 @@
 namespace ascendc_sim {
 
 // The numbers above the hardware's flags are the simulator's own.
-constexpr uint64_t kSyncAllFlag = kCrossCoreFlags;
+constexpr uint64_t kSyncAllFlag = 3 * kCrossCoreFlags;
 
 // A sender's n-th arrival at a flag joins the n-th meeting of those senders. Cores are given by id.
 void arrive(Core& core, uint64_t flag, const std::vector<uint32_t>& senders, const std::vector<uint32_t>& receivers,
             pipe_t pipe, const char* call, Site site);
 
 // Waits for the oldest complete meeting on this flag that has the core as a receiver.
-void await_meeting(Core& core, uint64_t flag, const char* call, Site site);
+void await_meeting(Core& core, uint64_t flag, const char* call, Site site, pipe_t pipe = PIPE_S);
 
 // A meeting that is named by an address in global memory and by how many came before it there.
 using Signal = std::pair<uint64_t, uint64_t>;
@@ -39,5 +39,8 @@ struct AwaitedFlag {
 
 // `waits` says by core whether it is still there. A sender that has left is named before one that has not.
 std::optional<AwaitedFlag> awaited_flag(const Core& core, const std::vector<bool>& waits);
+
+// Whether the core is in a CrossCoreWaitFlag that would hold up just one of its pipes.
+bool waits_with_one_pipe(const Core& core);
 
 }  // namespace ascendc_sim

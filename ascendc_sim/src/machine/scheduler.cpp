@@ -12,6 +12,7 @@
 #include "machine/finding.h"
 #include "machine/machine.h"
 #include "machine/meetings.h"
+#include "machine/neighbours.h"
 #include "machine/stalls.h"
 
 namespace ascendc_sim {
@@ -99,7 +100,13 @@ void report_deadlock(Launch& launch, const std::list<Fibre*>& waiting) {
   if (flag) {
     const auto sender =
         std::find_if(waiting.begin(), waiting.end(), [&](Fibre* each) { return each->core->id == flag->sender; });
-    Finding finding(sender == waiting.end() ? "deadlock.sender-left" : "deadlock.sender-waits", told->waits_at.site);
+    // On the device, the other pipes of such a core go on, and may set the flag that is missing.
+    const bool may_go_on = std::any_of(waiting.begin(), waiting.end(),
+                                       [&](Fibre* each) { return waits_with_one_pipe(*each->core); });
+    Finding finding(sender == waiting.end() ? "deadlock.sender-left"
+                    : may_go_on             ? "not-simulated.pipe-wait"
+                                            : "deadlock.sender-waits",
+                    told->waits_at.site);
     finding.with("call", told->waits_at.call).with("id", flag->id).with("core", launch.name_of_core(told->core->id));
     finding.with("sender", launch.name_of_core(flag->sender));
     if (sender != waiting.end()) finding.with("other", (*sender)->waits_at);
@@ -129,6 +136,7 @@ void Scheduler::run(Launch& launch) {
   const auto is_given_up = [&] {
     return launch.attempt != nullptr ? launch.attempt->is_given_up() : launch.must_repeat;
   };
+  const std::function<bool()> at_once = [] { return true; };
   std::list<Fibre*> waiting;
   for (uint32_t started = launch.own_blocks().begin * per_block; !is_given_up();) {
     const bool can_start = started < end && waiting.size() < most_alive;
@@ -140,6 +148,10 @@ void Scheduler::run(Launch& launch) {
     if (ready == waiting.end() && !can_start) break;
     Fibre& next = ready != waiting.end() ? **ready : start_core(launch, started++);
     if (ready != waiting.end()) waiting.erase(ready);
+    while (started % per_block != 0 && has_neighbours(launch)) {
+      waiting.push_back(&start_core(launch, started++));
+      waiting.back()->ready = &at_once;
+    }
     if (!resume(next)) waiting.push_back(&next);
   }
   if (!waiting.empty() && !gives_up_part() && !launch.must_repeat) report_deadlock(launch, waiting);
@@ -194,6 +206,13 @@ void Scheduler::block(Core& core, const std::function<bool()>* ready, Origin at)
   fibre.waits_at = at;
   fibre.context.switch_to(context_);
   core.hidden_stores.take_values();
+}
+
+Core* Scheduler::live_core(uint32_t id) const {
+  for (const std::unique_ptr<Fibre>& fibre : fibres_) {
+    if (fibre->core && fibre->core->id == id) return &*fibre->core;
+  }
+  return nullptr;
 }
 
 void Scheduler::abandon_core() { context_.enter_for_good(); }

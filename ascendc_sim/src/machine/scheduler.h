@@ -21,6 +21,9 @@ class Scheduler {
   void block(Core& core, const std::function<bool()>* ready, Origin at);
   [[noreturn]] void abandon_core();
 
+  // Null if it has ended, or has not begun. Cores that write each other's memories begin together.
+  Core* live_core(uint32_t id) const;
+
  private:
   [[noreturn]] static void run_core();
   Fibre& start_core(Launch& launch, uint32_t id);

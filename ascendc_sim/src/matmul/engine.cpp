@@ -4,7 +4,7 @@ namespace ascendc_sim {
 namespace {
 
 constexpr int64_t kMostSlotsInL1 = 32;
-static_assert(2 * kMostSlotsInL1 + 10 <= Handoff::kMatmuls);
+static_assert(2 * kMostSlotsInL1 + 14 <= Handoff::kMatmuls);
 
 // Whole blocks of an NZ matrix in global memory, which has the layout of L1 already.
 void copy_fractals(const Local& dst, const Global& src, uint32_t element, int64_t rows, int64_t columns,
@@ -62,8 +62,10 @@ void Engine::arrange(const Problem& problem) {
   const int64_t bias_bytes = problem.bias.is_set ? n * 4 : 0, scale_bytes = problem.scales.is_set ? n * 8 : 0;
   const int64_t used = core_->pipe.used[static_cast<int>(Hardware::L1)];
   const bool own_sums = problem.spec->c.position != TPosition::CO1;
-  const std::array<int64_t, 12> geometry = {
-      bits, m, n, k, step_a, step_b, tiling.depthA1, tiling.depthB1, bias_bytes, scale_bytes, used, own_sums};
+  // Its two low bytes say how many times more of K the scales in L1 cover than the numbers there.
+  const int64_t scale_factors = problem.spec->is_mx() ? tiling.mxTypePara & 0x7F7F : -1;
+  const std::array<int64_t, 13> geometry = {
+      bits, m, n, k, step_a, step_b, tiling.depthA1, tiling.depthB1, bias_bytes, scale_bytes, used, own_sums, scale_factors};
   if (std::exchange(geometry_, geometry) == geometry) return;
   if (std::exchange(handoffs_, 0) != 0) pipe_barrier(PIPE_ALL, site_);
 
@@ -74,8 +76,14 @@ void Engine::arrange(const Problem& problem) {
   int64_t slots_a = std::clamp<int64_t>(tiling.depthA1 / std::max<int64_t>(step_a, 1), 1, kMostSlotsInL1);
   int64_t slots_b = std::clamp<int64_t>(tiling.depthB1 / std::max<int64_t>(step_b, 1), 1, kMostSlotsInL1);
   int64_t top = spec_of(Hardware::L1).bytes;
+  const auto scale_span = [&](int64_t step, int64_t factor) {
+    return scale_factors < 0 ? 0 : std::max<int64_t>(step, 1) * std::max<int64_t>(factor, 1) * k;
+  };
   const auto bytes_in_l1 = [&] {
-    return used + slots_a * chunk_bytes(m, step_a) + slots_b * chunk_bytes(n, step_b) + bias_bytes + scale_bytes;
+    scale_span_a_ = scale_span(step_a, scale_factors & 0x7F);
+    scale_span_b_ = scale_span(step_b, scale_factors >> 8);
+    return used + slots_a * chunk_bytes(m, step_a) + slots_b * chunk_bytes(n, step_b) + bias_bytes + scale_bytes +
+           2 * (m * scale_span_a_ + n * scale_span_b_) / kScaledTogether;
   };
   while (bytes_in_l1() > top) {
     int64_t& largest = *std::max({&slots_a, &slots_b, &step_a, &step_b}, [](auto x, auto y) { return *x < *y; });
@@ -94,6 +102,8 @@ void Engine::arrange(const Problem& problem) {
   b1_ = in_l1(term("matmul-b"), TPosition::B1, slots_b, chunk_bytes(n, step_b), PIPE_MTE1);
   bias1_ = in_l1(term("matmul-bias"), TPosition::C1, 1, bias_bytes, PIPE_MTE1);
   scales1_ = in_l1(term("matmul-scales"), TPosition::C1, 1, scale_bytes, PIPE_FIX);
+  scale_a1_ = in_l1(term("matmul-scales"), TPosition::A1, 2, m * scale_span_a_ / kScaledTogether, PIPE_MTE1);
+  scale_b1_ = in_l1(term("matmul-scales"), TPosition::B1, 2, n * scale_span_b_ / kScaledTogether, PIPE_MTE1);
   const auto in_l0 = [&](Name label, TPosition position, int32_t copies, int64_t bytes, pipe_t producer,
                          pipe_t consumer) {
     const bool doubled = copies == 2 && 2 * bytes <= spec_of(memory_of(position)).bytes;
@@ -138,7 +148,7 @@ Engine::Slot& Engine::fetch(const Problem& problem, const Side& side, int64_t k,
   const bool inner_k = side.k_is_inner();
   const int64_t row = inner_k ? side.outer : k, rows = inner_k ? side.outer_size : depth;
   const int64_t column = inner_k ? k : side.outer, columns = inner_k ? depth : side.outer_size;
-  const int64_t whole_outer = side.is_a ? tiling.M : tiling.N, whole_k = side.is_a ? tiling.Ka : tiling.Kb;
+  const auto [whole_outer, whole_k] = problem.shape_of(side.matrix, side.is_a);
   const int64_t bits = bits_of(dtype), c0 = c0_of(dtype);
   if (side.callback != nullptr) {
     const int outer = side.outer / (side.is_a ? tiling.baseM : tiling.baseN), deep = k / tiling.baseK;
@@ -153,7 +163,8 @@ Engine::Slot& Engine::fetch(const Problem& problem, const Side& side, int64_t k,
     copy_fractals(slot.memory, advanced(side.matrix.global, (column / c0 * height + row) * kBlockBytes), size_of(dtype),
                   rows, ceil_div(columns, c0), height, site_);
   } else {
-    const int64_t pitch = side.matrix.pitch > 0 ? side.matrix.pitch : inner_k ? whole_k : whole_outer;
+    const int64_t width = round_up(inner_k ? whole_k : whole_outer, side.matrix.is_one_share ? c0 : 1);
+    const int64_t pitch = side.matrix.pitch > 0 ? side.matrix.pitch : width;
     copy_to_nz(slot.memory, advanced(side.matrix.global, (row * pitch + column) * bits / 8), size_of(dtype),
                NdToNz{rows, ceil_div(columns * bits, 8), pitch * bits / 8, round_up(rows, kFractalRows) * kBlockBytes},
                site_);
@@ -238,12 +249,15 @@ void Engine::multiply(const Problem& problem, const Block& block, bool accumulat
     emit<Topic::Sync>(&Listener::scalar_work, *core_, scalar_cycles_of_a_step(problem, core_->chip.cost));
     // The published times of one L1 buffer are the sum of both copies and both loads, so no load starts earlier.
     Slot *a_in_l1 = stage(problem, left, k), *b_in_l1 = stage(problem, right, k);
+    Slot *a_scales = stage_scales(problem, left, k), *b_scales = stage_scales(problem, right, k);
     Slot &a = load(problem, left, a_in_l1, k, depth), &b = load(problem, right, b_in_l1, k, depth);
+    load_scales_for(a, problem, left, a_scales, k, depth);
+    load_scales_for(b, problem, right, b_scales, k, depth);
     if (a_in_l1 != nullptr) release(a1_, *a_in_l1);
     if (b_in_l1 != nullptr) release(b1_, *b_in_l1);
     order_pipes(*core_, PIPE_MTE1, PIPE_M, call, site);
     const bool from_zero = k == block.k_begin && !accumulates && bias == nullptr;
-    mmad_fractals(sums, a.memory, b.memory, bias != nullptr ? &bias->memory : nullptr, spec.a.dtype,
+    mmad_fractals(sums, a.memory, b.memory, bias != nullptr ? &bias->memory : nullptr, {spec.a.dtype, spec.b.dtype, spec.is_mx()},
                   AscendC::MmadParams(block.rows, block.columns, depth, 0, false, from_zero), site);
     pipe_barrier(PIPE_M, site);
     release(a2_, a);
@@ -254,7 +268,23 @@ void Engine::multiply(const Problem& problem, const Block& block, bool accumulat
   std::tie(registers.hf32, registers.hf32_ties_to_zero) = modes;
 }
 
-void Engine::store(const Problem& problem, const Block& block, const Destination& to, const char* call, Site site) {
+// The cube core gets a buffer like the vector core's, so that an overrun names the kernel's own.
+Local Engine::as_own(const Receiver& receiver) {
+  Buffer buffer = receiver.core->buffers[receiver.tensor.buffer_];
+  const auto [found, is_new] =
+      own_buffers_.try_emplace({buffer.extent.begin, buffer.extent.end, buffer.made_at.line}, core_->buffers.size());
+  if (is_new) {
+    buffer.owner = Buffer::Owner::TBuf;
+    buffer.queue = 0;
+    core_->add_buffer(buffer).ordinal = buffer.ordinal;
+  }
+  Local tensor = receiver.tensor;
+  tensor.buffer_ = found->second;
+  return tensor;
+}
+
+void Engine::store(const Problem& problem, const Block& block, std::initializer_list<Part> parts, const char* call,
+                   Site site) {
   std::tie(call_, site_) = std::tuple(call, site);
   if (block.rows == 0) return;
   const MatrixSpec& c = problem.spec->c;
@@ -262,25 +292,39 @@ void Engine::store(const Problem& problem, const Block& block, const Destination
   const bool is_nz = c.format == CubeFormat::NZ;
   const int64_t width = problem.c_fractal_width(), element = problem.c_element();
   const int64_t unit = is_nz ? width : c.format == CubeFormat::ND_ALIGN ? kBlockBytes / element : 1;
-  AscendC::FixpipeParamsV220 params(round_up(block.columns, std::min(unit, kFractalRows)), block.rows,
-                                    round_up(block.rows, kFractalRows),
-                                    is_nz ? to.pitch * width * element / kBlockBytes : to.pitch, false);
-  params.quantPre = quant_mode_for(c.dtype, from);
-  params.deqScalar = problem.scale.value_or(0);
-  params.isChannelSplit = problem.config().isEnableChannelSplit;
-  Local scales;
-  const bool per_column = problem.scales.is_set && params.quantPre >= DEQF16;
+  const Drain::Layout layout =
+      is_nz ? Drain::Layout::NZ : c.format == CubeFormat::COLUMN_MAJOR ? Drain::Layout::DN : Drain::Layout::ND;
+  Drain how{c.dtype, from, layout, 0, 0, round_up(block.rows, kFractalRows), 0, is_nz ? width * element : element,
+            quant_mode_for(c.dtype, from, problem.scale || problem.scales.is_set), problem.scale.value_or(0)};
+  how.splits_channels = problem.config().isEnableChannelSplit;
+  how.target = Drain::Target::UB;
+  Local all_scales;
+  const bool per_column = problem.scales.is_set && how.mode >= DEQF16;
   if (per_column) {
     if (scales1_.slots.empty()) refuse_order("Iterate", "SetQuantVector", site);
-    scales = fetch_row(problem.scales, scales1_, block, sizeof(uint64_t));
-    params.quantPre = static_cast<QuantMode_t>(params.quantPre + 1);
+    all_scales = fetch_row(problem.scales, scales1_, block, sizeof(uint64_t));
+    how.mode = static_cast<QuantMode_t>(how.mode + 1);
   }
 
   order_pipes(*core_, PIPE_M, PIPE_FIX, call, site, sums_.streams);
   const Registers modes = core_->registers;
-  if (to.atomic != 0) set_atomic(static_cast<Atomic>(to.atomic), c.dtype, site);
   Slot& sums = sums_.slots[sums_.turn];
-  fixpipe(to.origin, sums.memory, {c.dtype, from, !is_nz, per_column ? &scales : nullptr}, params, site);
+  for (const Part& part : parts) {
+    const Destination& to = part.to;
+    const Local src = advanced(sums.memory, (part.column / kFractalRows * how.src_stride + part.row) * kResultRowBytes);
+    const Local scales = advanced(all_scales, part.column * sizeof(uint64_t));
+    how.scales = per_column ? &scales : nullptr;
+    how.rows = part.rows;
+    how.columns = round_up(part.columns, std::min(unit, kFractalRows));
+    how.dst_stride = to.pitch;
+    if (to.atomic != 0) set_atomic(static_cast<Atomic>(to.atomic), c.dtype, site);
+    if (to.receiver == nullptr) {
+      drain("Fixpipe", to.origin, src, how, site);
+      continue;
+    }
+    how.sub_block = to.receiver->core->sub_block;
+    drain("Fixpipe", advanced(as_own(*to.receiver), to.origin.address_), src, how, site);
+  }
   core_->registers = modes;
   pipe_barrier(PIPE_FIX, site);
   release(sums_, sums);

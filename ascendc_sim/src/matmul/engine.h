@@ -15,8 +15,15 @@ class Engine {
   void multiply(const Problem& problem, const Block& block, bool accumulates, const Local* results, const char* call,
                 Site site);
 
-  // Writes out the block that was multiplied last.
-  void store(const Problem& problem, const Block& block, const Destination& to, const char* call, Site site);
+  // Writes out the block that was multiplied last: whole, or in parts that count from its corner.
+  struct Part {
+    int64_t row, column, rows, columns;
+    Destination to;
+  };
+  void store(const Problem& problem, const Block& block, std::initializer_list<Part> parts, const char* call, Site site);
+  void store(const Problem& problem, const Block& block, const Destination& to, const char* call, Site site) {
+    store(problem, block, {Part{0, 0, block.rows, block.columns, to}}, call, site);
+  }
 
   bool holds_sums_of(const Problem& problem) const { return owner_ == &problem; }
 
@@ -61,14 +68,22 @@ class Engine {
   Slot* stage(const Problem& problem, const Side& side, int64_t k);
   Slot& load(const Problem& problem, const Side& side, const Slot* source, int64_t k, int64_t depth);
   Local fetch_row(const Matrix& row, Ring& ring, const Block& block, int64_t element);
+  Local as_own(const Receiver& receiver);
+
+  // The same two steps for MX scales, in scales.cpp.
+  Slot* stage_scales(const Problem& problem, const Side& side, int64_t k);
+  void load_scales_for(const Slot& numbers, const Problem& problem, const Side& side, Slot* source, int64_t k,
+                       int64_t depth);
 
   Core* core_ = nullptr;
   const char* call_ = nullptr;
   Site site_ = {};
-  std::array<int64_t, 12> geometry_ = {};
+  std::array<int64_t, 13> geometry_ = {};
   uint32_t handoffs_ = 0;
   int64_t step_a_ = 1, step_b_ = 1;  // base blocks along K in one copy to L1
-  Ring a1_, b1_, bias1_, scales1_, a2_, b2_, bias2_, sums_;
+  int64_t scale_span_a_ = 0, scale_span_b_ = 0;  // how much of K one copy of scales covers
+  Ring a1_, b1_, bias1_, scales1_, scale_a1_, scale_b1_, a2_, b2_, bias2_, sums_;
+  std::map<std::tuple<int64_t, int64_t, uint32_t>, uint32_t> own_buffers_;  // by extent and line
   const Problem* owner_ = nullptr;
   BlockTable table_;
 };

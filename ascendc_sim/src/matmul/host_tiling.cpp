@@ -15,11 +15,17 @@ using Request = MatmulApiTilingBase::Request;
 using Axis = Request::Axis;
 
 constexpr int64_t kMostCores = 65535;
-constexpr int64_t kMostBaseM = 128, kMostBaseN = 256;
+constexpr int64_t kLeastMxShare = 128;  // of N. The vendor's example counts on no more cores than that for its shape
+constexpr int64_t kMostBaseM = 128, kMostBaseMOf950 = 256, kMostBaseN = 256;
 
 int64_t bits_of(DataType dtype) {
   switch (dtype) {
+    case DataType::DT_FLOAT4_E2M1:
+    case DataType::DT_FLOAT4_E1M2:
     case DataType::DT_INT4: return 4;
+    case DataType::DT_HIFLOAT8:
+    case DataType::DT_FLOAT8_E4M3FN:
+    case DataType::DT_FLOAT8_E5M2:
     case DataType::DT_INT8:
     case DataType::DT_UINT8: return 8;
     case DataType::DT_FLOAT16:
@@ -51,14 +57,14 @@ std::optional<Split> choose_split(const Request& request, int64_t unit_m, int64_
   const bool fixed = request.m.single > 0 && request.n.single > 0;
   const bool counts_blocks = request.m.base > 0 && request.n.base > 0;
   // A matrix in TSCM is loaded whole by the kernel, before the library sees it.
-  const auto sharers = [&](const Request::Matrix& matrix) {
-    return matrix.position == TPosition::TSCM ? 1 : request.cores;
+  const auto sharers = [&](const Request::Matrix& matrix, const Request::Matrix& scales) {
+    return matrix.position == TPosition::TSCM || scales.position == TPosition::TSCM ? 1 : request.cores;
   };
   std::optional<Split> best;
   double least = 0;
   for (const int64_t k : shares_of(request.k, unit_k, request.splits_k ? request.cores : 1)) {
-    for (const int64_t m : shares_of(request.m, unit_m, sharers(request.a))) {
-      for (const int64_t n : shares_of(request.n, unit_n, sharers(request.b))) {
+    for (const int64_t m : shares_of(request.m, unit_m, sharers(request.a, request.scale_a))) {
+      for (const int64_t n : shares_of(request.n, unit_n, sharers(request.b, request.scale_b))) {
         const int64_t cores = ceil_div(request.m.size, m) * ceil_div(request.n.size, n) * ceil_div(request.k.size, k);
         if (cores > request.cores && !fixed) continue;
         const double loading = counts_blocks ? 0 : 64.0 * (m + n) + 0.01 * m;
@@ -95,13 +101,14 @@ const char* fill_in(Request request, TCubeTiling& tiling) {
 
   // A share starts on a whole block of each matrix that has this axis inside its rows.
   const int64_t bits = bits_of(request.a.dtype), inner = std::max(kFractalRows, 8 * kBlockBytes / bits);
+  const int64_t unit_k = request.is_mx ? kScaleFractalDepth : inner;
   const int64_t unit_m = request.a.transposed ? inner : kFractalRows;
   const int64_t unit_n =
       std::max(request.b.transposed ? kFractalRows : inner, 8 * kBlockBytes / bits_of(request.c.dtype));
   if ((request.m.base > 0 && request.m.base % kFractalRows != 0) ||
       (request.n.base > 0 && request.n.base % kFractalRows != 0))
     return "no-tiling.base-alignment";
-  const std::optional<Split> split = choose_split(request, unit_m, unit_n, inner);
+  const std::optional<Split> split = choose_split(request, unit_m, request.is_mx ? kLeastMxShare : unit_n, unit_k);
   if (!split) return "no-tiling.split";
   if (request.m.base > round_up(split->m, kFractalRows) || request.n.base > round_up(split->n, inner))
     return "no-tiling.base-too-large";
@@ -117,16 +124,17 @@ const char* fill_in(Request request, TCubeTiling& tiling) {
   const int64_t l0c_sums = limited(request.l0c_bytes, Hardware::L0C) / 4;
   const bool to_vector = request.c.position == TPosition::VECIN || request.c.position == TPosition::VECCALC;
   const int64_t sums = to_vector ? std::min(l0c_sums, limited(request.ub_bytes, Hardware::UB) / 12) : l0c_sums;
-  tiling.baseM =
-      request.m.base > 0
-          ? request.m.base
-          : choose_base(split->m, unit_m, std::min(kMostBaseM, sums / std::max<int64_t>(request.n.base, unit_n)));
+  const int64_t most_m = current_chip().has_950_cube() && !to_vector ? kMostBaseMOf950 : kMostBaseM;
+  tiling.baseM = request.m.base > 0 ? request.m.base
+                                    : choose_base(split->m, unit_m,
+                                                  std::min(most_m, sums / std::max<int64_t>(request.n.base, unit_n)));
   tiling.baseN =
       request.n.base > 0 ? request.n.base : choose_base(split->n, unit_n, std::min(kMostBaseN, sums / tiling.baseM));
   const int64_t half_of_l0 = spec_of(Hardware::L0A).bytes / 2 * 8 / bits;
-  tiling.baseK = request.k.base > 0 ? round_up(request.k.base, inner)
-                                    : choose_base(split->k, inner, half_of_l0 / std::max(tiling.baseM, tiling.baseN));
+  tiling.baseK = request.k.base > 0 ? round_up(request.k.base, unit_k)
+                                    : choose_base(split->k, unit_k, half_of_l0 / std::max(tiling.baseM, tiling.baseN));
   tiling.batchM = tiling.batchN = tiling.singleBatchM = tiling.singleBatchN = 1;
+  if (request.is_mx) tiling.mxTypePara = 0x01010101;  // L1 holds the scales of just the numbers that it holds
   const CubeMemories room{limited(request.l1_bytes, Hardware::L1), spec_of(Hardware::L0A).bytes,
                           spec_of(Hardware::L0B).bytes, spec_of(Hardware::L0C).bytes};
   const bool fits = choose_buffering(tiling, bits, room) && int64_t{tiling.baseM} * tiling.baseN <= l0c_sums &&
@@ -142,12 +150,12 @@ int32_t set_layout(int32_t* fields, std::initializer_list<int32_t> values) {
 }  // namespace
 
 int32_t MatmulApiTilingBase::SetAType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans) {
-  request_.a = {pos, type, dataType, isTrans};
+  request_.a = {pos, type, dataType, isTrans != (type == CubeFormat::COLUMN_MAJOR)};
   return 0;
 }
 
 int32_t MatmulApiTilingBase::SetBType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans) {
-  request_.b = {pos, type, dataType, isTrans};
+  request_.b = {pos, type, dataType, isTrans != (type == CubeFormat::COLUMN_MAJOR)};
   return 0;
 }
 
@@ -158,6 +166,21 @@ int32_t MatmulApiTilingBase::SetCType(TPosition pos, CubeFormat type, DataType d
 
 int32_t MatmulApiTilingBase::SetBiasType(TPosition pos, CubeFormat type, DataType dataType) {
   request_.bias = {pos, type, dataType, false};
+  return 0;
+}
+
+int32_t MatmulApiTilingBase::SetScaleAType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans) {
+  request_.scale_a = {scalePos, scaleType, DataType::DT_FLOAT8_E8M0, isScaleTrans};
+  return 0;
+}
+
+int32_t MatmulApiTilingBase::SetScaleBType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans) {
+  request_.scale_b = {scalePos, scaleType, DataType::DT_FLOAT8_E8M0, isScaleTrans};
+  return 0;
+}
+
+int32_t MatmulApiTilingBase::SetMadType(MatrixMadType madType) {
+  request_.is_mx = madType == MatrixMadType::MXMODE;
   return 0;
 }
 

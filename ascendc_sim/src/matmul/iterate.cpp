@@ -49,6 +49,60 @@ void receive(const Local& dst, const Global& src, int64_t rows, int64_t row_byte
   order_pipes(copy.core, PIPE_MTE2, PIPE_V, call, site);
 }
 
+// On Ascend 950 a result goes straight from L0C to the Unified Buffer. A tensor that is not the kernel's to write takes
+// the other way, where that is reported.
+std::optional<Receiver> receiver_for(const MatmulOutput& output, const char* call, Site site) {
+  Core& core = core_at(site);
+  if (output.local == nullptr || !core.chip.has_950_cube() || memory_of(core, *output.local) != Hardware::UB)
+    return std::nullopt;
+  const Buffer& buffer = core.buffers[output.local->buffer_];
+  if (buffer.state != Buffer::State::Held) return std::nullopt;
+  if (buffer.position != TPosition::VECIN) order_pipes(core, PIPE_V, PIPE_MTE2, call, site);
+  return Receiver{&core, *output.local};
+}
+
+Destination in_tensor_of(const Receiver& receiver, Destination matrix) {
+  matrix.receiver = &receiver;
+  return matrix;
+}
+
+void check_halves(const MatmulObject& object, bool is_possible, const char* call, Site site) {
+  const MatmulSpec& spec = *object.spec;
+  if (spec.halves == Halves::None) return;
+  if (is_possible && spec.a.shared && spec.b.shared && object.role == Role::Client &&
+      core_at(site).launch->kernel.vectors_per_block == 2) {
+    return;
+  }
+  Finding("bad-parameter.matmul-halves", site).with("call", call);
+  stop_core(Stop::Exception);
+}
+
+// Each vector core gets half of the block. The first has the odd row.
+void take_half(MatmulObject& object, const Receiver& own, const char* call, Site site) {
+  const Block block = *object.summed;
+  const bool by_rows = object.spec->halves == Halves::ByRows;
+  if (!by_rows && block.columns % (2 * kFractalRows) != 0) refuse_as_not_simulated(term("ragged-halves"), site);
+  if (own.core->sub_block == 1) {
+    offer_tensor(own, call, site);
+    return await_reply(object.line, call, site);
+  }
+  const Receiver& other = offered_tensor(*own.core, call, site);
+  const int64_t rows = by_rows ? ceil_div(block.rows, 2) : block.rows, columns = block.columns / (by_rows ? 1 : 2);
+  const Destination half = object.matrix_at({}, rows, columns, 0);
+  object.run({call, site, PIPE_MTE2}, [&](Engine& engine) {
+    if (!engine.holds_sums_of(object)) refuse_order(call, "Iterate", site);
+    accept_offer(call, site);
+    engine.store(object, block,
+                 {Engine::Part{0, 0, rows, columns, in_tensor_of(own, half)},
+                  Engine::Part{by_rows ? rows : 0, by_rows ? 0 : columns, by_rows ? block.rows - rows : rows, columns,
+                   in_tensor_of(other, half)}},
+                 call, site);
+    object.done(*own.core, PIPE_FIX, call, site);
+    reply(*other.core, object.line, PIPE_FIX, call, site);
+  });
+  object.await_replies(object.replies, call, site);
+}
+
 void multiply_all(Engine& engine, const Problem& problem, const Destination& c, bool sequential, const char* call,
                   Site site) {
   Global next = c.origin;
@@ -136,6 +190,7 @@ bool MatmulHandle::iterate(bool waits, bool accumulates, const Local* results, S
         .with("position", name_of(spec_->c.position));
     stop_core(Stop::Exception);
   }
+  check_halves(*object, waits, "Iterate", site);
   if (results != nullptr && is_client) refuse_as_not_simulated(term("vector-iterate-into-co1"), site);
   if (object->next_block >= object->block_count()) {
     if (is_client) give_up_sums(caller);
@@ -148,6 +203,7 @@ bool MatmulHandle::iterate(bool waits, bool accumulates, const Local* results, S
   }
   if (accumulates && !object->summed) refuse_order("Iterate(true)", "Iterate(false)", site);
   object->summed = object->block(object->next_block++);
+  if (spec_->halves != Halves::None && caller.sub_block == 1) return true;
   object->run({"Iterate", site, PIPE_MTE3, true}, [&](Engine& engine) {
     if (accumulates && !engine.holds_sums_of(*object)) refuse_order("Iterate(true)", "Iterate(false)", site);
     engine.multiply(*object, *object->summed, accumulates, results, "Iterate", site);
@@ -185,23 +241,26 @@ void MatmulHandle::take_block(const MatmulOutput& output, Site site) {
   const Block block = *object->summed;
   const TCubeTiling& tiling = object->tiling;
   const int64_t bytes = object->bytes_of_matrix(block.rows, block.columns);
-  const Global target = output.local == nullptr
-                            ? *output.global
-                            : object->passages[4].reserve(object->bytes_of_matrix(tiling.baseM, tiling.baseN), site);
-  const Destination to = output.local != nullptr || output.sequential
-                             ? object->matrix_at(target, block.rows, block.columns, output.atomic)
-                             : object->place_of(block, object->whole_c_at(target, output.atomic));
+  const std::optional<Receiver> receiver = receiver_for(output, kCall, site);
+  check_halves(*object, receiver && output.sequential, kCall, site);
+  if (spec_->halves != Halves::None) return take_half(*object, *receiver, kCall, site);
+  const Global target = output.local == nullptr ? *output.global
+                        : receiver ? Global()
+                        : object->passage_of_c.reserve(object->bytes_of_matrix(tiling.baseM, tiling.baseN), site);
+  // The block's place in a tensor that holds all of this core's C.
+  const Destination place = object->place_of(block, object->matrix_at({}, tiling.singleCoreM, tiling.singleCoreN, 0));
+  Destination to = output.local != nullptr || output.sequential
+                       ? object->matrix_at(target, block.rows, block.columns, output.atomic)
+                       : object->place_of(block, object->whole_c_at(target, output.atomic));
+  if (receiver) to = in_tensor_of(*receiver, output.sequential ? to : place);
   object->run({kCall, site, PIPE_MTE2}, [&](Engine& engine) {
     if (!engine.holds_sums_of(*object)) refuse_order(kCall, "Iterate", site);
     engine.store(*object, block, to, kCall, site);
     object->done(caller, PIPE_FIX, kCall, site);
   });
   object->await_replies(object->replies, kCall, site);
-  if (output.local == nullptr) return;
+  if (output.local == nullptr || receiver) return;
   if (output.sequential) return receive(*output.local, target, 1, bytes, bytes, element, kCall, site);
-
-  // The block goes to its place in a tensor that holds all of this core's C.
-  const Destination place = object->place_of(block, object->matrix_at({}, tiling.singleCoreM, tiling.singleCoreN, 0));
   const int64_t width = spec_->c.format == CubeFormat::NZ ? object->c_fractal_width() * element : element;
   if (bytes > 0)
     receive(advanced(*output.local, place.origin.address_), target, bytes / (to.pitch * width), to.pitch * width,
@@ -221,24 +280,29 @@ void MatmulHandle::iterate_all(const MatmulOutput& output, bool waits, bool comp
 
   const int64_t m = object->tiling.singleCoreM, n = object->tiling.singleCoreN, element = object->c_element();
   const int64_t bytes = object->bytes_of_matrix(m, n);
+  check_halves(*object, false, kCall, site);
+  const std::optional<Receiver> receiver =
+      computes ? receiver_for(output, kCall, site) : std::nullopt;
   const Destination c =
-      output.local != nullptr
-          ? object->matrix_at(object->passages[4].reserve(std::min(bytes, ub_bytes() + 1), site), m, n, 0)
+      receiver ? in_tensor_of(*receiver, object->matrix_at({}, m, n, 0))
+      : output.local != nullptr
+          ? object->matrix_at(object->passage_of_c.reserve(std::min(bytes, ub_bytes() + 1), site), m, n, 0)
           : object->whole_c_at(*output.global, output.atomic);
-  if (output.local != nullptr && bytes > ub_bytes())
+  if (output.local != nullptr && !receiver && bytes > ub_bytes())
     return receive(*output.local, c.origin, 1, bytes, bytes, element, kCall, site);
   if (is_client && computes && output.local == nullptr && !output.sequential && spec_->c.format != CubeFormat::NZ &&
       spec_->triangle == Triangle::Whole) {
-    compare_with_sibling(caller, *object, c, m, n * element, c.pitch * element, site);
+    const bool by_columns = spec_->c.format == CubeFormat::COLUMN_MAJOR;
+    compare_with_sibling(caller, *object, c, by_columns ? n : m, (by_columns ? m : n) * element, c.pitch * element, site);
   }
   object->restart();
   object->summed.reset();
-  object->run({kCall, site, PIPE_MTE3}, [&](Engine& engine) {
+  object->run({kCall, site, PIPE_MTE3, false, receiver.has_value()}, [&](Engine& engine) {
     if (computes) multiply_all(engine, *object, c, output.sequential, kCall, site);
     object->done(caller, PIPE_FIX, kCall, site);
   });
   if (waits) object->await_replies(object->replies, kCall, site);
-  if (output.local != nullptr) receive(*output.local, c.origin, 1, bytes, bytes, element, kCall, site);
+  if (output.local != nullptr && !receiver) receive(*output.local, c.origin, 1, bytes, bytes, element, kCall, site);
 }
 
 void MatmulHandle::iterate_batch(const MatmulOutput& output, const MatmulBatch& batch, bool waits, Site site) {

@@ -17,7 +17,8 @@ struct MatmulObject : Problem {
 
   Role role = Role::Direct;
   uint32_t line = 0;
-  Passage passages[5] = {};  // by MatmulInput, then C
+  Passage passages[6] = {};  // by MatmulInput
+  Passage passage_of_c = {};
 
   int64_t next_block = 0;
   std::optional<Block> summed = {};  // in L0C

@@ -108,6 +108,7 @@ Block Problem::block(int64_t index) const {
 Destination Problem::matrix_at(const Global& origin, int64_t rows, int64_t columns, uint8_t atomic) const {
   switch (spec->c.format) {
     case CubeFormat::NZ: return {origin, round_up(rows, kFractalRows), atomic};
+    case CubeFormat::COLUMN_MAJOR: return {origin, rows, atomic};
     case CubeFormat::ND_ALIGN: return {origin, round_up(columns, kBlockBytes / c_element()), atomic};
     default: return {origin, columns, atomic};
   }
@@ -118,13 +119,19 @@ Destination Problem::whole_c_at(const Global& origin, uint8_t atomic) const {
 }
 
 Destination Problem::place_of(const Block& block, Destination matrix) const {
-  const int64_t skipped = spec->c.format == CubeFormat::NZ ? block.column * matrix.pitch + block.row * c_fractal_width()
-                                                           : block.row * matrix.pitch + block.column;
-  return {advanced(matrix.origin, skipped * c_element()), matrix.pitch, matrix.atomic};
+  const CubeFormat format = spec->c.format;
+  const int64_t skipped = format == CubeFormat::NZ             ? block.column * matrix.pitch + block.row * c_fractal_width()
+                          : format == CubeFormat::COLUMN_MAJOR ? block.column * matrix.pitch + block.row
+                                                               : block.row * matrix.pitch + block.column;
+  matrix.origin = advanced(matrix.origin, skipped * c_element());
+  return matrix;
 }
 
 int64_t Problem::bytes_of_matrix(int64_t rows, int64_t columns) const {
-  const int64_t lines = spec->c.format == CubeFormat::NZ ? round_up(columns, c_fractal_width()) : rows;
+  const CubeFormat format = spec->c.format;
+  const int64_t lines = format == CubeFormat::NZ             ? round_up(columns, c_fractal_width())
+                        : format == CubeFormat::COLUMN_MAJOR ? columns
+                                                             : rows;
   return lines * matrix_at({}, rows, columns, 0).pitch * c_element();
 }
 
@@ -134,7 +141,7 @@ void check_tiling(const Problem& problem, Site site) {
   const int64_t bits = bits_of(spec.a.dtype), m = tiling.baseM, n = tiling.baseN, k = tiling.baseK;
   require_base("baseM", m, kFractalRows, site);
   require_base("baseN", n, kFractalRows, site);
-  require_base("baseK", k, std::min(kFractalRows, c0_of(spec.a.dtype)), site);
+  require_base("baseK", k, spec.is_mx() ? kScaleFractalDepth : std::min(kFractalRows, c0_of(spec.a.dtype)), site);
   const auto copies = [](int32_t double_buffer) { return double_buffer == 2 ? 2 : 1; };
   require_room("baseM x baseK x dbL0A", m * k * bits / 8 * copies(tiling.dbL0A), Hardware::L0A, site);
   require_room("baseN x baseK x dbL0B", n * k * bits / 8 * copies(tiling.dbL0B), Hardware::L0B, site);
@@ -155,6 +162,8 @@ void check_ready(const Problem& problem, const char* call, Site site) {
   const char* missing = tiling.baseM == 0                                         ? "Init"
                         : !problem.a.is_set                                       ? "SetTensorA"
                         : !problem.b.is_set                                       ? "SetTensorB"
+                        : spec.is_mx() && !problem.scale_a.is_set ? "SetTensorScaleA"
+                        : spec.is_mx() && !problem.scale_b.is_set ? "SetTensorScaleB"
                         : needs_scale && !problem.scale && !problem.scales.is_set ? "SetQuantScalar"
                                                                                   : nullptr;
   if (missing != nullptr) refuse_order(call, missing, site);

@@ -10,7 +10,8 @@ namespace ascendc_sim {
 namespace {
 
 constexpr uint64_t kRequestFlag = uint64_t{1} << 40;
-constexpr uint64_t kFirstReplyFlag = kRequestFlag + 2;
+constexpr uint64_t kOfferFlag = kRequestFlag + 2;
+constexpr uint64_t kFirstReplyFlag = kOfferFlag + 1;
 constexpr int64_t kPassageBytes = 2 << 20;  // for each vector core
 constexpr int kNobody = -1;
 
@@ -32,6 +33,7 @@ struct Service {
   Client clients[2];
   int holder = kNobody;
   int last = 1;
+  const Receiver* offered = nullptr;
 
   int next() const {
     for (const int client : {1 - last, last}) {
@@ -109,7 +111,8 @@ void serve_matmul(Site site) {
     if (service.next() == kNobody) return;
     service.last = service.next();
     Client& client = service.clients[service.last];
-    await_meeting(cube, kRequestFlag + service.last, client.request.call, client.request.site);
+    for (int pipes = 1 + client.request.fills_tensor; pipes > 0; --pipes)
+      await_meeting(cube, kRequestFlag + service.last, client.request.call, client.request.site);
     (*client.work)(cube.parts.get<Engine>());
     service.holder = client.request.keeps_sums ? service.last : kNobody;
     client.work = nullptr;
@@ -129,12 +132,29 @@ void leave_matmul_service(const Core& vector) {
 void request(const Request& request, const std::function<void(Engine&)>& work) {
   Core& vector = core_at(request.site);
   Client& client = service_of(vector).clients[vector.sub_block];
-  arrive(vector, kRequestFlag + vector.sub_block, {vector.id}, {cube_of(vector)}, request.after, request.call,
-         request.site);
+  const auto publish = [&](pipe_t pipe) {
+    arrive(vector, kRequestFlag + vector.sub_block, {vector.id}, {cube_of(vector)}, pipe, request.call, request.site);
+  };
+  publish(request.after);
+  if (request.fills_tensor) publish(PIPE_MTE2);
   client.work = &work;
   client.request = request;
   block_until([&] { return client.work == nullptr; }, request.call, request.site);
 }
+
+void offer_tensor(const Receiver& second, const char* call, Site site) {
+  Core& vector = core_at(site);
+  arrive(vector, kOfferFlag, {vector.id}, {cube_of(vector)}, PIPE_MTE2, call, site);
+  service_of(vector).offered = &second;
+}
+
+const Receiver& offered_tensor(const Core& first, const char* call, Site site) {
+  Service& service = service_of(first);
+  if (service.offered == nullptr) block_until([&] { return service.offered != nullptr; }, call, site);
+  return *std::exchange(service.offered, nullptr);
+}
+
+void accept_offer(const char* call, Site site) { await_meeting(core_at(site), kOfferFlag, call, site); }
 
 void reply(const Core& vector, uint32_t line, pipe_t after, const char* call, Site site) {
   Core& cube = core_at(site);
@@ -155,7 +175,7 @@ void compare_with_sibling(const Core& vector, const Problem& problem, const Dest
           to.atomic != 0 ? 0 : rows,
           row_bytes,
           pitch,
-          {problem.a.global.address_, problem.b.global.address_, problem.bias.global.address_}};
+          {problem.a.fingerprint, problem.b.fingerprint, problem.bias.fingerprint}};
   if (mine.number != theirs.number || to.origin.allocation_ == nullptr || !overlap(mine, theirs)) return;
   const bool is_same = mine.begin == theirs.begin && mine.pitch == theirs.pitch && mine.inputs == theirs.inputs;
   Finding(is_same ? "core-race.matmul-twice" : "core-race.matmul-output", site)

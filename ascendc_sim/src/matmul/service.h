@@ -14,11 +14,17 @@ struct Request {
   Site site;
   pipe_t after;             // the vector core's pipe whose work the cube core must see
   bool keeps_sums = false;  // until this core's next request, no other may use L0C
+  bool fills_tensor = false;  // in the Unified Buffer, so the cube core must see the work of MTE2 as well
 };
 
 // Has the cube core do the work. The simulation returns when it is done, but only a reply orders it.
 void request(const Request& request, const std::function<void(Engine&)>& work);
 void give_up_sums(const Core& vector);
+
+// Where two vector cores share a product, the first asks for it. The second offers its tensor, and awaits the reply.
+void offer_tensor(const Receiver& second, const char* call, Site site);
+const Receiver& offered_tensor(const Core& first, const char* call, Site site);
+void accept_offer(const char* call, Site site);  // on the cube core
 
 // Replies arrive in order, on a line for each Matmul object.
 void reply(const Core& vector, uint32_t line, pipe_t after, const char* call, Site site);

@@ -70,12 +70,14 @@ TCubeTiling merged(const MatmulApiStaticTiling& constants, const TCubeTiling* gi
   return tiling;
 }
 
-constexpr const char* kSetters[] = {"SetTensorA", "SetTensorB", "SetBias", "SetQuantVector"};
+constexpr const char* kSetters[] = {"SetTensorA",     "SetTensorB",      "SetBias",
+                                    "SetQuantVector", "SetTensorScaleA", "SetTensorScaleB"};
 
 Matrix& accept_input(MatmulObject& object, MatmulInput which, bool transposed, bool on_chip, Site site) {
   const MatmulSpec& spec = *object.spec;
   const char* call = kSetters[static_cast<int>(which)];
-  const MatrixSpec& type = which == MatmulInput::A ? spec.a : which == MatmulInput::B ? spec.b : spec.bias;
+  const MatrixSpec* const types[] = {&spec.a, &spec.b, &spec.bias, &spec.bias, &spec.scale_a, &spec.scale_b};
+  const MatrixSpec& type = *types[static_cast<int>(which)];
   if (transposed && !type.may_transpose) {
     Finding("bad-parameter.matmul-transpose", site)
         .with("call", call)
@@ -88,10 +90,11 @@ Matrix& accept_input(MatmulObject& object, MatmulInput which, bool transposed, b
   } else if (which == MatmulInput::Bias && (object.tiling.isBias == 0 || !object.config().enableSetBias)) {
     Finding("bad-parameter.matmul-bias", site);
   }
-  Matrix* const matrices[] = {&object.a, &object.b, &object.bias, &object.scales};
+  Matrix* const matrices[] = {&object.a, &object.b, &object.bias, &object.scales, &object.scale_a, &object.scale_b};
   Matrix& matrix = *matrices[static_cast<int>(which)];
-  matrix = {{}, {}, true, transposed};
-  if (which == MatmulInput::A || which == MatmulInput::B) object.restart();
+  matrix = {
+      {}, {}, true, transposed != (type.format == CubeFormat::COLUMN_MAJOR), on_chip && current_chip().has_950_cube()};
+  if (which != MatmulInput::Bias && which != MatmulInput::Scales) object.restart();
   return matrix;
 }
 
@@ -214,8 +217,11 @@ void MatmulHandle::set_workspace(const Global& workspace, Site site) {
 }
 
 void MatmulHandle::set_input(MatmulInput which, const Global& tensor, bool transposed, Site site) {
-  if (MatmulObject* object = object_of(*this, kSetters[static_cast<int>(which)], site))
-    accept_input(*object, which, transposed, false, site).global = tensor;
+  MatmulObject* object = object_of(*this, kSetters[static_cast<int>(which)], site);
+  if (object == nullptr) return;
+  Matrix& matrix = accept_input(*object, which, transposed, false, site);
+  matrix.global = tensor;
+  matrix.fingerprint = tensor.address_;
 }
 
 void MatmulHandle::set_input(MatmulInput which, const Local& tensor, bool transposed, Site site) {
@@ -229,6 +235,8 @@ void MatmulHandle::set_input(MatmulInput which, const Local& tensor, bool transp
   }
   matrix.global = object->passages[static_cast<int>(which)].reserve(tensor.bytes_, site);
   send_to_cube(matrix.global, tensor, call, site);
+  matrix.fingerprint =
+      std::hash<std::string_view>()({reinterpret_cast<const char*>(matrix.global.address_), tensor.bytes_});
 }
 
 }  // namespace ascendc_sim

@@ -58,7 +58,7 @@ void CostModel::publish(const Core& core, const Meeting& meeting) {
 
 void CostModel::acquire(const Core& core, const Meeting& meeting) {
   recorders_[core.slot]->recording().meetings.push_back(channels_[meeting.channel]);
-  recorders_[core.slot]->add(TimedStep(Op::Acquire).called(meeting.call, meeting.site));
+  recorders_[core.slot]->add(TimedStep(Op::Acquire, meeting.pipe).called(meeting.call, meeting.site));
 }
 
 void CostModel::play_early() {

@@ -215,7 +215,7 @@ void Player::publish(const TimedStep& step) {
 }
 
 void Player::acquire(const TimedStep& step) {
-  hold(PIPE_S, next_meeting().time, PIPE_ALL, step, next_meeting().cause);
+  hold(step.pipe(), next_meeting().time, PIPE_ALL, step, next_meeting().cause);
   ++meetings_;
 }
 

@@ -158,7 +158,21 @@ class Steps : public LaunchListener {
   void signal(const Core& core, const Handoff& handoff) override { add_flag(core, handoff); }
   void wait(const Core& core, const Handoff& handoff) override { add_flag(core, handoff); }
   void barrier(const Core& core, pipe_t pipe, Site site) override { add(core, {{"PipeBarrier", site}, pipe}); }
-  void acquire(const Core& core, const Meeting& meeting) override { add(core, {{meeting.call, meeting.site}}); }
+
+  // What another core has written here is shown at the wait for it.
+  void acquire(const Core& core, const Meeting& meeting) override {
+    if (!follows(core)) return;
+    if (Step* step = add(core, {{meeting.call, meeting.site}, meeting.pipe})) step->patches = own_.delivered;
+    own_.delivered.clear();
+  }
+
+  void delivering(const Core&, const Instruction& instruction, uint32_t, const Core* owner) override {
+    if (owner == nullptr || !follows(*owner) || own_.is_past_window) return;
+    const Access& access = *instruction.begin();
+    finish_step(*owner);
+    access.for_each_range([&](Range range) { mark(access.memory, range, true); });
+    own_.delivered.push_back({access.memory, access.hull});
+  }
 
   // The flags behind queue calls are part of those calls' own steps.
   void add_flag(const Core& core, const Handoff& handoff) {
@@ -268,6 +282,7 @@ class Steps : public LaunchListener {
     std::vector<Buffer> buffers;
     std::vector<Life> lives;
     std::vector<std::optional<SteppedOperand>> latest_writes;
+    std::vector<Patch> delivered;
     std::array<std::string, kMemories> written;  // a 1 for each such byte
   };
 

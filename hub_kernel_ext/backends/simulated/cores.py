@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ascendc_front_end.model import Kernel
 from ascendc_sim.chips import Family
 
-_CUBE_NAMES = {"MatmulSession", "MatmulImpl", "Mmad", "Fixpipe", "mad"}
+_CUBE_NAMES = {"MatmulSession", "MatmulImpl", "Mmad", "MmadMx", "Fixpipe", "mad", "asc_mmad", "asc_mmad_mx"}
 _VECTOR_NAMES = {"asc_vf_call", "VECIN", "VECOUT", "VECCALC", "CrossCoreWaitFlag", "wait_flag_dev", "copy_gm_to_ubuf"}
 VECTOR_ONLY, CUBE_ONLY = {"__vector__", "KERNEL_TYPE_AIV_ONLY"}, {"__cube__", "KERNEL_TYPE_AIC_ONLY"}
 

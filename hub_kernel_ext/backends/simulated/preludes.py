@@ -15,7 +15,7 @@ PYBIND = "torch/csrc/utils/pybind.h"
 _SLOW_HEADERS = {"algorithm", "cmath", "fstream", "iomanip", "iostream", "iterator", "random", "string", "vector"}
 _INTRINSICS, _POINTER_INTRINSICS = "ascendc_sim/intrinsics.h", "ascendc_sim/pointer_intrinsics.h"
 _POINTERS = "ascendc_sim/pointers.h"
-_ON_CHIP_SPACES = ("__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__")
+_ON_CHIP_SPACES = ("__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__biasbuf__", "__fbuf__")
 _DEFINED_NAME = re.compile(r"^(?:ASC_(?:INTRINSIC|API) \w+|using) (\w+)", re.MULTILINE)
 _LISTED_NAMES = re.compile(r"(?:^|\) )ASC_[A-Z_]+\(([a-z]\w*(?:, (?:copy|load)_\w+)?)", re.MULTILINE)
 
@@ -43,7 +43,7 @@ def intrinsics_for(sources: Sources) -> str:
     """The includes for those that the source names. Other sources keep such short names for themselves."""
     takes_pointers = sources.mentions(*_ON_CHIP_SPACES) and sources.mentions(*_names_in(_POINTER_INTRINSICS))
     headers = [_INTRINSICS] * sources.mentions(*_names_in(_INTRINSICS)) + [_POINTER_INTRINSICS] * takes_pointers
-    headers += [_POINTERS] * sources.mentions("__ubuf__")
+    headers += [_POINTERS] * sources.mentions(*_ON_CHIP_SPACES)
     return "".join(f"#include <{header}>\n" for header in headers)
 
 

@@ -4,7 +4,7 @@
 #include "ascendc_sim/cube.h"
 #include "kernel_tiling/matmul_tiling.h"
 
-enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND };
+enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND, COLUMN_MAJOR = 8 };
 enum class LayoutMode { NONE, BSNGD, SBNGD, BNGS1S2, NORMAL };
 enum class BatchMode { NONE, BATCH_LESS_THAN_L1, BATCH_LARGE_THAN_L1, SINGLE_LARGE_THAN_L1 };
 enum BatchOutMode { SINGLE_BATCH, MULTI_BATCH, DYNAMIC };
@@ -229,6 +229,18 @@ struct MatmulType {
   static constexpr TPosition srcPos = SRCPOS;
 };
 
+#if ASC_ARCHITECTURE == 3510
+template <TPosition POSITION, TPosition SCALE_POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false,
+          TPosition SRCPOS = TPosition::GM, CubeFormat SCALE_FORMAT = FORMAT, bool SCALE_ISTRANS = ISTRANS,
+          TPosition SCALE_SRCPOS = SRCPOS>
+struct MatmulTypeWithScale : MatmulType<POSITION, FORMAT, TYPE, ISTRANS, LayoutMode::NONE, false, SRCPOS> {
+  static constexpr TPosition scalePosition = SCALE_POSITION;
+  static constexpr CubeFormat scaleFormat = SCALE_FORMAT;
+  static constexpr bool isScaleTrans = SCALE_ISTRANS;
+  static constexpr TPosition srcScalePos = SCALE_SRCPOS;
+};
+#endif
+
 template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, int32_t l1Size = ASC_BYTES_OF_L1) {
   const auto known = [](uint32_t size) { return size == 0 ? -1 : static_cast<int32_t>(size); };
@@ -242,7 +254,7 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, i
   tiling.baseK = known(config.basicK);
   using T = typename A_TYPE::T;
   if (config.basicM != 0 && config.basicN != 0 && config.basicK != 0)
-    ascendc_sim::choose_buffering(tiling, std::is_same_v<T, int4b_t> ? 4 : 8 * sizeof(T),
+    ascendc_sim::choose_buffering(tiling, 8 * sizeof(T) / ascendc_sim::kPerUnit<T>,
                                   {l1Size, ASC_BYTES_OF_L0A, ASC_BYTES_OF_L0B, ASC_BYTES_OF_L0C});
   return tiling;
 }

@@ -20,11 +20,20 @@ template <typename Type>
 inline constexpr MatrixSpec kMatrixSpec = {Type::pos,     Type::format, kDType<typename Type::T>,
                                            Type::isTrans, Type::layout, Type::ibShare};
 
+// Of the MX scales of A or B. Without any, the dtype is Other.
+template <typename Type, typename = void>
+inline constexpr MatrixSpec kScaleSpec = {AscendC::TPosition::GM, CubeFormat::ND, DType::Other, false, LayoutMode::NONE, false};
+template <typename Type>
+inline constexpr MatrixSpec kScaleSpec<Type, std::void_t<decltype(Type::scalePosition)>> = {
+    Type::scalePosition, Type::scaleFormat, DType::Float8E8M0, true, LayoutMode::NONE, false};
+
 using CopyBlockIn = void (*)(const AscendC::LocalTensor<int8_t>&, const __gm__ void*, int, int, int, int, uint64_t,
                              uint64_t);
 using CopyBlockOut = void (*)(const __gm__ void*, const AscendC::LocalTensor<int8_t>&, const void*, uint64_t, uint64_t);
 
 enum class Triangle : uint8_t { Whole, Upper, Lower };
+// How the two vector cores of a block share each block of one product.
+enum class Halves : uint8_t { None, ByRows, ByColumns };
 
 // All that the template arguments of a Matmul say.
 struct MatmulSpec {
@@ -33,6 +42,10 @@ struct MatmulSpec {
   CopyBlockIn copy_a, copy_b;
   Triangle triangle;
   bool on_cube;  // the cube core makes the calls itself; otherwise vector cores send them to it
+  MatrixSpec scale_a, scale_b;
+  Halves halves;
+
+  constexpr bool is_mx() const { return scale_a.dtype != DType::Other; }
 };
 
 constexpr MatmulApiStaticTiling constants_of(const MatmulApiStaticTiling& tiling) { return tiling; }
@@ -42,7 +55,7 @@ constexpr MatmulApiStaticTiling constants_of(const MatmulConfig& config) {
   return tiling;
 }
 
-enum class MatmulInput : uint8_t { A, B, Bias, Scales };
+enum class MatmulInput : uint8_t { A, B, Bias, Scales, ScaleA, ScaleB };
 
 // Where results go: a tensor in global memory, or an on-chip one.
 struct MatmulOutput {
@@ -123,8 +136,19 @@ class MatmulSession {
   bool is_client_ = false;
 };
 
+#if ASC_ARCHITECTURE == 3510
+template <typename A, typename B, typename C>
+constexpr bool kMatmulAccepts =
+    std::is_same_v<A, int4b_t> || (kIsOneOf<C(A), ASC_PAIRS_OF_Matmul> &&
+    (std::is_same_v<A, B> || kAreBoth<A, B, fp8_e4m3fn_t, fp8_e5m2_t> || kAreBoth<A, B, fp4x2_e2m1_t, fp4x2_e1m2_t>));
+template <typename Bias>
+constexpr bool kIsFloatBias = kIsOneOf<Bias, float, half, bfloat16_t>;
+#else
 template <typename A, typename B, typename C>
 constexpr bool kMatmulAccepts = std::is_same_v<A, B> && kIsOneOf<C(A), ASC_PAIRS_OF_Matmul>;
+template <typename Bias>
+constexpr bool kIsFloatBias = kIsOneOf<Bias, float, half>;
+#endif
 
 }  // namespace ascendc_sim
 
@@ -144,15 +168,21 @@ constexpr int32_t L1_SIZE = ASC_BYTES_OF_L1;
 
 namespace Detail {
 
-#define ASC_POLICY(name, triangle)                                                      \
-  template <const auto&, typename...>                                                   \
-  struct name {                                                                         \
+#define ASC_POLICY(name, triangle, halves) \
+  template <const auto&, typename...> \
+  struct name { \
     static constexpr ascendc_sim::Triangle kTriangle = ascendc_sim::Triangle::triangle; \
+    static constexpr ascendc_sim::Halves kHalves = ascendc_sim::Halves::halves; \
   };
-ASC_POLICY(MatmulPolicy, Whole)
-ASC_POLICY(NBuffer33MatmulPolicy, Whole)
-ASC_POLICY(TrianUpperMatmulPolicy, Upper)
-ASC_POLICY(TrianLowerMatmulPolicy, Lower)
+ASC_POLICY(MatmulPolicy, Whole, None)
+ASC_POLICY(NBuffer33MatmulPolicy, Whole, None)
+ASC_POLICY(TrianUpperMatmulPolicy, Upper, None)
+ASC_POLICY(TrianLowerMatmulPolicy, Lower, None)
+#if ASC_ARCHITECTURE == 3510
+ASC_POLICY(MatmulWithScalePolicy, Whole, None)
+ASC_POLICY(SplitMMatmulPolicy, Whole, ByRows)
+ASC_POLICY(SplitNMatmulPolicy, Whole, ByColumns)
+#endif
 #undef ASC_POLICY
 
 }  // namespace Detail
@@ -182,7 +212,18 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
                                                     MM_CB::kCopyA,
                                                     MM_CB::kCopyB,
                                                     POLICY<MM_CFG>::kTriangle,
-                                                    kOnCube};
+                                                    kOnCube,
+      ascendc_sim::kScaleSpec<A_TYPE>, ascendc_sim::kScaleSpec<B_TYPE>, POLICY<MM_CFG>::kHalves};
+#if ASC_ARCHITECTURE == 3510
+  ASC_REFUSE_INT4_ON_950(A);
+  static_assert(kSpec.scale_a.dtype == kSpec.scale_b.dtype &&
+                    (kSpec.is_mx() ? ascendc_sim::kIsOneOf<A, ASC_DTYPES_OF_MmadMx>
+                                   : !ascendc_sim::kIsOneOf<A, fp4x2_e2m1_t, fp4x2_e1m2_t>),
+                "ascendc:unsupported.mx-types");
+#else
+  static_assert(A_TYPE::format != CubeFormat::COLUMN_MAJOR && B_TYPE::format != CubeFormat::COLUMN_MAJOR &&
+                    C_TYPE::format != CubeFormat::COLUMN_MAJOR, "ascendc:unsupported.column-major");
+#endif
 
   uint8_t sub_block_ = 0;
 
@@ -203,7 +244,7 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
   }                                                                                                     \
   ASC_API void SetBias(const Tensor<Bias>& bias, ASC_SITE) {                                            \
     static_assert(ascendc_sim::kIsOneOf<A, int8_t, int4b_t> ? std::is_same_v<Bias, int32_t>             \
-                                                            : ascendc_sim::kIsOneOf<Bias, float, half>, \
+                                                            : ascendc_sim::kIsFloatBias<Bias>, \
                   "ascendc:unsupported.matmul-types");                                                  \
     set_input(Input::Bias, bias, false, site);                                                          \
   }                                                                                                     \
@@ -214,6 +255,20 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
   ASC_MATMUL_INPUTS(GlobalTensor, ASC_EVERY_RELEASE)
   ASC_MATMUL_INPUTS(LocalTensor, ASC_SINCE_9_0(A, SetQuantVector(LocalTensor), SetQuantVector(GlobalTensor)))
 #undef ASC_MATMUL_INPUTS
+#if ASC_ARCHITECTURE == 3510
+#define ASC_MATMUL_SCALES(Tensor) \
+  ASC_API void SetTensorScaleA(const Tensor<fp8_e8m0_t>& scaleA, bool isTransposeScaleA = false, ASC_SITE) { \
+    static_assert(kSpec.is_mx(), "ascendc:unsupported.mx-types"); \
+    set_input(Input::ScaleA, scaleA, isTransposeScaleA, site); \
+  } \
+  ASC_API void SetTensorScaleB(const Tensor<fp8_e8m0_t>& scaleB, bool isTransposeScaleB = true, ASC_SITE) { \
+    static_assert(kSpec.is_mx(), "ascendc:unsupported.mx-types"); \
+    set_input(Input::ScaleB, scaleB, isTransposeScaleB, site); \
+  }
+  ASC_MATMUL_SCALES(GlobalTensor)
+  ASC_MATMUL_SCALES(LocalTensor)
+#undef ASC_MATMUL_SCALES
+#endif
   ASC_API void SetTensorA(A /*scalar*/) { ASC_OVERLOAD_NOT_SIMULATED(SetTensorA, A); }
   ASC_API void SetTensorB(B /*scalar*/) { ASC_OVERLOAD_NOT_SIMULATED(SetTensorB, B); }
 

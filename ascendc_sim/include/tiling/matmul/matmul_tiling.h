@@ -25,10 +25,12 @@ enum class TPosition : int32_t {
 enum class CubeFormat : int32_t { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND, COLUMN_MAJOR = 8 };
 enum class DataType : int32_t {
   DT_FLOAT = 0, DT_FLOAT16, DT_INT8, DT_INT32, DT_UINT8, DT_INT16 = 6, DT_UINT16, DT_UINT32, DT_INT64, DT_UINT64,
-  DT_DOUBLE, DT_BOOL, DT_BF16 = 27, DT_UNDEFINED, DT_INT4, DT_BFLOAT16 = 33, DT_MAX = 40
+  DT_DOUBLE, DT_BOOL, DT_BF16 = 27, DT_UNDEFINED, DT_INT4, DT_BFLOAT16 = 33, DT_HIFLOAT8,
+  DT_FLOAT8_E4M3FN, DT_FLOAT8_E5M2, DT_FLOAT4_E2M1, DT_FLOAT8_E8M0, DT_FLOAT4_E1M2, DT_MAX
 };
 // clang-format on
 enum class MatrixTraverse : int32_t { NOSET, FIRSTM, FIRSTN };
+enum class MatrixMadType : int32_t { NORMAL, HF32, MXMODE };
 enum class DequantType : int32_t { SCALAR, TENSOR };
 enum class ScheduleType : int32_t { INNER_PRODUCT, OUTER_PRODUCT, N_BUFFER_33 };
 
@@ -62,6 +64,9 @@ class MatmulApiTilingBase {
   int32_t SetBType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans = false);
   int32_t SetCType(TPosition pos, CubeFormat type, DataType dataType);
   int32_t SetBiasType(TPosition pos, CubeFormat type, DataType dataType);
+  int32_t SetScaleAType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans = false);
+  int32_t SetScaleBType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans = true);
+  int32_t SetMadType(MatrixMadType madType);
   int32_t SetShape(int32_t m, int32_t n, int32_t k);
   int32_t SetOrgShape(int32_t orgM, int32_t orgN, int32_t orgKa, int32_t orgKb);
   int32_t SetOrgShape(int32_t orgM, int32_t orgN, int32_t orgK) { return SetOrgShape(orgM, orgN, orgK, orgK); }
@@ -106,10 +111,10 @@ class MatmulApiTilingBase {
     struct Axis {
       int32_t size = -1, single = -1, base = -1, alignment = -1, most = -1, least = -1;
     };
-    Matrix a, b, c, bias;
+    Matrix a, b, c, bias, scale_a, scale_b;
     Axis m, n, k;
     int32_t cores = 1, l1_bytes = -1, l0c_bytes = -1, ub_bytes = -1;
-    bool splits_k = false;
+    bool splits_k = false, is_mx = false;
   };
 
  protected:

@@ -47,6 +47,17 @@ class DefinednessCheck final : public Listener, public Unwritten {
     for (const Range& range : spread_) undefined_[static_cast<int>(instruction.begin()->memory)].assign(range, true);
   }
 
+  // For bytes that another core has written into this one's memory.
+  void define(Hardware memory, Range range) { undefined_[static_cast<int>(memory)].assign(range, false); }
+  void take_over(const Access& written, const DefinednessCheck& writer) {
+    ByteBits& bits = undefined_[static_cast<int>(written.memory)];
+    if (bits.empty()) bits.set_all(spec_of(written.memory).bytes, true);
+    written.for_each_range([&](Range range) {
+      bits.assign(range, false);
+      writer.undefined_[static_cast<int>(written.memory)].for_each_set(range, [&](Range bad) { bits.assign(bad, true); });
+    });
+  }
+
  private:
   using Source = Provenance;
 

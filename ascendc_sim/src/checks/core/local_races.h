@@ -15,6 +15,7 @@ class LocalRaceCheck final : public Listener {
   }
 
   void core_ended(const Core&) override { rewrites_.settle(); }
+  void forget(Hardware memory) { memories_[static_cast<int>(memory)].clear(); }
 
   void instruction(const Core& core, const Instruction& instruction) override {
     rewrites_.settle();

@@ -15,7 +15,7 @@ class MeetingOrder : public LaunchListener {
   bool finished(const Stamp& earlier, const Core& core, pipe_t pipe) const {
     const State& state = cores_[core.slot];
     if (earlier.core == core.id) return state.own->finished(earlier.pipe, earlier.time, pipe);
-    return earlier.core < state.others.size() && state.others[earlier.core][earlier.pipe] >= earlier.time;
+    return has_finished(earlier, state.others) || (state.by_pipe && has_finished(earlier, *state.by_pipe->known[pipe]));
   }
 
   uint32_t last_published(const Core& core) const { return cores_[core.slot].published; }
@@ -37,12 +37,33 @@ class MeetingOrder : public LaunchListener {
   void publish(const Core& core, const Meeting& meeting) override;
   void acquire(const Core& core, const Meeting& meeting) override;
 
+  // Only where a single pipe can wait for another core.
+  void signal(const Core& core, const Handoff& handoff) override;
+  void wait(const Core& core, const Handoff& handoff) override;
+  void barrier(const Core& core, pipe_t pipe, Site) override;
+
  private:
+  using Knowledge = std::shared_ptr<const std::vector<Clocks>>;
+
+  // What pipes know beyond what the whole core does. It passes from one to another as their own clocks do.
+  struct ByPipe {
+    ByPipe() { known.fill(std::make_shared<std::vector<Clocks>>()); }
+    void learn(pipe_t pipe, const std::vector<Clocks>& news);
+
+    std::array<Knowledge, kPipes> known;
+    std::array<Knowledge, Handoff::kCount> handoffs;
+  };
+
   struct State {
     Order* own = nullptr;
     std::vector<Clocks> others;  // by core id
     uint32_t published = 0;
+    std::shared_ptr<ByPipe> by_pipe;
   };
+
+  static bool has_finished(const Stamp& earlier, const std::vector<Clocks>& known) {
+    return earlier.core < known.size() && known[earlier.core][earlier.pipe] >= earlier.time;
+  }
 
   static void join(std::vector<Clocks>& into, const std::vector<Clocks>& from);
 

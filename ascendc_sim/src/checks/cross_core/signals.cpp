@@ -10,7 +10,8 @@ void SignalCheck::launch_ended(const Launch& launch) {
   if (launch.device_error != 0) return;
   for (const Channel& channel : launch.channels) {
     if (channel.unclaimed == 0) continue;
-    Finding("flag-misuse.cross-core-left-set", channel.opened_at.site).with("call", channel.opened_at.call);
+    const char* code = channel.may_stay_set ? "flag-misuse.one-receiver" : "flag-misuse.cross-core-left-set";
+    Finding(code, channel.opened_at.site).with("call", channel.opened_at.call);
   }
 }
 

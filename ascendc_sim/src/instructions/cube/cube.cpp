@@ -39,6 +39,12 @@ bool require_memory(const Instruction& instruction, Name role, const Local& tens
   return false;
 }
 
+bool check_multiple(const Instruction& instruction, Name parameter, int64_t value, int64_t unit) {
+  if (value % unit == 0) return true;
+  Finding("bad-parameter.multiple", instruction).with("parameter", parameter).with("value", value).with("unit", unit);
+  return false;
+}
+
 void await_units(const Instruction& instruction, const Access& results, uint8_t unit_flag) {
   if (unit_flag == 0 || !instruction.core.has_cube()) return;
   if (!check_range(instruction, "unitFlag", unit_flag, 2, 3)) stop_core(Stop::Exception);

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "ascendc_sim/cube.h"
+#include "ascendc_sim/cube_forms.h"
 #include "instructions/numbers.h"
 #include "machine/events.h"
 #include "machine/instruction.h"
@@ -17,13 +17,15 @@ constexpr int64_t kFractalBytes = 512;
 constexpr int64_t kResultRowBytes = 64;
 constexpr int64_t kResultFractalBytes = kFractalRows * kResultRowBytes;
 
-constexpr int64_t ceil_div(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
-inline int64_t bits_of(DType dtype) { return dtype == DType::Int4 ? 4 : 8 * size_of(dtype); }
-inline int64_t c0_of(DType dtype) { return 8 * kBlockBytes / bits_of(dtype); }  // elements in a block
-inline DType sum_type_of(DType dtype) { return bits_of(dtype) <= 8 ? DType::Int32 : DType::Float; }
+// In the MX format 32 numbers along K share a scale. A fractal of scales has two for each of 16 rows.
+constexpr int64_t kScaledTogether = 32;
+constexpr int64_t kScaleFractalDepth = 2 * kScaledTogether;
+constexpr int64_t kScaleFractalBytes = 2 * kFractalRows;
 
-// The mode with a single scale. Where it has a form with a scale for each column, that is the next one.
-QuantMode_t quant_mode_for(DType to, DType from);
+constexpr int64_t ceil_div(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
+inline int64_t bits_of(DType dtype) { return has_four_bits(dtype) ? 4 : 8 * size_of(dtype); }
+inline int64_t c0_of(DType dtype) { return 8 * kBlockBytes / bits_of(dtype); }  // elements in a block
+inline DType sum_type_of(DType dtype) { return bits_of(dtype) <= 8 && !is_narrow_float(dtype) ? DType::Int32 : DType::Float; }
 
 // State that stays set from one cube instruction to the next.
 struct CubeRegisters {
@@ -35,10 +37,14 @@ struct CubeRegisters {
   uint32_t image_boundary = 0;
   AscendC::LoadDataRepeatParam image_repeat = {};
 
-  std::optional<AscendC::FixpipeParamsV220> nz_to_nd;  // only its three "nd" fields
+  struct Matrices {
+    int64_t count, src_stride, dst_stride;
+  };
+  std::optional<Matrices> nz_to_nd;
   uint64_t scale = 0;
   Local scales = {};
 
+  std::array<uint32_t, 2> scale_buffers = {};  // all of L0A_MX, and of L0B_MX
   std::vector<uint8_t> sparse_index = {};  // a quarter of L0B
 
   // For each fractal of L0C: whether it waits to be read, and the last unit-flag handoff that covers it.
@@ -65,6 +71,15 @@ inline Global advanced(Global tensor, int64_t bytes) {
 Hardware memory_of(const Core& core, const Local& tensor);
 bool require_memory(const Instruction& instruction, Name role, const Local& tensor,
                     std::initializer_list<Hardware> accepted);
+
+// Where the MX scales of a matrix in L0A or L0B are. It may add a buffer, so it comes before an instruction's operands.
+Local scales_of(const Local& matrix, Site site);
+
+// In a mixed kernel, both kinds of core come to every call.
+inline bool is_skipped(const Core& core) { return !core.has_cube() && core.launch->is_mixed(); }
+
+// Reports a parameter that is no multiple of its unit.
+bool check_multiple(const Instruction& instruction, Name parameter, int64_t value, int64_t unit);
 
 // The handshake between Mmad and Fixpipe that unitFlag asks for, over the fractals of an access to L0C.
 void await_units(const Instruction& instruction, const Access& results, uint8_t unit_flag);
@@ -126,9 +141,10 @@ struct BlockTable {
 };
 
 // Lays a matrix out for Mmad. Its rows become M or N, and its columns K, unless it is transposed.
-// In L0A, `depth_unit` is the multiple that K is padded to.
+// In a Zz L0A, `depth_unit` is the multiple that K is padded to. Otherwise `stride` may set the fractals from one block
+// of K to the next.
 void load_matrix(const Local& dst, const Local& src, DType dtype, const BlockTable& table, bool transposed,
-                 int64_t depth_unit, Site site);
+                 int64_t depth_unit, Site site, std::optional<int64_t> stride = {}, const char* call = "LoadData");
 
 // From L1 to the bias table or to the Fixpipe buffer.
 void copy_to_table(const Local& dst, const Local& src, uint32_t element, const AscendC::DataCopyParams& blocks,
@@ -136,7 +152,7 @@ void copy_to_table(const Local& dst, const Local& src, uint32_t element, const A
 void copy_to_table(const Local& dst, const Local& src, uint32_t element, int64_t bytes, bool widens, Site site);
 
 // As Mmad, but a single row of A is still a row of fractals.
-void mmad_fractals(const Local& c, const Local& a, const Local& b, const Local* bias, DType dtype,
+void mmad_fractals(const Local& c, const Local& a, const Local& b, const Local* bias, Factors factors,
                    const AscendC::MmadParams& params, Site site);
 
 }  // namespace ascendc_sim

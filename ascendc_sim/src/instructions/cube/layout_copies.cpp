@@ -6,11 +6,20 @@
 namespace ascendc_sim {
 namespace {
 
-struct TableRows {
-  int64_t count, bytes, src_gap, dst_gap;
-};
+// The bytes that DataCopyParams counts in, on the way to one of the tables.
+int64_t unit_of_table(const Local& dst, Site site) {
+  const Core& core = core_at(site);
+  return (memory_of(core, dst) == Hardware::FIXBUF ? 128 : 64) / (core.chip.has_950_cube() ? 2 : 1);
+}
 
-void copy_table_rows(const Local& dst, const Local& src, uint32_t element, TableRows rows, bool widens, Site site) {
+PlainRows rows_of(const AscendC::DataCopyParams& blocks, int64_t unit, int64_t growth) {
+  const int64_t bytes = blocks.blockLen * unit;
+  return {blocks.blockCount, bytes, bytes * growth + blocks.dstGap * unit, bytes + blocks.srcGap * kBlockBytes};
+}
+
+}  // namespace
+
+void copy_rows_to_table(const Local& dst, const Local& src, uint32_t element, PlainRows rows, bool widens, Site site) {
   const bool is_bias = memory_of(core_at(site), dst) != Hardware::FIXBUF;
   Instruction copy("DataCopy", Instruction::Kind::Copy, is_bias ? PIPE_MTE1 : PIPE_FIX, site);
   if (!require_memory(copy, "dst", dst, {Hardware::BIAS, widens ? Hardware::BIAS : Hardware::FIXBUF}) ||
@@ -18,7 +27,7 @@ void copy_table_rows(const Local& dst, const Local& src, uint32_t element, Table
     return;
   }
   const int64_t growth = widens ? 2 : 1;
-  const int64_t dst_pitch = rows.bytes * growth + rows.dst_gap, src_pitch = rows.bytes + rows.src_gap;
+  const int64_t dst_pitch = rows.dst_pitch, src_pitch = rows.src_pitch;
   Access& to = copy.add("dst", Use::Write, dst, rows.bytes * growth, element * growth).rows(rows.count, dst_pitch);
   const Access& from = copy.add("src", Use::Read, src, rows.bytes, element).rows(rows.count, src_pitch);
   if (!is_bias) to.alignment = 128;
@@ -27,7 +36,9 @@ void copy_table_rows(const Local& dst, const Local& src, uint32_t element, Table
   for (int64_t row = 0; row < rows.count; ++row) {
     uint8_t* out = copy.data(to) + row * dst_pitch;
     const uint8_t* in = copy.data(from) + row * src_pitch;
-    if (widens) {
+    if (widens && src.dtype_ == DType::BFloat16) {
+      widen(reinterpret_cast<float*>(out), reinterpret_cast<const bfloat16_t*>(in), rows.bytes / element);
+    } else if (widens) {
       widen(reinterpret_cast<float*>(out), reinterpret_cast<const half*>(in), rows.bytes / element);
     } else {
       std::memcpy(out, in, rows.bytes);
@@ -36,8 +47,6 @@ void copy_table_rows(const Local& dst, const Local& src, uint32_t element, Table
   // The scales reach the Fixpipe buffer on the pipe that uses them, ahead of it.
   if (!is_bias) pipe_barrier(PIPE_FIX, site);
 }
-
-}  // namespace
 
 void copy_to_nz(const Local& dst, const Global& src, uint32_t element, const NdToNz& shape, Site site) {
   Instruction copy("DataCopy", Instruction::Kind::Copy, PIPE_MTE2, site);
@@ -146,20 +155,15 @@ void copy_from_nz(const Global& dst, const Local& src, uint32_t element, const A
 
 void copy_to_table(const Local& dst, const Local& src, uint32_t element, const AscendC::DataCopyParams& blocks,
                    Site site) {
-  const int64_t unit = memory_of(core_at(site), dst) == Hardware::FIXBUF ? 128 : 64;
-  copy_table_rows(dst, src, element,
-                  {blocks.blockCount, blocks.blockLen * unit, blocks.srcGap * kBlockBytes, blocks.dstGap * unit}, false,
-                  site);
+  copy_rows_to_table(dst, src, element, rows_of(blocks, unit_of_table(dst, site), 1), false, site);
 }
 
 void copy_widening_bias(const Local& dst, const Local& src, const AscendC::DataCopyParams& blocks, Site site) {
-  copy_table_rows(dst, src, sizeof(half),
-                  {blocks.blockCount, blocks.blockLen * 64, blocks.srcGap * kBlockBytes, blocks.dstGap * 64}, true,
-                  site);
+  copy_rows_to_table(dst, src, sizeof(half), rows_of(blocks, unit_of_table(dst, site), 2), true, site);
 }
 
 void copy_to_table(const Local& dst, const Local& src, uint32_t element, int64_t bytes, bool widens, Site site) {
-  copy_table_rows(dst, src, element, {1, bytes, 0, 0}, widens, site);
+  copy_rows_to_table(dst, src, element, {1, bytes, bytes * (widens ? 2 : 1), bytes}, widens, site);
 }
 
 }  // namespace ascendc_sim

@@ -1,7 +1,8 @@
-// Mmad: C = A x B + C, with A in L0A as Zz, B in L0B as Zn and C in L0C as Nz.
+// Mmad: C = A x B + C, with A in L0A as Zz (on Ascend 950 as Nz), B in L0B as Zn and C in L0C as Nz.
 #include "instructions/cube/cube.h"
 #include "instructions/cube/product.h"
 #include "instructions/cube/squares.h"
+#include "instructions/narrow_floats.h"
 #include "machine/finding.h"
 
 namespace ascendc_sim {
@@ -22,6 +23,7 @@ struct Operand {
   DType dtype;
   int64_t rows, depth;
   int64_t row_step, depth_step;  // bytes from one fractal to the next
+  const Access* scales = nullptr;
 
   int64_t blocks() const { return ceil_div(depth, c0_of(dtype)); }
   int64_t offset(int64_t row, int64_t block) const {
@@ -29,6 +31,20 @@ struct Operand {
   }
   int64_t bytes_in(int64_t block) const {
     return std::min(kBlockBytes, ceil_div(depth * bits_of(dtype), 8) - block * kBlockBytes);
+  }
+
+  int64_t scale_offset(int64_t row, int64_t k) const {
+    const int64_t fractal = row / kFractalRows * ceil_div(depth, kScaleFractalDepth) + k / kScaleFractalDepth;
+    return fractal * kScaleFractalBytes + row % kFractalRows * 2 + k / kScaledTogether % 2;
+  }
+
+  RangeList scale_ranges(int64_t start) const {
+    RangeList list;
+    for (int64_t top = 0; top < rows; top += kFractalRows) {
+      for (int64_t k = 0; k < depth; k += kScaleFractalDepth)
+        list.add(start + scale_offset(top, k), 2 * std::min(kFractalRows, rows - top));
+    }
+    return list;
   }
 
   MatrixLayout layout(bool is_transposed) const {
@@ -56,11 +72,10 @@ struct Operand {
   }
 };
 
-float to_hf32(float value, bool ties_to_zero) {
-  constexpr int kDropped = 12;
+float to_hf32(float value, int dropped, bool ties_to_zero) {
   const auto bits = bit_cast<uint32_t>(value);
-  const uint32_t bias = (1 << (kDropped - 1)) - 1 + (ties_to_zero ? 0 : bits >> kDropped & 1);
-  return std::isfinite(value) ? bit_cast<float>((bits + bias) >> kDropped << kDropped) : value;
+  const uint32_t bias = (1 << (dropped - 1)) - 1 + (ties_to_zero ? 0 : bits >> dropped & 1);
+  return std::isfinite(value) ? bit_cast<float>((bits + bias) >> dropped << dropped) : value;
 }
 
 void widen_blocks(float* out, const uint8_t* in, int64_t blocks, DType dtype, const CubeRegisters& registers) {
@@ -72,9 +87,31 @@ void widen_blocks(float* out, const uint8_t* in, int64_t blocks, DType dtype, co
     case DType::Int4:
       for (int64_t i = 0; i < count; ++i) out[i] = static_cast<int8_t>(in[i / 2] << (i % 2 == 0 ? 4 : 0)) >> 4;
       return;
-    default:
+    case DType::Float: {
       std::memcpy(out, in, count * sizeof(float));
-      for (int64_t i = 0; i < count && registers.hf32; ++i) out[i] = to_hf32(out[i], registers.hf32_ties_to_zero);
+      const int dropped = current_chip().has_950_cube() ? 13 : 12;
+      for (int64_t i = 0; i < count && registers.hf32; ++i)
+        out[i] = to_hf32(out[i], dropped, registers.hf32_ties_to_zero);
+      return;
+    }
+    default:
+      const float* values = values_of(dtype).data();
+      if (!has_four_bits(dtype)) return void(std::transform(in, in + count, out, [=](uint8_t code) { return values[code]; }));
+      for (int64_t i = 0; i < count / 2; ++i) out[2 * i] = values[in[i] & 15], out[2 * i + 1] = values[in[i] >> 4];
+  }
+}
+
+// Of the first `rows` rows of one fractal. Scales are powers of two, so this is exact within the range of a float.
+void apply_scales(float* fractal, const Operand& operand, int64_t top, int64_t rows, int64_t block) {
+  const uint8_t* codes = running_core->bytes_of(operand.scales->memory) + operand.scales->start;
+  const float* values = values_of(DType::Float8E8M0).data();
+  const int64_t c0 = c0_of(operand.dtype);
+  for (int64_t k = 0; k < c0; k += kScaledTogether) {
+    const uint8_t* code = codes + operand.scale_offset(top, block * c0 + k);
+    for (int64_t row = 0; row < rows; ++row) {
+      const float scale = values[code[2 * row]];
+      for (int64_t i = 0; i < kScaledTogether; ++i) fractal[row * c0 + k + i] *= scale;
+    }
   }
 }
 
@@ -92,6 +129,7 @@ class Unpacked {
       if (height < kFractalRows) std::fill(fractal_ + height * c0, fractal_ + kFractalRows * c0, 0.0f);
       for (int64_t block = 0; block < blocks; ++block) {
         widen_blocks(fractal_, data + a.offset(top, block), height, a.dtype, registers);
+        if (a.scales != nullptr) apply_scales(fractal_, a, top, height, block);
         for (int64_t i = 0; i < c0; i += kPanelDepth, panel += kPanelFloats) {
           for (int64_t row = 0; row < kFractalRows; ++row)
             std::memcpy(panel + row * kPanelDepth, fractal_ + row * c0 + i, kPanelDepth * sizeof(float));
@@ -116,6 +154,7 @@ class Unpacked {
         continue;
       }
       widen_blocks(fractal_, data + offset, kFractalRows, b.dtype, registers);
+      if (b.scales != nullptr) apply_scales(fractal_, b, first_column, kFractalRows, block);
       for (int64_t k = 0; k < c0 && index == nullptr; ++k) {
         for (int64_t column = 0; column < kFractalRows; ++column)
           out[k * kFractalRows + column] = fractal_[column * c0 + k];
@@ -147,7 +186,7 @@ class Unpacked {
 
 // A sum depends on its row of A, its column of B, and what it started from.
 void list_dependencies(const Instruction::Dependency& depends, const Instruction& mmad, const Operand& a,
-                       const Operand& b) {
+                       const Operand& b, const Access* initial) {
   const Access &c = mmad.begin()[0], &left = mmad.begin()[1], &right = mmad.begin()[2];
   const int64_t column_pitch = round_up(a.rows, kFractalRows) * kResultRowBytes;
   const auto sum_at = [&](int64_t row, int64_t column) {
@@ -160,6 +199,10 @@ void list_dependencies(const Instruction::Dependency& depends, const Instruction
       depends(written, access, {begin, begin + access.element});
       depends(written, access, {begin + access.element, end});
     }
+    for (int64_t k = 0; k < operand.depth && operand.scales != nullptr; k += kScaledTogether) {
+      const int64_t at = operand.scales->start + operand.scale_offset(row, k);
+      depends(written, *operand.scales, {at, at + 1});
+    }
   };
   for (int64_t row = 0; row < a.rows; ++row) {
     for (int64_t column = 0; column < b.rows; ++column) {
@@ -169,16 +212,15 @@ void list_dependencies(const Instruction::Dependency& depends, const Instruction
       const Range sums{at, at + std::min(kFractalRows, b.rows - column) * 4};
       along_k({at, at + 4}, left, a, row);
       if (sums.size() > 4) along_k(sums, left, a, row);
-      if (mmad.end() - mmad.begin() == 3) continue;
-      const Access& initial = mmad.begin()[3];
-      const int64_t from = initial.start + (initial.memory == Hardware::BIAS ? column * 4 : at - c.start);
-      depends(sums, initial, {from, from + sums.size()});
+      if (initial == nullptr) continue;
+      const int64_t from = initial->start + (initial->memory == Hardware::BIAS ? column * 4 : at - c.start);
+      depends(sums, *initial, {from, from + sums.size()});
     }
   }
 }
 
 int64_t cycles_of(const Operand& a, const Operand& b, bool hf32) {
-  const int64_t passes = a.dtype == DType::Float && !hf32 ? 2 : 1;
+  const int64_t passes = a.dtype == DType::Float && !hf32 ? current_chip().cost.float_passes : 1;
   return ceil_div(a.rows, kFractalRows) * ceil_div(b.rows, kFractalRows) * b.blocks() * passes;
 }
 
@@ -191,9 +233,10 @@ Local whole_bias_table(const Core& core) {
   return {};
 }
 
-void multiply(const Local& c, const Local& a, const Local& b, const Local* bias, DType dtype, const MmadParams& params,
+void multiply(const Local& c, const Local& a, const Local& b, const Local* bias, Factors factors, const MmadParams& params,
               Form form, Site site) {
-  Instruction mmad(form == Form::Sparse ? "MmadWithSparse" : "Mmad", Instruction::Kind::Cube, PIPE_M, site);
+  Instruction mmad(form == Form::Sparse ? "MmadWithSparse" : factors.are_scaled ? "MmadMx" : "Mmad", Instruction::Kind::Cube, PIPE_M, site);
+  const DType dtype = factors.a;
   const int64_t m = params.m, n = params.n, k = params.k;
   if (m == 0 || n == 0 || k == 0 || !check_range(mmad, "m", m, 0, kMostExtent) ||
       !check_range(mmad, "n", n, 0, kMostExtent) || !check_range(mmad, "k", k, 0, kMostExtent) ||
@@ -210,23 +253,30 @@ void multiply(const Local& c, const Local& a, const Local& b, const Local* bias,
   CubeRegisters& registers = cube_registers(site);
   const int64_t columns = ceil_div(n, kFractalRows), column_pitch = round_up(m, kFractalRows) * kResultRowBytes;
   const int64_t padded_k = dtype == DType::Float && params.kDirectionAlign ? round_up(k, 16) : k;
-  const Operand left{dtype, m, k, ceil_div(padded_k, c0_of(dtype)) * kFractalBytes,
-                     form == Form::Vector ? kBlockBytes : kFractalBytes};
-  const Operand right{dtype, n, form == Form::Sparse ? ceil_div(k, 2) : k, kFractalBytes, columns * kFractalBytes};
+  const bool is_nz = mmad.core.chip.has_950_cube();
+  Operand left{dtype, m, k, is_nz ? kFractalBytes : ceil_div(padded_k, c0_of(dtype)) * kFractalBytes,
+               form == Form::Vector ? kBlockBytes : (is_nz ? ceil_div(m, kFractalRows) : 1) * kFractalBytes};
+  Operand right{factors.b, n, form == Form::Sparse ? ceil_div(k, 2) : k, kFractalBytes, columns * kFractalBytes};
+  const bool is_scaled = factors.are_scaled && !is_skipped(mmad.core);
+  const Local scales_a = is_scaled ? scales_of(a, site) : Local(), scales_b = is_scaled ? scales_of(b, site) : Local();
 
   Access& sums = mmad.add("dst", Use::Write, c, m * kResultRowBytes, 4).rows(columns, column_pitch);
   sums.alignment = kResultFractalBytes;
   sums.dtype = sum_type_of(dtype);
   const RangeList left_ranges = left.ranges(a.address_), right_ranges = right.ranges(b.address_);
-  const Access& fm = mmad.add("fm", Use::Read, a, 0, size_of(dtype)).ranges(left_ranges);
-  const Access& filter = mmad.add("filter", Use::Read, b, 0, size_of(dtype)).ranges(right_ranges);
-  if (from_bias) {
-    mmad.add("bias", Use::Read, initial, n * 4, 4);
-  } else if (!from_zero) {
-    mmad.add("dst", Use::Read, c, m * kResultRowBytes, 4).rows(columns, column_pitch);
+  Access& fm = mmad.add("fm", Use::Read, a, 0, size_of(dtype)).ranges(left_ranges);
+  Access& filter = mmad.add("filter", Use::Read, b, 0, size_of(dtype)).ranges(right_ranges);
+  const Access* start = from_bias ? &mmad.add("bias", Use::Read, initial, n * 4, 4)
+                        : from_zero ? nullptr
+                                    : &mmad.add("dst", Use::Read, c, m * kResultRowBytes, 4).rows(columns, column_pitch);
+  RangeList left_scales, right_scales;
+  if (is_scaled) {
+    fm.alignment = filter.alignment = kScaleFractalDepth / c0_of(dtype) * kFractalBytes;
+    left.scales = &mmad.add("scaleA", Use::Read, scales_a, 0, 1).ranges(left_scales = left.scale_ranges(scales_a.address_));
+    right.scales = &mmad.add("scaleB", Use::Read, scales_b, 0, 1).ranges(right_scales = right.scale_ranges(scales_b.address_));
   }
   const std::function<void(const Instruction::Dependency&)> dependencies = [&](const Instruction::Dependency& depends) {
-    list_dependencies(depends, mmad, left, right);
+    list_dependencies(depends, mmad, left, right, start);
   };
   mmad.dependencies = &dependencies;
   set_cycles(mmad, cycles_of(left, right, registers.hf32));
@@ -256,7 +306,7 @@ void multiply(const Local& c, const Local& a, const Local& b, const Local* bias,
     uint8_t* out = mmad.data(sums) + column * column_pitch;
     if (from_zero) std::memset(out, 0, m * kResultRowBytes);
     for (int64_t row = 0; row < m && from_bias; ++row)
-      std::memcpy(out + row * kResultRowBytes, mmad.data(mmad.begin()[3]) + column * kResultRowBytes, kResultRowBytes);
+      std::memcpy(out + row * kResultRowBytes, mmad.data(*start) + column * kResultRowBytes, kResultRowBytes);
     operands.take_b(mmad.data(filter), right, column * kFractalRows, index, registers);
     sum_type_of(dtype) == DType::Int32 ? operands.add_to(reinterpret_cast<int32_t*>(out), k)
                                        : operands.add_to(reinterpret_cast<float*>(out), k);
@@ -266,18 +316,26 @@ void multiply(const Local& c, const Local& a, const Local& b, const Local* bias,
 
 }  // namespace
 
-void mmad(const Local& c, const Local& a, const Local& b, const Local* bias, DType dtype, const MmadParams& params,
+void mmad(const Local& c, const Local& a, const Local& b, const Local* bias, Factors factors, const MmadParams& params,
           Site site) {
-  multiply(c, a, b, bias, dtype, params, params.m == 1 ? Form::Vector : Form::Fractals, site);
+  const bool is_vector = params.m == 1 && !(params.disableGemv && core_at(site).chip.has_950_cube());
+  if (factors.are_scaled) {
+    const Instruction call("MmadMx", Instruction::Kind::Cube, PIPE_M, site);
+    --call.core.visits[call.origin];
+    if (!check_multiple(call, "k", params.k, kScaleFractalDepth)) return;
+    if (is_vector) return void(Finding("not-simulated.mx-vector", call));
+  }
+  multiply(c, a, b, bias, factors, params, is_vector ? Form::Vector : Form::Fractals, site);
 }
 
-void mmad_fractals(const Local& c, const Local& a, const Local& b, const Local* bias, DType dtype,
+void mmad_fractals(const Local& c, const Local& a, const Local& b, const Local* bias, Factors factors,
                    const MmadParams& params, Site site) {
-  multiply(c, a, b, bias, dtype, params, Form::Fractals, site);
+  multiply(c, a, b, bias, factors, params, Form::Fractals, site);
 }
 
 void mmad_sparse(const Local& c, const Local& a, const Local& b, const MmadParams& params, Site site) {
-  multiply(c, a, b, nullptr, DType::Int8, params, Form::Sparse, site);
+  refuse_on_950("unsupported.sparse", "MmadWithSparse", site);
+  multiply(c, a, b, nullptr, {DType::Int8, DType::Int8, false}, params, Form::Sparse, site);
 }
 
 }  // namespace ascendc_sim

@@ -3,6 +3,8 @@
 #include <list>
 #include <set>
 
+#include "kernel_tiling/matmul_tiling.h"
+
 namespace ascendc_sim {
 
 // How much of each stream's work is known to be finished.
@@ -147,8 +149,11 @@ void use_on_host(Name call, Site site, Range addresses, bool writes) {
 }
 
 void free_on_host(const AclCall& call, Range addresses) {
-  if (const PendingUse* use = pending_conflict(addresses, true))
-    report_conflict("stream-order.free", call.name, call.site, *use, true);
+  if (const PendingUse* use = pending_conflict(addresses, true)) {
+    // The vendor's Matmul examples free their tiling straight after the launch.
+    const bool is_tiling = !use->writes && addresses.size() == sizeof(TCubeTiling);
+    report_conflict(is_tiling ? "stream-order.free-tiling" : "stream-order.free", call.name, call.site, *use, true);
+  }
   // The addresses may be handed out again, and their next owner is not at fault.
   streams().pending.remove_if([&](const PendingUse& use) { return addresses.covers(use.addresses); });
   note_pending_host_memory();

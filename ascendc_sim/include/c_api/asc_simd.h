@@ -3,6 +3,7 @@
 
 #include "ascendc_sim/c_api/control.h"
 #include "ascendc_sim/c_api/copies.h"
+#include "ascendc_sim/c_api/cube.h"
 
 #if ASC_ARCHITECTURE == 3510
 #include "ascendc_sim/c_api/ascend950.h"

@@ -32,10 +32,15 @@ ASC_AFTER_COPIES(asc_sync_mte3, PIPE_MTE3, PIPE_MTE2)
   ASC_API void name##_arrive(pipe_t pipe, int64_t flagId, ASC_SITE) { \
     ascendc_sim::cross_core_set(mode, pipe, flagId, site);            \
   }                                                                   \
-  ASC_API void name##_wait(pipe_t /*pipe*/, int64_t flagId, ASC_SITE) { ascendc_sim::cross_core_wait(flagId, site); }
+  ASC_API void name##_wait(pipe_t pipe, int64_t flagId, ASC_SITE) {   \
+    ascendc_sim::cross_core_wait(flagId, site, mode, pipe);           \
+  }
 ASC_BETWEEN_CORES(asc_sync_inter, 0)
 ASC_BETWEEN_CORES(asc_sync_subblock, 1)
 ASC_BETWEEN_CORES(asc_sync_block, 2)
+#if ASC_ARCHITECTURE == 3510
+ASC_BETWEEN_CORES(asc_sync_intra, 4)
+#endif
 
 enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 
@@ -68,11 +73,11 @@ ASC_SCALAR_ROUNDING(asc_float2int32_ru, CAST_CEIL)
 
 #define ASC_ATOMIC_MODE(name, mode, dtype) \
   ASC_API void name(ASC_SITE) { ascendc_sim::set_atomic(ascendc_sim::Atomic::mode, ascendc_sim::DType::dtype, site); }
-#define ASC_ATOMIC_MODES(name, mode)                                                         \
-  ASC_ATOMIC_MODE(name##_float, mode, Float)                                                 \
-  ASC_ATOMIC_MODE(name##_float16, mode, Half) ASC_ATOMIC_MODE(name##_bfloat, mode, BFloat16) \
-      ASC_ATOMIC_MODE(name##_int, mode, Int32) ASC_ATOMIC_MODE(name##_int16, mode, Int16)    \
-          ASC_ATOMIC_MODE(name##_int8, mode, Int8)
+#define ASC_ATOMIC_MODES(name, mode)                                                      \
+  ASC_ATOMIC_MODE(name##_float, mode, Float)                                              \
+  ASC_ATOMIC_MODE(name##_float16, mode, Half)                                             \
+  ASC_ATOMIC_MODE(name##_bfloat, mode, BFloat16) ASC_ATOMIC_MODE(name##_int, mode, Int32) \
+      ASC_ATOMIC_MODE(name##_int16, mode, Int16) ASC_ATOMIC_MODE(name##_int8, mode, Int8)
 ASC_ATOMIC_MODES(asc_set_atomic_add, Add)
 ASC_ATOMIC_MODES(asc_set_atomic_max, Max)
 ASC_ATOMIC_MODES(asc_set_atomic_min, Min)

@@ -116,6 +116,16 @@ def test_fixpipe_scales_into_the_new_types(kernels, form, dtype, for_each_column
     np.testing.assert_array_equal(c, raw(expected))
 
 
+def test_the_older_parameters_count_the_stride_of_matrices_in_rows(kernels):
+    (a, b, sums), c = operands(), np.zeros((2, M, N // 2), np.float32)
+    assert kinds(kernels.two_matrices[1](a, b, c)) == []
+    np.testing.assert_array_equal(c, np.hsplit(sums, 2))
+
+
+def test_a_dump_calls_the_bias_table_what_the_device_does(kernels):
+    assert "position=BIAS" in kernels.dump_bias[1](np.ones(16, np.float32)).stdout
+
+
 def test_fixpipe_rounds_ties_away_for_hifloat8(kernels):
     a, c = np.zeros((M, 64), np.float16), np.zeros((M, N), np.uint8)
     a[0, :4] = 9, 6, 3.7, 16

@@ -137,7 +137,8 @@ std::string dump_heading(uint32_t label, int64_t address, DType dtype, const cha
       "int4x2", "hifloat8", "float8_e4m3fn", "float8_e5m2", "float8_e8m0", "float4_e2m1", "float4_e1m2"};
   std::string text = "DumpTensor: desc=" + std::to_string(label);
   append(text, ", addr=%" PRIx64, address);
-  return text + ", data_type=" + kNames[static_cast<int>(dtype)] + ", position=" + memory +
+  const std::string own = memory, position = own == "BT" ? "BIAS" : own == "FB" ? "FIXBUF" : own;
+  return text + ", data_type=" + kNames[static_cast<int>(dtype)] + ", position=" + position +
          ", dump_size=" + std::to_string(count) + '\n';
 }
 

@@ -259,6 +259,8 @@ void drain_results(const char* call, const Dst& dst, const Local& src, Drain how
                 units, false, true);
 }
 
+int64_t matrix_stride_unit() { return current_chip().has_950_cube() ? kResultRowBytes : kResultFractalBytes; }
+
 Drain drain_of(Conversion how, const FixpipeParamsV220& params) {
   const int64_t element = size_of(how.to);
   return {how.to,
@@ -276,7 +278,7 @@ Drain drain_of(Conversion how, const FixpipeParamsV220& params) {
           params.isChannelSplit,
           params.unitFlag,
           params.ndNum,
-          params.srcNdStride * kResultFractalBytes,
+          params.srcNdStride * matrix_stride_unit(),
           params.dstNdStride * element,
           1,
           Drain::Target::Either};
@@ -318,8 +320,7 @@ bool take_from_registers(Drain& how, Site site) {
     return false;
   }
   how.matrices = registers.nz_to_nd->count;
-  how.src_matrix_bytes =
-      registers.nz_to_nd->src_stride * (current_chip().has_950_cube() ? kResultRowBytes : kResultFractalBytes);
+  how.src_matrix_bytes = registers.nz_to_nd->src_stride * matrix_stride_unit();
   how.dst_matrix_bytes = registers.nz_to_nd->dst_stride * size_of(how.to);
   return true;
 }

@@ -96,6 +96,7 @@ class Design(_Table, frozen=True):
     not_simulated: frozenset[str]
     of_other_chips: frozenset[str]
     calls: Calls = Calls()
+    simt: dict[str, float] = {}  # the limits and the costs of threads. Empty on a chip that has none
 
     def cores_of_block(self, kernel_type: str) -> tuple[int, int] | None:
         return (0, 1) if self.cores.coupled else self.blocks.get(kernel_type)

@@ -38,7 +38,7 @@ def library_files() -> dict[str, bytes]:
 @cache
 def _lines(chip: Chip) -> str:
     design = chip.family.design
-    keys = ("name", "software", "cores", "calls", "memories", "queues", "cost", "cycles")
+    keys = ("name", "software", "cores", "calls", "memories", "queues", "cost", "cycles", "simt")
     tables = {key: getattr(design, key) for key in keys}
     facts = {"soc": chip.name, "operator_names": chip.family.operator_names, "model": chip.model, **tables}
     return "".join(f"{key.removeprefix('.')}={value}\n" for key, value in _flattened(msgspec.to_builtins(facts)))

@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "ascendc_sim/chip.h"
+#include "ascendc_sim/site.h"
+
 namespace ascendc_sim {
 
 // The bits of the nearest 16-bit float with this many fraction bits; ties go to even.
@@ -36,7 +39,21 @@ constexpr float widen_bfloat16(uint16_t bits) { return __builtin_bit_cast(float,
 template <typename T>
 using IfNumber = std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int>;
 
+// An access that one of our functions makes for the line that called it.
+void touch_for_caller(const void* pointer, uint32_t bytes, bool writes, const void* caller);
+
 }  // namespace ascendc_sim
+
+// Threads compute with halves where they lie, and each access belongs to the learner's line.
+#if ASC_ARCHITECTURE == 3510
+#define ASC_FOR_CALLER ASC_API constexpr
+#define ASC_TOUCH(object, writes)         \
+  if (!__builtin_is_constant_evaluated()) \
+  ::ascendc_sim::touch_for_caller(&(object), sizeof(object), writes, __builtin_return_address(0))
+#else
+#define ASC_FOR_CALLER constexpr
+#define ASC_TOUCH(object, writes)
+#endif
 
 #ifdef ASC_FRONT_END
 // As in the device compiler. A struct could not be read from global memory or written there.
@@ -49,8 +66,15 @@ struct half {
   half() = default;
   template <typename T, ascendc_sim::IfNumber<T> = 0>
   constexpr half(T value) : bits(ascendc_sim::round_to_16_bits<10>(static_cast<double>(value))) {}
-  constexpr operator float() const { return ascendc_sim::widen_half(bits); }
-  constexpr half operator-() const { return -static_cast<float>(*this); }
+  explicit constexpr half(struct bfloat16_t value);
+  ASC_FOR_CALLER operator float() const {
+    ASC_TOUCH(bits, false);
+    return ascendc_sim::widen_half(bits);
+  }
+  ASC_FOR_CALLER half operator-() const {
+    ASC_TOUCH(bits, false);
+    return -ascendc_sim::widen_half(bits);
+  }
 };
 
 struct bfloat16_t {
@@ -59,8 +83,14 @@ struct bfloat16_t {
   bfloat16_t() = default;
   template <typename T, ascendc_sim::IfNumber<T> = 0>
   constexpr bfloat16_t(T value) : bits(ascendc_sim::round_to_16_bits<7>(static_cast<double>(value))) {}
-  constexpr operator float() const { return ascendc_sim::widen_bfloat16(bits); }
+  explicit constexpr bfloat16_t(half value) : bfloat16_t(static_cast<float>(value)) {}
+  ASC_FOR_CALLER operator float() const {
+    ASC_TOUCH(bits, false);
+    return ascendc_sim::widen_bfloat16(bits);
+  }
 };
+
+constexpr half::half(bfloat16_t value) : half(static_cast<float>(value)) {}
 
 namespace ascendc_sim {
 
@@ -73,14 +103,16 @@ using IfHalfArithmetic =
 
 }  // namespace ascendc_sim
 
-#define ASC_HALF_OPERATOR(op)                                           \
-  template <typename A, typename B>                                     \
-  constexpr ascendc_sim::IfHalfArithmetic<A, B> operator op(A a, B b) { \
-    return static_cast<float>(a) op static_cast<float>(b);              \
-  }                                                                     \
-  template <typename B>                                                 \
-  constexpr half& operator op## = (half & a, B b) {                     \
-    return a = static_cast<float>(a) op static_cast<float>(b);          \
+#define ASC_HALF_OPERATOR(op)                                            \
+  template <typename A, typename B>                                      \
+  constexpr ascendc_sim::IfHalfArithmetic<A, B> operator op(A a, B b) {  \
+    return static_cast<float>(a) op static_cast<float>(b);               \
+  }                                                                      \
+  template <typename B>                                                  \
+  ASC_FOR_CALLER half& operator op## = (half & a, B b) {                 \
+    ASC_TOUCH(a, false);                                                 \
+    ASC_TOUCH(a, true);                                                  \
+    return a = ascendc_sim::widen_half(a.bits) op static_cast<float>(b); \
   }
 ASC_HALF_OPERATOR(+)
 ASC_HALF_OPERATOR(-)

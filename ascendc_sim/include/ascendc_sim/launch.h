@@ -9,13 +9,23 @@
 
 namespace ascendc_sim {
 
+// What a launch on Ascend 950 may say beside its number of blocks.
+struct LaunchShape {
+  uint32_t grid[3], threads[3];  // of a SIMT kernel
+  uint64_t dynamic_bytes;        // of the Unified Buffer
+};
+
 // Lives for one launch expression. The kernel called inside that expression takes it up.
 class LaunchRequest {
  public:
   // The second launch argument is a byte count today and was a null pointer in older programs.
   struct DynamicUb {
     template <typename T>
-    DynamicUb(T) {}
+    DynamicUb([[maybe_unused]] T given) {
+      if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) bytes = given;
+    }
+
+    uint64_t bytes = 0;
   };
 
   explicit LaunchRequest(int64_t blocks, DynamicUb = 0, void* stream = nullptr, ASC_SITE);
@@ -39,6 +49,7 @@ class LaunchRequest {
   int64_t blocks;
   void* stream;
   Site site;
+  LaunchShape shape = {};
   int cubes_per_block = 0;
   int vectors_per_block = 0;
   bool is_one_kind_only = false;
@@ -59,6 +70,8 @@ struct KernelInfo {
   bool has_waiting_loops = false;
   bool shares_host_state = true;                    // its cores may all reach one variable, or one stream
   void (*run_on_cube)(const void* body) = nullptr;  // where cube cores have code of their own
+  int64_t most_threads = 0;                         // in a block of a SIMT kernel
+  bool refreshes_cache = false;                     // the Data Cache of its threads
 };
 
 // For a body that a macro gives to several kernels.

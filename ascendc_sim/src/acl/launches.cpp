@@ -57,10 +57,21 @@ void name_arguments(Launch& launch, std::initializer_list<KernelArgument> argume
   }
 }
 
+bool takes_threads(const AclCall& call, const LaunchShape& shape, int64_t most) {
+  const double threads = 1.0 * shape.threads[0] * shape.threads[1] * shape.threads[2];
+  if (threads >= 1 && threads <= most) return true;
+  call.refuse("bad-parameter.threads", ACL_ERROR_RT_PARAM_INVALID)
+      .with("threads", static_cast<int64_t>(std::min(threads, 0x1p62)))
+      .with("most", most);
+  return false;
+}
+
 }  // namespace
 
-LaunchRequest::LaunchRequest(int64_t count, DynamicUb, void* on, Site at)
-    : blocks(count), stream(on), site(at), outer(std::exchange(innermost_request, this)) {}
+LaunchRequest::LaunchRequest(int64_t count, DynamicUb dynamic, void* on, Site at)
+    : blocks(count), stream(on), site(at), outer(std::exchange(innermost_request, this)) {
+  shape.dynamic_bytes = dynamic.bytes;
+}
 
 LaunchRequest::~LaunchRequest() {
   innermost_request = outer;
@@ -83,11 +94,13 @@ void run_kernel(const KernelInfo& kernel, std::initializer_list<KernelArgument> 
         .with("most", kMostBlocks);
     return;
   }
+  if (kernel.most_threads > 0 && !takes_threads(call, request->shape, kernel.most_threads)) return;
 
   Machine& machine = runtime().machine;
   Launch launch(machine);
   launch.kernel = kernel;
   launch.blocks = request->blocks;
+  launch.shape = request->shape;
   launch.run_body = run;
   launch.body = body;
   launch.host_stack = call_stack();

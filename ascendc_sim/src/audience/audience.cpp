@@ -75,7 +75,12 @@ class FullAudience : public Audience {
     if (core.launch->machine.settings.only_estimates)
       return list.add(all_.cost_model, {Topic::Instructions, Topic::Sync, Topic::Meetings});
     std::optional<OfCore>& own = core.slot_parts.get<std::optional<OfCore>>();
-    if (!own) core.slot_parts.get<UnwrittenOfSlot>().check = &own.emplace(all_).definedness;
+    if (!own) {
+      core.slot_parts.get<UnwrittenOfSlot>().check = &own.emplace(all_).definedness;
+      // For the checks of threads, which judge each access as it happens.
+      core.slot_parts.get<const DefinednessCheck*>() = &own->definedness;
+      core.slot_parts.get<const MeetingOrder*>() = &all_.order;
+    }
     all_.order.attach(core, own->order);
     list.add(all_.order, {Topic::Meetings});
     list.add(*own->addresses, {Topic::Suspects});

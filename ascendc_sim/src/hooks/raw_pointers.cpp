@@ -8,6 +8,7 @@
 #include "base/segments.h"
 #include "instructions/scalar.h"
 #include "machine/register_work.h"
+#include "machine/threads.h"
 #include "machine/variables.h"
 
 namespace ascendc_sim {
@@ -110,27 +111,33 @@ void share(Allocation& allocation, int64_t address, int64_t bytes, Use use, Site
   if (!runtime().is_quiet(address)) check_host_access(address, bytes, use, site);
 }
 
-inline void touch(const void* pointer, size_t bytes, Use use, Site site) {
+inline void touch(const void* pointer, size_t bytes, Use use, Site site, uint32_t alignment = 1) {
   const auto address = reinterpret_cast<uint64_t>(pointer);
   if (bytes == 0) return;
   Core* core = running_core;
   if (core == nullptr) return touch_on_host(address, bytes, use, site);
-  if (__builtin_expect(address - core->stack.begin >= Core::kStackBytes, 0))
+  if (__builtin_expect(address - core->stack.begin >= Core::kStackBytes, 0)) {
+    if (core->threads != nullptr) return core->threads->touch(address, bytes, alignment, use != Use::Read, site.file);
     return touch_in_kernel(*core, address, bytes, use, site);
+  }
   if (bytes > 8 || *static_cast<const uint8_t*>(pointer) == kUnsetByte)
     touch_variable(*core, addresses_of(pointer, bytes), use, site);
 }
 
 }  // namespace
 
+void touch_for_caller(const void* pointer, uint32_t bytes, bool writes, const void* caller) {
+  touch(pointer, bytes, writes ? Use::Write : Use::Read, {static_cast<const char*>(caller), 0}, bytes);
+}
+
 }  // namespace ascendc_sim
 
 using ascendc_sim::touch;
 using ascendc_sim::Use;
 
-#define ASC_HOOKS(bytes)                                                                                          \
-  void __wrap___asan_load##bytes##_noabort(const void* pointer) { touch(pointer, bytes, Use::Read, ASC_CALLER); } \
-  void __wrap___asan_store##bytes##_noabort(const void* pointer) { touch(pointer, bytes, Use::Write, ASC_CALLER); }
+#define ASC_HOOKS(bytes)                                                                                       \
+  void __wrap___asan_load##bytes##_noabort(const void* at) { touch(at, bytes, Use::Read, ASC_CALLER, bytes); } \
+  void __wrap___asan_store##bytes##_noabort(const void* at) { touch(at, bytes, Use::Write, ASC_CALLER, bytes); }
 
 // The learner's code is linked with --wrap for all of these.
 extern "C" {

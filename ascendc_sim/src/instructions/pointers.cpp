@@ -46,13 +46,15 @@ Local tensor_in(TPosition position, uint64_t address, Site site) {
   return tensor;
 }
 
-void* array_on_chip(TPosition position, uint32_t bytes, uint32_t ordinal, Site site) {
+void* array_on_chip(TPosition position, uint32_t bytes, uint32_t ordinal, uint32_t alignment, Site site) {
   Core& core = core_at(site);
   Arrays& arrays = core.parts.get<Arrays>();
   const Hardware memory = memory_of(position);
   int64_t& used = arrays.used[static_cast<int>(memory)];
-  const auto [placed, is_new] = arrays.addresses.try_emplace({site.file, site.line, ordinal, bytes}, used);
-  if (is_new) used += round_up(bytes, alignment_of_arrays(memory));
+  const int64_t next = round_up(used, std::max(alignment, 1u));
+  const auto [placed, is_new] = arrays.addresses.try_emplace({site.file, site.line, ordinal, bytes}, next);
+  if (!is_new) return core.bytes_of(memory) + placed->second;
+  used = next + round_up(bytes, alignment_of_arrays(memory));
   Local tensor;
   declare_static(tensor, position, placed->second, bytes, site);
   return core.bytes_of(memory) + placed->second;
@@ -63,6 +65,22 @@ uint64_t& kept_count(Site site) {
     uint64_t count = 0;
   };
   return core_at(site).parts.get<Kept>().count;
+}
+
+// On the device it follows the static arrays. Here those are placed as they are reached, so it lies at the far end.
+void* dynamic_array_in_ub(Site site) {
+  constexpr int64_t kBankRow = 512;
+  Core& core = core_at(site);
+  const int64_t bytes = std::min<uint64_t>(core.launch->shape.dynamic_bytes, INT32_MAX);
+  const int64_t address = std::max<int64_t>(0, ub_bytes() - round_up(std::max<int64_t>(bytes, 1), kBankRow));
+  Local tensor;
+  declare_static(tensor, TPosition::VECCALC, address, bytes, site);
+  return core.bytes_of(Hardware::UB) + address;
+}
+
+int64_t bytes_declared_in_ub() {
+  return running_core->parts.get<Arrays>().used[static_cast<int>(Hardware::UB)] +
+         std::min<uint64_t>(running_core->launch->shape.dynamic_bytes, INT32_MAX);
 }
 
 void refuse_form(const char* call, Site site) {

@@ -20,6 +20,7 @@ namespace ascendc_sim {
 namespace {
 
 constexpr int64_t kMostDumpBytes = 30 << 10;
+constexpr uint64_t kPrintBufferOfThreads = 2 << 20;
 
 template <typename Value>
 void append(std::string& text, const std::string& format, Value value) {
@@ -83,7 +84,7 @@ std::string format_text(const char* format, std::initializer_list<Printed> value
 
 // CANN 9.1 puts this before the text of each call, also in the middle of a line.
 std::string prefix_of(const Core& core) {
-  if (!core.launch->machine.settings.prefixes_prints) return "";
+  if (!core.launch->machine.settings.prefixes_prints || core.threads != nullptr) return "";
   const bool is_vector = core.kind == Core::Kind::Vector;
   const int64_t cores = core.launch->blocks * (is_vector ? core.launch->kernel.vectors_per_block : 1);
   const std::string place = std::to_string(core.index) + '/' + std::to_string(cores);
@@ -95,10 +96,10 @@ void send(const Instruction& instruction, const std::string& text, uint64_t buff
   gives_up_part();
   std::fwrite(text.data(), 1, text.size(), stdout);
   uint64_t& used = instruction.core.printed_bytes;
-  if (used <= instruction.core.chip.print_buffer_bytes &&
-      (used += buffered) > instruction.core.chip.print_buffer_bytes) {
-    Finding("print-misuse.buffer-full", instruction).with("capacity", instruction.core.chip.print_buffer_bytes);
-  }
+  const uint64_t capacity =
+      instruction.core.threads != nullptr ? kPrintBufferOfThreads : instruction.core.chip.print_buffer_bytes;
+  if (used <= capacity && (used += buffered) > capacity)
+    Finding("print-misuse.buffer-full", instruction).with("capacity", capacity);
 }
 
 std::string element_text(const uint8_t* data, DType dtype, uint32_t index) {

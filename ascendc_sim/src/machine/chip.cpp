@@ -12,7 +12,8 @@ namespace {
 constexpr char kDefaultChip[] =
 #include "default_chip.inc"
     ;
-constexpr const char* kMemoryNames[kMemories] = {"GM", "UB", "L1", "L0A", "L0B", "L0C", "BT", "FB", "", "L0A_MX", "L0B_MX"};
+constexpr const char* kMemoryNames[kMemories] = {"GM", "UB", "L1", "L0A",    "L0B",   "L0C",
+                                                 "BT", "FB", "",   "L0A_MX", "L0B_MX"};
 
 template <typename Enum>
 Enum named(const std::string& name, int count) {
@@ -95,6 +96,7 @@ Chip::Chip() {
   const std::string prefix = "cycles.";
   for (const auto& [key, value] : description.values) {
     if (has_registers && key.rfind("cost.", 0) == 0) costs_[key.substr(key.find('.') + 1)] = description.number(key);
+    if (key.rfind("simt.", 0) == 0) simt[key.substr(key.find('.') + 1)] = description.number(key);
     if (key.compare(0, prefix.size(), prefix) != 0) continue;
     const std::vector<float> listed = description.list<float>(key);
     cycles_.push_back({key.substr(prefix.size()), {listed.at(0), listed.at(1)}});

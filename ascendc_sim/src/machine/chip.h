@@ -74,6 +74,7 @@ class Chip {
   uint32_t first_system_event;
 
   CostConstants cost;
+  std::map<std::string, double> simt;
 
  private:
   class Description;

@@ -153,6 +153,7 @@ struct CoreSlot {
 
 class AuxiliaryScalar;
 struct Launch;
+class Threads;
 
 struct Core {
   using Kind = CoreKind;
@@ -188,6 +189,7 @@ struct Core {
   std::vector<Variable> variables = {};
   HiddenStores hidden_stores = {};
   Streaks streaks;
+  Threads* threads = nullptr;  // while SIMT code runs
   PipeState pipe = {};
   std::bitset<kFlags> flags = {};
   std::map<uint32_t, uint32_t> surplus_sets = {};  // by flag, the sets beyond the first that no wait has taken

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "machine/attempt.h"
-#include "machine/instruction.h"
 #include "machine/machine.h"
+#include "machine/threads.h"
 
 namespace ascendc_sim {
 
@@ -33,6 +33,7 @@ uint32_t number_of(const Instruction& instruction) {
 void add_core(Json& record, int64_t index, CoreKind kind, uint32_t instruction) {
   record.field("core", index).field("cube", kind == CoreKind::Cube);
   if (the_machine().settings.steps > 0) record.field("instruction", instruction);
+  if (running_core != nullptr && running_core->threads != nullptr) running_core->threads->name_running(record);
 }
 
 }  // namespace

@@ -114,7 +114,8 @@ inline int64_t address_of_lane(const Access& operand, uint32_t repeat, uint32_t 
 class Instruction {
  public:
   // Register is a RegisterWork. Print looks at memory without being part of the computation.
-  enum class Kind : uint8_t { Scalar, Copy, Vector, Cube, Register, Print };
+  // ThreadsAlone is of a SIMT kernel, in which no pipe could race with the threads.
+  enum class Kind : uint8_t { Scalar, Copy, Vector, Cube, Threads, ThreadsAlone, Register, Print };
 
   // Says that `written` bytes of the first access are computed from `read` bytes of another access.
   using Dependency = std::function<void(Range written, const Access& source, Range read)>;
@@ -164,8 +165,9 @@ class Instruction {
   uint8_t* data(const Access& access) const {
     return (access.is_global() ? access.allocation->base : core.bytes_of(access.memory)) + access.start;
   }
-  // Inside an allocation, and not just to print it.
-  bool works_on_global_memory() const { return global != nullptr && global->contained && kind != Kind::Print; }
+  // Inside an allocation, and in a way that concerns the pipes.
+  bool works_on_global_memory() const { return global != nullptr && global->contained && kind < Kind::ThreadsAlone; }
+  bool is_of_threads() const { return kind == Kind::Threads || kind == Kind::ThreadsAlone; }
   const Access* begin() const { return accesses_; }
   const Access* end() const { return accesses_ + count_; }
 

@@ -1,14 +1,23 @@
 #include "machine/launch.h"
 
 #include "machine/machine.h"
+#include "machine/threads.h"
 
 namespace ascendc_sim {
 
-Name name_of_call(const char* call) { return std::string_view(call) == kPointerAccess ? term("pointer") : call; }
+Name name_of_call(const char* call) {
+  const std::string_view text = call;
+  return text == kPointerAccess      ? term("pointer")
+         : text == kThreadLoad       ? term("thread-load")
+         : text == kThreadStore      ? term("thread-store")
+         : text == kThreadArithmetic ? term("thread-arithmetic")
+                                     : call;
+}
 
 void write_json(Json& json, const Origin& origin) {
-  if (name_of_call(origin.call).is_term()) return void(json.value(term("pointer-at").with("at", origin.site)));
-  json.begin_object().field("call", origin.call).field("at", origin.site).end_object();
+  if (std::string_view(origin.call) == kPointerAccess)
+    return void(json.value(term("pointer-at").with("at", origin.site)));
+  json.begin_object().field("call", name_of_call(origin.call)).field("at", origin.site).end_object();
 }
 
 Launch::Launch(Machine& on) : machine(on), serial(++on.launches) {}
@@ -19,6 +28,7 @@ Launch::Launch(Machine& mirror, const Launch& whole, Range its_blocks, Attempt& 
       attempt(&shared),
       kernel(whole.kernel),
       blocks(whole.blocks),
+      shape(whole.shape),
       run_body(whole.run_body),
       body(whole.body),
       host_stack(whole.host_stack),

@@ -63,6 +63,7 @@ struct Launch {
 
   KernelInfo kernel = {};
   int64_t blocks = 0;
+  LaunchShape shape = {};
   void (*run_body)(const void*) = nullptr;
   const void* body = nullptr;
   std::vector<Site> host_stack;

@@ -88,6 +88,12 @@ inline double MemorySystem::carry(Bandwidth& path, double start, double cycles) 
   return shares_equally_ ? start + cycles * sharers_ + cost_.load_latency : end;
 }
 
+double MemorySystem::share(const TimedStep& step, Area& area, int64_t address, uint32_t core, double start) {
+  const Traffic traffic = trace_lines(step, area, address, visit_time(start) | (core % 255 + 1));
+  const double bytes = int64_t{step.count()} * step.row_bytes();
+  return std::max(carry(gm_, start, traffic.gm * per_byte_.gm), carry(l2_, start, bytes * per_byte_.l2));
+}
+
 double MemorySystem::transfer(const TimedStep& step, Area& area, int64_t address, uint32_t core, double start) {
   const Traffic traffic = trace_lines(step, area, address, visit_time(start) | (core % 255 + 1));
   const double bytes = int64_t{step.count()} * ((step.row_bytes() + kBlockBytes - 1) & -kBlockBytes);

@@ -39,6 +39,9 @@ class MemorySystem {
   // When the pipe is free again after a transfer that begins at `start`. The data arrives a latency later.
   double transfer(const TimedStep& step, Area& area, int64_t address, uint32_t core, double start);
 
+  // When the shared paths have carried what threads move from `start` on.
+  double share(const TimedStep& step, Area& area, int64_t address, uint32_t core, double start);
+
   // For how long the busier path has been in use.
   double busy_cycles() const { return std::max(gm_.used(), l2_.used()); }
 

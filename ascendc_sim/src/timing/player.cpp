@@ -67,6 +67,12 @@ void Player::count_instruction(const TimedStep& step, Profile::Row& row, int64_t
     if (area != nullptr) area->missed_by_scalar[step.is_special()] += times * step.missed_bytes();
     return;
   }
+  if (step.op() == Op::Traffic) {
+    const int64_t bytes = times * step.count() * step.row_bytes();
+    row.bytes += bytes;
+    area->copied[step.is_special()] += bytes;
+    return;
+  }
   row.count += times * (step.op() == Op::Compute ? step.count() : 1);
   row.issuing += times * stage_.cost.issue;
   if (step.op() == Op::Compute) {
@@ -197,6 +203,15 @@ inline void Player::run_scalar(const TimedStep& step) {
   pipe.done = std::max(pipe.done, end);
 }
 
+// The threads' own time is in the computation that follows, which cannot end before their data has passed.
+void Player::carry_traffic(const TimedStep& step, double start) {
+  Source& source = sources_[step.id()];
+  const TimedStep moved =
+      TimedStep(step.is_special() ? Op::Store : Op::Load).moving(step.count(), step.row_bytes(), step.pitch(), 0);
+  pipes_[PIPE_V].fed_until =
+      stage_.memory.share(moved, *source.area, source.address += step.advance(), recording_->core, start);
+}
+
 Stage::Meeting& Player::next_meeting() const {
   return state_at(stage_.meetings, recording_->first_meeting + recording_->meetings[meetings_].meeting);
 }
@@ -239,6 +254,15 @@ Player::Pause Player::play(double horizon) {
         if (!can_meet()) return Pause::Meeting;
         acquire(step);
         break;
+      case Op::Traffic: {
+        const double start = std::max({pipes_[PIPE_V].free, pipes_[PIPE_V].held_until, scalar_});
+        if (start > horizon) {
+          time_ = start;
+          return Pause::Horizon;
+        }
+        carry_traffic(step, start);
+        break;
+      }
       case Op::Compute:
       case Op::Load:
       case Op::Store: {

@@ -81,6 +81,7 @@ class Player {
   Profile::Wait& count_wait(RowId row, const TimedStep& at, RowId cause, double cycles);
   void run_scalar(const TimedStep& step);
   void run_on_pipe(const TimedStep& step, double ready, double start);
+  void carry_traffic(const TimedStep& step, double start);
   void note(const TimedStep& step, Timeline::Event event, double busy);
   void signal(const TimedStep& step);
   void wait(const TimedStep& step);

@@ -1,6 +1,7 @@
 #include "timing/recorder.h"
 
 #include "machine/register_work.h"
+#include "machine/threads.h"
 
 namespace ascendc_sim {
 
@@ -57,6 +58,13 @@ void Recorder::add_register_work(const Instruction& instruction, uint32_t id) {
   add(TimedStep(Op::Compute, PIPE_V, id)
           .taking(work.cycles, work.calls)
           .computing(work.operations, work.needed, work.conflicts));
+}
+
+void Recorder::add_threads(const Instruction& instruction, uint32_t id, const Access* global) {
+  const auto& work = static_cast<const ThreadInstruction&>(instruction);
+  if (global != nullptr) add_moving(TimedStep(Op::Traffic, PIPE_V, id, PIPE_S, global->writes()), *global);
+  const TimedStep step = TimedStep(Op::Compute, PIPE_V, id).taking(work.cycles);
+  add(step.computing(work.operations, work.needed_cycles, work.conflict_cycles));
 }
 
 void Recorder::note_summed(uint32_t id) {

@@ -57,6 +57,8 @@ class Recorder {
     const uint32_t id = source_of(instruction, global != nullptr ? global->allocation : nullptr);
     if (instruction.pipe == PIPE_S) {
       add_scalar(instruction, id, global);
+    } else if (__builtin_expect(instruction.is_of_threads(), 0)) {
+      add_threads(instruction, id, global);
     } else if (global != nullptr) {
       add_transfer(instruction, id, *global);
     } else {
@@ -103,8 +105,12 @@ class Recorder {
   }
 
   void add_transfer(const Instruction& instruction, uint32_t id, const Access& global) {
-    const TimedStep step(global.writes() ? Op::Store : Op::Load, instruction.pipe, id, PIPE_S, global.bypasses_l2);
-    const int64_t advance = global.hull.begin - std::exchange(sources_[id].address, global.hull.begin);
+    add_moving(TimedStep(global.writes() ? Op::Store : Op::Load, instruction.pipe, id, PIPE_S, global.bypasses_l2),
+               global);
+  }
+
+  void add_moving(const TimedStep& step, const Access& global) {
+    const int64_t advance = global.hull.begin - std::exchange(sources_[step.id()].address, global.hull.begin);
     // Listed ranges count as equal rows, evenly spread.
     const uint32_t rows = global.count;
     const int64_t row_bytes = rows <= 1 ? global.hull.size() : std::min(global.bytes() / rows, global.hull.size());
@@ -143,6 +149,7 @@ class Recorder {
   void note_visit(const Instruction& instruction);
   void add_print(const Instruction& instruction, uint32_t id);
   void add_register_work(const Instruction& instruction, uint32_t id);
+  void add_threads(const Instruction& instruction, uint32_t id, const Access* global);
   void note_summed(uint32_t id);
   void add_sums();
 

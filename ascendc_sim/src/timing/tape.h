@@ -11,10 +11,11 @@ namespace ascendc_sim {
 // Four words, which are built and compared in registers.
 class TimedStep {
  public:
-  enum class Op : uint8_t { Signal, Wait, Barrier, Publish, Acquire, Think, Scalar, Compute, Load, Store };
+  enum class Op : uint8_t { Signal, Wait, Barrier, Publish, Acquire, Think, Scalar, Compute, Load, Store, Traffic };
 
   // `id` is a handoff's, or that of an instruction's source. `pipe` is the one that a handoff comes from.
   // A special handoff streams, a special transfer bypasses L2, and special scalar accesses are stores.
+  // Traffic is what the threads of the next computation move, and is special if they store it.
   explicit TimedStep(Op op, pipe_t pipe = PIPE_S, uint32_t id = 0, pipe_t to = PIPE_S, bool is_special = false)
       : head_(uint64_t(op) | pipe << 8 | to << 16 | is_special << 24 | uint64_t{id} << 32) {}
 

@@ -10,6 +10,7 @@ void write_sweep(Json& json, const Sweep& sweep) {
   json.begin_object().field("core", sweep.core).field("writes", sweep.use != Use::Read);
   json.field("atomic", sweep.use == Use::Atomic).field("first_tile", sweep.first_tile).field("begin", sweep.begin);
   json.field("row_bytes", sweep.row_bytes).field("rows", sweep.rows).field("pitch", sweep.pitch);
+  if (sweep.is_scattered) json.field("scattered", true);
   json.field("repeats", sweep.count).field("step", sweep.step).field("tile_step", sweep.tile_step).end_object();
 }
 
@@ -22,6 +23,19 @@ uint32_t Footprints::Footprint::keep(const Sweep& sweep) {
   }
   sweeps.push_back(sweep);
   return sweeps.size();
+}
+
+// Each call of a SIMT function is a tile.
+void Footprints::add_threads(const Instruction& instruction, Footprint& footprint) {
+  const Access& access = *instruction.global;
+  const Core& core = instruction.core;
+  Sweep sweep{core.id,           core.index,       access.use,   instruction.origin, instruction.visit,
+              access.hull.begin, access.row_bytes, access.count, access.pitch};
+  if (access.list == nullptr) return footprint.add(sweep);
+  sweep.pitch = sweep.row_bytes = access.hull.size();
+  sweep.rows = 1;
+  sweep.is_scattered = true;
+  footprint.keep(sweep);
 }
 
 // The loop has made a tile of its previous element too.

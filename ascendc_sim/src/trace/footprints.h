@@ -17,6 +17,7 @@ struct Sweep {
   int64_t count = 1;
   int64_t step = 0;
   int64_t tile_step = 0;
+  bool is_scattered = false;  // threads have touched only some of these bytes
 
   // Field by field, so that the piece can stay in registers.
   void become(const Sweep& piece) {
@@ -72,6 +73,7 @@ class Footprints final : public LaunchListener {
     Footprint& footprint = state_of(footprints_, *access.allocation);
     footprint.element = access.element;
     (access.writes() ? footprint.bytes_written : footprint.bytes_read) += access.bytes();
+    if (__builtin_expect(instruction.is_of_threads(), 0)) return add_threads(instruction, footprint);
     Side& side = state_of(own.sides, *access.allocation)[access.writes()];
     if (instruction.elements > 1 && side.is_open && side.open.row_bytes == access.element && side.open.rows == 1)
       return add_tile_for_each_element(instruction, own.flow, side, footprint);
@@ -114,6 +116,7 @@ class Footprints final : public LaunchListener {
     int64_t bytes_read = 0, bytes_written = 0;
   };
 
+  static void add_threads(const Instruction& instruction, Footprint& footprint);
   static void add_tile_for_each_element(const Instruction& streak, const DataFlow& flow, Side& side,
                                         Footprint& footprint);
   void launch_began(const Launch&) override { footprints_.clear(); }

@@ -1,9 +1,11 @@
-"""Gives a kernel's `__ubuf__` arrays a place in the Unified Buffer, in place of the stack. Likewise for the cube."""
+"""Gives a kernel's `__ubuf__` variables a place in the Unified Buffer, in place of the stack. Likewise for the cube."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
+from hub_kernel_ext.backends.simulated.launches import blank
 from hub_kernel_ext.toolchain.sources import Edit
-from hub_kernel_ext.toolchain.tokens import Token, match_brackets
+from hub_kernel_ext.toolchain.tokens import Token, joined, match_brackets
 
 POSITIONS = {
     "__ubuf__": "VECCALC",
@@ -15,21 +17,73 @@ POSITIONS = {
     "__fbuf__": "C2PIPE2GM",
 }
 _IN_A_TYPE = {"::", "<", ">"}
+_STORAGE = {"static", "extern"}
+_ALIGNMENTS = {"alignas", "__align__", "__attribute__"}
+_OPENERS = {*POSITIONS, "volatile", *_STORAGE, *_ALIGNMENTS}
+
+
+@dataclass
+class _Declaration:
+    alignment: str = "1"
+    dropped: list[Token] = field(default_factory=list)  # what a reference cannot have
+    declarators: list[tuple[Token, Token]] = field(default_factory=list)  # the name, and the last token
 
 
 def ub_array_edits(body: list[Token]) -> Iterator[Edit]:
-    starts = [at for at, token in enumerate(body) if token.text in POSITIONS and body[at - 1].text in ("{", "}", ";")]
-    partners = match_brackets(body) if starts else {}
-    for at in starts:
-        position = f"AscendC::TPosition::{POSITIONS[body[at].text]}"
-        while at + 1 < len(body) and (body[at + 1].kind == "name" or body[at + 1].text in _IN_A_TYPE):
-            at += 1
-        while body[at].kind == "name" and at + 1 in partners and body[at + 1].text == "[":
-            name = body[at]
-            while at + 1 in partners and body[at + 1].text == "[":
-                at = partners[at + 1]
-            if at + 2 >= len(body) or body[at + 1].text not in (",", ";"):
-                break
+    for space, each in _declarations(body):
+        yield from map(blank, each.dropped)
+        position = f"AscendC::TPosition::{POSITIONS[space.text]}"
+        for name, last in each.declarators:
+            place = f"::ascendc_sim::ArrayOnChip({position}, {name.start}, {each.alignment})"
             yield Edit(name.start, name.end, f"(&{name.text})")
-            yield Edit(body[at].end, body[at].end, f" = ::ascendc_sim::ArrayOnChip({position}, {name.start})")
-            at += 2 if body[at + 1].text == "," else 1
+            yield Edit(last.end, last.end, f" = {place}.as<std::remove_reference_t<decltype({name.text})>>()")
+
+
+def static_edits(code: list[Token]) -> Iterator[Edit]:
+    """For clang, which allows no automatic variable in an address space."""
+    for space, each in _declarations(code):
+        if _STORAGE.isdisjoint(token.text for token in each.dropped):
+            yield Edit(space.start, space.start, "static ")
+
+
+def _declarations(tokens: list[Token]) -> Iterator[tuple[Token, _Declaration]]:
+    """Each with the word for its memory."""
+    starts = [
+        at for at, token in enumerate(tokens) if token.text in _OPENERS and tokens[at - 1].text in ("{", "}", ";")
+    ]
+    partners = match_brackets(tokens) if starts else {}
+    texts = [token.text for token in tokens] + ["", ""] if starts else []
+    for at in starts:
+        found, space = _Declaration(), None
+        while at < len(tokens):
+            if texts[at] in _ALIGNMENTS and at + 1 in partners:
+                at = _skip_alignment(tokens, at, partners[at + 1], found)
+            elif texts[at + 1] in ("[", ",", ";"):
+                break
+            elif tokens[at].kind == "name" or texts[at] in _IN_A_TYPE:
+                found.dropped += [tokens[at]] * (texts[at] in _STORAGE)
+                space = tokens[at] if texts[at] in POSITIONS else space
+                at += 1
+            else:
+                break
+        while space and at < len(tokens) and tokens[at].kind == "name":
+            name = tokens[at]
+            while texts[at + 1] == "[" and at + 1 in partners:
+                at = partners[at + 1]
+            last, at = tokens[at], at + 1
+            if texts[at] in _ALIGNMENTS and at + 1 in partners:
+                at = _skip_alignment(tokens, at, partners[at + 1], found)
+            if texts[at] in (",", ";"):
+                found.declarators.append((name, last))
+            at = at + 1 if texts[at] == "," else len(tokens)
+        if space and found.declarators:
+            yield space, found
+
+
+def _skip_alignment(tokens: list[Token], first: int, last: int, found: _Declaration) -> int:
+    found.dropped += tokens[first : last + 1]
+    if tokens[first].text != "__attribute__":
+        found.alignment = joined(tokens[first + 1 : last + 1])
+    elif last > first + 5 and tokens[first + 3].text == "aligned":
+        found.alignment = joined(tokens[first + 4 : last - 1])
+    return last + 1

@@ -109,7 +109,7 @@ class _Body:
         while self.texts[after] == "[" and self.partners.get(after, after) > after + 1:
             after = self.partners[after] + 1
         bounds, last = joined(self.tokens[at + 1 : after]), self.tokens[after - 1]
-        if bounds and "__ubuf__" in element and "*" not in element:
+        if "__ubuf__" in element and "*" not in element:
             return
         whole = element + bounds
         opening = after + (self.texts[after] == "=")

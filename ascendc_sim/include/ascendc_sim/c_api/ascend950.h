@@ -127,10 +127,16 @@ ASC_TYPED ASC_API void asc_store_dev(__gm__ T* address, ASC_AS_T value, ASC_SITE
   AscendC::WriteGmByPassDCache(address, value, site);
 }
 
-#define ASC_C_ATOMIC(name, update, ...)                                                           \
-  ASC_TYPED ASC_API T name(__gm__ T* address, ASC_AS_T value, ASC_SITE) {                         \
-    ASC_ACCEPTS_ONLY(name, T, __VA_ARGS__);                                                       \
-    return ASC_UNIT::atomically<T>(#name, ASC_UNIT::Update::update, address, value, value, site); \
+namespace ascendc_sim {
+// Threads have functions of these names. Where both are declared theirs fit better, and come here outside threads.
+template <typename T>
+using Yielding = volatile T;
+}  // namespace ascendc_sim
+
+#define ASC_C_ATOMIC(name, update, ...)                                                                      \
+  ASC_TYPED ASC_API T name(__gm__ ascendc_sim::Yielding<T>* address, ASC_AS_T value, ASC_SITE) {             \
+    ASC_ACCEPTS_ONLY(name, T, __VA_ARGS__);                                                                  \
+    return ASC_UNIT::atomically<T>(#name, ASC_UNIT::Update::update, (__gm__ T*)address, value, value, site); \
   }
 ASC_C_ATOMIC(asc_atomic_add, Add, ASC_DTYPES_OF_AtomicAdd)
 ASC_C_ATOMIC(asc_atomic_sub, Sub, ASC_DTYPES_OF_AtomicAdd)
@@ -143,7 +149,9 @@ ASC_C_ATOMIC(asc_atomic_xor, Xor, int32_t, uint32_t, int64_t, uint64_t)
 ASC_C_ATOMIC(asc_atomic_inc, Increment, uint32_t, uint64_t)
 ASC_C_ATOMIC(asc_atomic_dec, Decrement, uint32_t, uint64_t)
 
-ASC_TYPED ASC_API T asc_atomic_cas(__gm__ T* address, ASC_AS_T expected, ASC_AS_T value, ASC_SITE) {
+ASC_TYPED ASC_API T asc_atomic_cas(__gm__ ascendc_sim::Yielding<T>* address, ASC_AS_T expected, ASC_AS_T value,
+                                   ASC_SITE) {
   ASC_ACCEPTS_ONLY(asc_atomic_cas, T, ASC_DTYPES_OF_AtomicAdd);
-  return ASC_UNIT::atomically<T>("asc_atomic_cas", ASC_UNIT::Update::CompareAndSwap, address, value, expected, site);
+  return ASC_UNIT::atomically<T>("asc_atomic_cas", ASC_UNIT::Update::CompareAndSwap, (__gm__ T*)address, value,
+                                 expected, site);
 }

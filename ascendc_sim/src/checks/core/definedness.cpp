@@ -128,6 +128,7 @@ Blame DefinednessCheck::blame_for(const Core& core, const Source& source) {
 void DefinednessCheck::follow(const Instruction& instruction, const Access& tainted) {
   const Core& core = instruction.core;
   spread_.clear();
+  if (instruction.is_of_threads()) return;  // they have been judged one by one
   const Access& dst = *instruction.begin();
   if (instruction.pipe == PIPE_S) {
     const int64_t start = tainted.is_global() ? 0 : tainted.buffer->extent.begin;

@@ -15,6 +15,9 @@ class DefinednessCheck final : public Listener, public Unwritten {
   // Vector functions keep the bits themselves.
   static bool hears(const Instruction& instruction) { return instruction.kind < Instruction::Kind::Register; }
 
+  // Empty until the memory has a buffer.
+  const ByteBits& undefined_in(Hardware memory) const { return undefined_[static_cast<int>(memory)]; }
+
   void core_began(const Core&) override;
   void buffer_made(const Core& core, const Buffer& buffer) override;
 
@@ -54,7 +57,8 @@ class DefinednessCheck final : public Listener, public Unwritten {
     if (bits.empty()) bits.set_all(spec_of(written.memory).bytes, true);
     written.for_each_range([&](Range range) {
       bits.assign(range, false);
-      writer.undefined_[static_cast<int>(written.memory)].for_each_set(range, [&](Range bad) { bits.assign(bad, true); });
+      writer.undefined_[static_cast<int>(written.memory)].for_each_set(range,
+                                                                       [&](Range bad) { bits.assign(bad, true); });
     });
   }
 

@@ -42,11 +42,12 @@ bool is_rest_of_pipe(const Core& core, const Buffer& buffer) {
 }  // namespace
 
 void StaticTensorCheck::buffer_made(const Core& core, const Buffer& buffer) {
-  if (first_ == 0 && buffer.owner == Buffer::Owner::Static && !is_rest_of_pipe(core, buffer))
+  if (first_ == 0 && core.threads == nullptr && buffer.owner == Buffer::Owner::Static && !is_rest_of_pipe(core, buffer))
     declared_.push_back(core.buffers.size() - 1);
 }
 
 void StaticTensorCheck::check(const Core& core, const Instruction& instruction) {
+  if (instruction.is_of_threads() || core.threads != nullptr) return;
   if (!declared_.empty()) find_first(core);
   if (first_ == 0) return;
   if (core.pipe.object != nullptr) return tell_of_pipe(core);

@@ -53,7 +53,9 @@ void GlobalRaceCheck::note_signal(const Instruction& instruction, const Access& 
                              record.span.overlaps(span.whole_lines());
     const bool same_instruction = record.stamp.core == core.id && record.stamp.time == instruction.time;
     const bool covers = record.span.begin <= span.begin && span.end <= record.span.end;
-    const bool is_excused = same_instruction || (reads_its_own && record.stamp.core != core.id);
+    // Only threads reach global memory on the vector pipe, and they have a check of their own.
+    const bool is_between_threads = record.stamp.pipe == PIPE_V && instruction.pipe == PIPE_V;
+    const bool is_excused = same_instruction || is_between_threads || (reads_its_own && record.stamp.core != core.id);
     reads_its_own |= use == Use::Write && !access.writes() && !polls && covers && record.stamp.core == core.id;
     if ((shares_bytes || shares_line) && !is_excused && !order_.finished(record.stamp, core, instruction.pipe)) {
       if (polls) order_.learn_from_store(core, record.stamp);

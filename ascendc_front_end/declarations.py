@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from clang.cindex import Cursor, CursorKind, LinkageKind, TypeKind
 
 from ascendc_front_end import spelling
-from ascendc_front_end.functions import Callee
+from ascendc_front_end.functions import SIMT_CALLEE, SIMT_FUNCTION, Callee
 from ascendc_front_end.library import CLASSES, FUNCTIONS, declaration_text, kind_of, lib, skipped_ranges, type_kind
 from ascendc_front_end.model import Fault, Function, Kernel, Parameter, Pass, Record, Spot, TemplateParameter
 from ascendc_front_end.unit import Unit
@@ -136,7 +136,8 @@ class Declarations:
         if in_place and not span.holds(in_place.file, in_place.start):
             in_place = None
         facts = (callee.side, callee.is_kernel, is_member, callee.is_constexpr, callee.deduces_result)
-        self.found.functions.append(Function(callee.name, spot, span, in_place, *facts))
+        threads = (SIMT_CALLEE in callee.marks, SIMT_FUNCTION in callee.marks, callee.most_threads)
+        self.found.functions.append(Function(callee.name, spot, span, in_place, *facts, *threads))
         for each in children:
             self.note_type(each)
         if not (in_template or callee.kind is CursorKind.FUNCTION_TEMPLATE or _is_in_template(owner)):

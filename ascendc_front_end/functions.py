@@ -10,6 +10,7 @@ from ascendc_front_end.model import Side
 
 # The marks that language.h turns the qualifiers into.
 KERNEL, _DEVICE, _HOST, _CORES = "__global__", "__aicore__", "__host__", "cores:"
+SIMT_FUNCTION, SIMT_CALLEE, _THREADS = "__simt_vf__", "__simt_callee__", "threads:"
 
 
 def marks_of(cursor: Cursor) -> list[str]:
@@ -50,6 +51,10 @@ class Callee:
     @property
     def cores(self) -> str:
         return next((mark.removeprefix(_CORES) for mark in self.marks if mark.startswith(_CORES)), "")
+
+    @property
+    def most_threads(self) -> str:
+        return next((mark.removeprefix(_THREADS) for mark in self.marks if mark.startswith(_THREADS)), "")
 
     @cached_property
     def _head(self) -> str:

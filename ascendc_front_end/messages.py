@@ -22,6 +22,10 @@ _COUNTS = re.compile(r"(?<=arguments to function call), .*")
 _QUOTED_POINTER = re.compile(r"'[^']*[*&][^']*'(?: \(aka '[^']*'\))?")
 # The device compiler keeps string literals in global memory, and from CANN 9 has arrays in the Unified Buffer.
 _LEGAL_ON_THE_DEVICE = re.compile(r"const char ?\[\d+\]|automatic variable qualified with an address space")
+# The device compiler has these built in, so threads load and store them in any memory.
+_SHORT_VECTORS = re.compile(
+    r"\b(?:u?(?:char|short|int|long|longlong)[234]|float[234]|half2|\w+x2_t|(?:hifloat|fp)8\w*_t)\b"
+)
 _ON_THE_WAY = ("requested here", "required here", "in instantiation of", "in call to")
 _INCLUDED = "in file included from"
 
@@ -90,6 +94,8 @@ class Messages:
             return spelling.has_space(whole) or spelling.has_small_float(whole)
         if not spelling.has_space(whole):
             return False
+        if function.is_for_threads and _SHORT_VECTORS.search(whole):
+            return True
         # Only the bodies of our own headers can fail where nothing is staged.
         is_ours = self._unit.api_path_of(error.location) is not None
         return is_ours or _LEGAL_ON_THE_DEVICE.search(whole) is not None or self._has_plain_pointers(function, texts)

@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 Side = Literal["device", "host", "both"]
+# What threads run: the kernels themselves, the SIMT functions that SIMD kernels call, or nothing.
+Threads = Literal["kernels", "functions"] | None
 
 
 class File(Struct, frozen=True):
@@ -23,6 +25,7 @@ class Read(Struct, tag=True):
     has_host_pass: bool
     instances: dict[str, list[str]]  # template arguments, by the kernel's name
     is_device_only: bool = False  # no host code is built, so a mistake in it does not count
+    threads: Threads = None
 
 
 class Precompile(Struct, tag=True):
@@ -112,6 +115,9 @@ class Function(Struct):
     is_member: bool
     is_constexpr: bool
     deduces_result: bool
+    is_for_threads: bool = False
+    starts_threads: bool = False  # it is a SIMT function
+    most_threads: str = ""  # the expression in its __launch_bounds__
 
 
 class Parameter(Struct):
@@ -190,6 +196,8 @@ class Reading(Struct):
     device_only_calls: list[Spot] = []  # where a printf or an assert that only the device reaches is spelled
     shares_host_state: bool = False  # device code reaches a static variable or the C library, of which the host has one
     unbuilt: list[Span] = []  # the bodies of host functions that must be left out of a build for the device alone
+    threads: Threads = None
+    volatile_accesses: list[tuple[Span, bool]] = []  # of threads, each with whether it writes
 
     @property
     def has_main(self) -> bool:

@@ -12,6 +12,7 @@ from ascendc_front_end.messages import Messages
 from ascendc_front_end.model import Fault, Kernel, Pass, Read, Reading, Span
 from ascendc_front_end.sides import DeviceWalk, HostWalk
 from ascendc_front_end.spelling import template_arguments
+from ascendc_front_end.threads import ThreadRules
 from ascendc_front_end.unit import Text, Unit, defining
 
 _MOST_FAULTS = 3
@@ -42,7 +43,10 @@ def read(request: Read) -> Reading:
         if function.is_kernel and (kernel := device.kernel_of(function.cursor)):
             note_cores(kernel, on_device.reached_from(function.definition), device.unit)
 
-    reading = Reading(device.found, host.found if host else None)
+    reading = Reading(device.found, host.found if host else None, threads=request.threads)
+    if request.threads:
+        rules = ThreadRules(on_device)
+        on_device.faults, reading.volatile_accesses = rules.faults(), rules.volatile_accesses()
     templates = {each.name: each.spot for each in device.found.kernels if each.template}
     asked = {
         line: (f"{each.name}<{each.arguments}>", templates[each.name])

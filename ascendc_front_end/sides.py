@@ -34,6 +34,8 @@ _DEVICE_API = ("ascendc_sim/", "lib/")
 # AscendC::Std has these, and the simulator takes them from the standard library.
 _TUPLES = {"tuple", "make_tuple", "tie", "forward_as_tuple"}
 _STAND_INS = {"either_printf", "either_assert"}
+# Through these a kernel reaches the function that is their template argument.
+_STARTERS = {"asc_vf_call", "VF_CALL", "call_threads"}
 
 
 class _Walk:
@@ -164,6 +166,9 @@ class DeviceWalk(_Walk):
                 self._fault("host-api", at, callee.name)
             elif header.endswith("/built_ins.h"):
                 self.built_ins.add(callee.name)
+            elif callee.name in _STARTERS and callee.definition is not None:
+                self.calls.setdefault(caller, {}).setdefault(callee.definition, at)
+                self._waiting.append(callee)
         elif callee.name.startswith(("__builtin_", "__atomic_", "__sync_")):
             return
         elif not self._is_written_here(cursor):

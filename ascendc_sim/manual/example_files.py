@@ -27,9 +27,11 @@ class Example(Struct, forbid_unknown_fields=True, frozen=True):
     numpy: str = ""  # what it computes, if the entry's own equivalent does not say
     given: str = ""  # Python that gives the equivalent its scalars, or the tensors values that suit the call
     # The body of a kernel on vector cores, on vector cores that wait for each other, or on a cube core;
+    # that of a SIMT kernel, whose tensors are pointers;
     # a source with a host function `example`; or an operator project's files.
-    kind: Literal["vector", "meeting", "cube", "program", "operator"] = "vector"
+    kind: Literal["vector", "meeting", "cube", "threads", "program", "operator"] = "vector"
     blocks: int = 1
+    threads: int = 0  # in each block
 
     def declared(self) -> list[Tensor]:
         statements = (each.split(maxsplit=1) for each in self.tensors.split(";"))

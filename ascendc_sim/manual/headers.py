@@ -32,6 +32,8 @@ _MASKS = {
 _STAND_INS = {
     r"const ascendc_sim::Format&": "__gm__ const char*",
     r"typename std::common_type<(\w+)>::type": r"\1",
+    r"ascendc_sim::simt::Plain<(\w+)>": r"\1",
+    r"__gm__ ascendc_sim::Yielding<T>\*": "__gm__ T*",
     r"ascendc_sim::SitedIndex": "uint32_t",
     r"ascendc_sim::CopyBlock(In|Out)": "auto",
     r"ascendc_sim::Span<(.*)>": r"const std::vector<\1>&",
@@ -268,6 +270,7 @@ def _public_forms(form: Form) -> list[Form]:
     if {"src", "src1"} <= {each.name for each in parameters}:
         parameters = [replace(each, name="src0") if each.name == "src" else each for each in parameters]
     choices = [_spellings(each) for each in parameters]
+    form = replace(form, result=_as_in_cann(Variable(form.result)).type)
     return [
         replace(form, parameters=tuple(each[pick] for each in choices), template=_public_template(form.template))
         for pick in ((0, -1) if any(len(each) > 1 for each in choices) else (0,))

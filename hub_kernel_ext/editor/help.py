@@ -105,7 +105,14 @@ def _in_full(meaning: Meaning, soc: str | None) -> list[Paragraph]:
 
 def _argument(call: Call, callee: Meaning) -> list[Paragraph]:
     if call.bracket == "<<<":
-        return [Paragraph.of_words(tr("A launch takes `<<<blocks, nullptr, stream>>>`."))]
+        return [
+            Paragraph.of_words(
+                tr(
+                    "A launch takes `<<<blocks, nullptr, stream>>>`. "
+                    "That of a SIMT kernel takes `<<<blocks, threads, 0, stream>>>`."
+                )
+            )
+        ]
     lists = (form.template_parameters if call.bracket == "<" else form.parameters for form in callee.forms)
     choices = dict.fromkeys(each[call.argument].replace("`", "") for each in lists if call.argument < len(each))
     if not choices:

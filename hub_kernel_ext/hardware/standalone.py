@@ -17,6 +17,7 @@ from hub_kernel_ext.runtime.entries import Entry, KernelCall
 from hub_kernel_ext.runtime.launching import LaunchRecipe
 from hub_kernel_ext.runtime.outcome import Recipe
 from hub_kernel_ext.runtime.signature import CType
+from hub_kernel_ext.toolchain import simt
 from hub_kernel_ext.toolchain.glue import parameter_names
 from hub_kernel_ext.toolchain.sources import Sources
 
@@ -55,7 +56,8 @@ def project_files(run: RunRecord, recipe: Recipe | None) -> dict[str, bytes]:
         "defines": [define.replace("=", " ", 1) if "=" in define else f"{define} 1" for define in options.defines],
         "statements": list(_statements(kernel, arguments)),
         "names": parameter_names(kernel.parameters),
-        "blocks": recipe.call.blocks,
+        "configuration": _configuration(recipe.call),
+        "flags": simt.flags_for(kernel.build.sources, options.backend.architecture),
         "checks": checks,
         "outputs": {each.name: region.operands[0].name for region in arguments.regions() for each in region.operands},
         "architecture": options.backend.architecture,
@@ -63,6 +65,14 @@ def project_files(run: RunRecord, recipe: Recipe | None) -> dict[str, bytes]:
     for name in (MAIN, "CMakeLists.txt", "check.py", "README.md"):
         files[name] = code_templates(__package__).get_template(f"{name}.jinja").render(values).encode()
     return files
+
+
+def _configuration(call: KernelCall) -> str:
+    build, shape = call.entry.build, call.shape
+    grid, threads = (", ".join(map(str, each)) for each in (shape.grid, shape.threads))
+    return simt.configuration(
+        build.sources, build.options.backend.architecture, grid, threads, str(shape.dynamic_bytes)
+    )
 
 
 def _source_files(sources: Sources) -> dict[str, bytes]:

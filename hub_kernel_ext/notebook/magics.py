@@ -115,7 +115,7 @@ class AscendcMagics(Magics):
             "Build a cell of Ascend C.\n\n"
             "A cell with `main` is run as a program, and one with `TORCH_LIBRARY` adds its operators to `torch.ops`.\n"
             "Otherwise each `__global__` function becomes a Python kernel of the same name:\n"
-            "`kernel[blocks](*arguments)` launches it."
+            "`kernel[blocks](*arguments)` launches it, and `kernel[blocks, threads](*arguments)` a SIMT kernel."
         )
     )
     def ascendc(self, line: str, cell: str) -> Any:

@@ -72,6 +72,7 @@ class KernelAnalysis:
     gm_floor_us: float = 0
     bandwidth_floor_us: float = 0
     compute_floor_us: float = 0
+    has_threads: bool = field(default=False, repr=False)
     units: dict[str, Unit] = field(default_factory=dict, repr=False)  # by pipe
     latest: Profile | None = field(default=None, repr=False)
     _lines: dict[object, Line] = field(default_factory=dict, repr=False)
@@ -91,6 +92,7 @@ class KernelAnalysis:
         self.launches, self.latest = self.launches + 1, profile
         self.estimated_us += launch.estimated_us or 0
         self.start_up_us += profile.start_up_us
+        self.has_threads |= bool(launch.trace and launch.trace.threads)
         self._add_floors(profile)
         for call in sorted(profile.calls, key=lambda each: -each.busy):
             self._add_call(call, profile)

@@ -88,6 +88,9 @@ class Finding(Struct, omit_defaults=True):
     cores: int = 1
     cube: bool = False  # the kind of `core`
     instruction: int | None = None  # which of that core's, from 1. Only in a run that `step` repeats
+    # In SIMT code: "5", or "(5, 1)" where there are more dimensions.
+    thread: str | None = None
+    block: str | None = None
     # Only where another release saved it, and this one's catalogue has no words for it.
     saved_wording: Wording | None = None
 
@@ -146,10 +149,14 @@ class Finding(Struct, omit_defaults=True):
     def context(self) -> str:
         """Where it first happened, and how often."""
         core = "" if self.core is None else tr("core {core}", core=self.core)
+        if self.thread is not None:
+            core = tr("block {block}, thread {thread}", block=self.block, thread=self.thread)
         tile = tr("tile {tile}", tile=self.tile) if self.tile else ""
         often = trn("{count} time", "{count} times", self.count) if self.count > 1 else ""
         if often and self.cores > 1:
-            often = trn("{times} on {count} core", "{times} on {count} cores", self.cores, times=often)
+            on_cores = trn("{times} on {count} core", "{times} on {count} cores", self.cores, times=often)
+            in_blocks = trn("{times} in {count} block", "{times} in {count} blocks", self.cores, times=often)
+            often = on_cores if self.thread is None else in_blocks
         return "; ".join(filter(None, [commas(filter(None, [core, tile])), often]))
 
     def text(self) -> str:

@@ -47,6 +47,15 @@ class Launch(Struct):
     threads: int = 1  # of the host, that simulated it
     profile: Profile | None = None
     read: list[int] = []  # the device addresses of the allocations that it read
+    # Of a SIMT kernel, each with up to three extents.
+    grid: list[int] = []
+    block_shape: list[int] = []
+
+    @property
+    def brackets(self) -> str:
+        """As Python spells the launch."""
+        parts = (tuple(each) if len(each) > 1 else each[0] for each in (self.grid, self.block_shape) if each)
+        return str(list(parts) or [self.blocks])
 
     def __repr__(self) -> str:
         shown = (f"{name}={getattr(self, name)!r}" for name in ("kernel", "blocks", "estimated_us", "written"))

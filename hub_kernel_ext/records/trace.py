@@ -81,6 +81,7 @@ class Sweep(Struct, frozen=True, gc=False):
     repeats: int
     step: int
     tile_step: int
+    scattered: bool = False  # threads touched only some of its bytes
 
     @property
     def last_tile(self) -> int:
@@ -88,7 +89,7 @@ class Sweep(Struct, frozen=True, gc=False):
 
     @property
     def is_dense(self) -> bool:
-        return self.rows == 1 and (self.repeats == 1 or abs(self.step) <= self.row_bytes)
+        return not self.scattered and self.rows == 1 and (self.repeats == 1 or abs(self.step) <= self.row_bytes)
 
     @property
     def hull(self) -> Span:
@@ -120,6 +121,31 @@ class Buffer(Struct, frozen=True):
     bytes: int
 
 
+class ThreadPlace(Struct, frozen=True):
+    """What threads did at one place in the source. A request is one warp's turn there."""
+
+    origin: int
+    requests: int
+    lanes: int  # that took part, over all requests
+    name: str | Phrase | None = None  # of the array, if it is an access
+    shared: bool = False
+    writes: bool = False
+    atomic: bool = False
+    passes: int = 0  # 128-byte lines of global memory, or passes over the banks of shared memory
+    least: int = 0  # that the same bytes would take side by side
+    scattered: int = 0  # requests that took more, and had gaps
+    # One request, of this block: each thread with its offset in the array.
+    element: int = 0
+    block: int = 0
+    sample: list[tuple[int, int]] = []
+
+
+class Threads(Struct, frozen=True):
+    alone: bool  # the kernel is a SIMT kernel
+    shape: list[int]  # of a block
+    places: list[ThreadPlace]
+
+
 class Trace(Struct, frozen=True):
     megahertz: float
     origins: list[Origin]
@@ -128,6 +154,7 @@ class Trace(Struct, frozen=True):
     tensors: list[Tensor]
     buffers: list[Buffer]
     steps: Steps | None = None
+    threads: Threads | None = None
 
     @property
     def bytes_moved(self) -> int:

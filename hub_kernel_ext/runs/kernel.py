@@ -1,6 +1,6 @@
 """A `__global__` function as a Python object."""
 
-import numbers
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -18,8 +18,9 @@ from hub_kernel_ext.records.run import Launch
 from hub_kernel_ext.runs.finishing import finish
 from hub_kernel_ext.runs.launcher import Launcher
 from hub_kernel_ext.runs.run import Run
+from hub_kernel_ext.runs.shapes import Brackets, shape_of
 from hub_kernel_ext.runtime.arguments import Arguments
-from hub_kernel_ext.runtime.entries import Entry
+from hub_kernel_ext.runtime.entries import Entry, Shape
 from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.outcome import Outcome
 from hub_kernel_ext.runtime.recording import recording
@@ -28,7 +29,6 @@ from hub_kernel_ext.toolchain.build import Build
 from hub_kernel_ext.toolchain.dtypes import BY_NUMPY
 from hub_kernel_ext.toolchain.glue import exported_kernels, parameter_names
 
-_MOST_BLOCKS = 2**32 - 1
 _TEMPLATE_ARGUMENT = re.compile(r"[\w:<>,.+\-*/() ]+")
 _REFUSALS = Refusals(
     too_many=tr_later("{usage}, but {count} were given."),
@@ -39,7 +39,7 @@ _REFUSALS = Refusals(
 
 
 class Kernel:
-    """`kernel[blocks](*arguments)` launches it and returns a Run."""
+    """`kernel[blocks](*arguments)` launches it and returns a Run. A SIMT kernel takes `[blocks, threads]`."""
 
     def __init__(self, entry: Entry) -> None:
         self.name, self._entry = entry.name, entry
@@ -53,18 +53,14 @@ class Kernel:
         return f"<kernel {self.name}({', '.join(each.declaration for each in self._entry.parameters)})>"
 
     def __call__(self, *arguments: Any, **named: Any) -> Run:
+        if self._entry.build.reading.threads == "kernels":
+            raise UsageError(
+                tr("Say how many blocks and threads to launch, as in {name}[8, 256](...).", name=self.name)
+            )
         raise UsageError(tr("Say how many blocks to launch, as in {name}[8](...).", name=self.name))
 
-    def __getitem__(self, blocks: int) -> Callable[..., Run]:
-        if not isinstance(blocks, numbers.Integral) or isinstance(blocks, bool) or not 0 <= blocks <= _MOST_BLOCKS:
-            raise ArgumentError(
-                tr(
-                    "{name}: the number of blocks must be an integer from 1 to 65535, not {blocks!r}.",
-                    name=self.name,
-                    blocks=blocks,
-                )
-            )
-        return partial(self._launch, int(blocks))
+    def __getitem__(self, brackets: Brackets) -> Callable[..., Run]:
+        return partial(self._launch, shape_of(self._entry, brackets))
 
     # Without this, Python would iterate through __getitem__ without end.
     __iter__ = None
@@ -119,7 +115,7 @@ class Kernel:
             return phrase("header-changed", file=edited, kernel=self.name)
         return None
 
-    def _launch(self, blocks: int, /, *values: Any, **named: Any) -> Run:
+    def _launch(self, shape: Shape, /, *values: Any, **named: Any) -> Run:
         self._check_current()
         if self._is_template:
             raise UsageError(
@@ -128,8 +124,8 @@ class Kernel:
         entry, arguments = self._entry, Arguments(self.name)
         for (name, value), ctype in zip(self._parameters().bind(values, named).items(), entry.types, strict=True):
             arguments.add(name, ctype, value)
-        run, live = self._launcher.launch(blocks, arguments)
-        run.launches, run.outdated = run.launches or [Launch(self.name, blocks)], self._why_outdated()
+        run, live = self._launcher.launch(shape, arguments)
+        run.launches, run.outdated = run.launches or [_launch_of(self.name, shape)], self._why_outdated()
         if self.name in entry.build.reading.hidden_from_the_host:
             place = entry.build.sources.place_at(entry.declared.spot)
             run.findings.append(make_finding("build-hazard.device-only-kernel", place, name=self.name))
@@ -145,6 +141,11 @@ class Kernel:
             names=commas(names),
         )
         return Parameters(names, usage, _REFUSALS)
+
+
+def _launch_of(name: str, shape: Shape) -> Launch:
+    grid = list(shape.grid) if shape.threads else []
+    return Launch(name, math.prod(shape.grid), grid=grid, block_shape=list(shape.threads))
 
 
 def cpp_text(value: Any) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.runs.routing import routed_launch, twin_build
 from hub_kernel_ext.runtime.arguments import Arguments
-from hub_kernel_ext.runtime.entries import Entry, KernelCall
+from hub_kernel_ext.runtime.entries import Entry, KernelCall, Shape
 from hub_kernel_ext.runtime.job import Job
 from hub_kernel_ext.runtime.launching import run_on_device
 from hub_kernel_ext.runtime.outcome import Outcome
@@ -22,16 +22,16 @@ class Launcher:
         self._has_failed = False
         self._shortcuts = Shortcuts()
 
-    def launch(self, blocks: int, arguments: Arguments) -> Outcome:
+    def launch(self, shape: Shape, arguments: Arguments) -> Outcome:
         """Returns the run, failed or not."""
         backend = self._entry.build.options.backend
-        outcome = routed_launch(backend, arguments, partial(self._launch_on, blocks), is_suspect=self._has_failed)
+        outcome = routed_launch(backend, arguments, partial(self._launch_on, shape), is_suspect=self._has_failed)
         self._has_failed |= outcome.record.has_errors
         return outcome
 
-    def _launch_on(self, blocks: int, backend: Backend, arguments: Arguments) -> Outcome:
+    def _launch_on(self, shape: Shape, backend: Backend, arguments: Arguments) -> Outcome:
         entry = self._entry if backend is self._entry.build.options.backend else self._twin_on(backend)
-        call = KernelCall(entry, entry.build.product(), blocks)
+        call = KernelCall(entry, entry.build.product(), shape)
         shortcuts = None if backend.abilities.has_own_memory else self._shortcuts
         return run_on_device(Job.of(entry.build), arguments, call, shortcuts=shortcuts)
 

@@ -15,6 +15,7 @@ _INIT_BUFFER = re.compile(r"InitBuffer\s*\(\s*(?:this\s*->\s*)?([^,]+?)\s*,")
 _STATIC_TENSOR = re.compile(
     r"(\w+)\s*(?:=[^=]|\(\s*(?:AscendC::)?(?:T|Que)Position)|LocalTensor\s*<[^;()]*>\s*(\w+)\s*[({]"
 )
+_DECLARED = re.compile(r"(?:__ubuf__(?:[\w\s:<>]|\(\w+\))*?\s|\],\s*)(\w+)\s*(?=[\[;,])")
 _ALLOCATED = re.compile(r"aclrtMalloc\s*\([^,&]*&\s*([^,()]+)|(\w+)\s*=[^=;]*GmAlloc")
 
 
@@ -42,7 +43,10 @@ class Names:
         text = place.text.rstrip() if place else sources.library_line(site.get("file", ""), site.get("line", 0))
         if place and text.endswith("("):
             text += "".join(sources.lines(place.file)[place.line : place.line + 1])
-        found = list((_STATIC_TENSOR if value["static"] else _INIT_BUFFER).finditer(text[:_LONGEST_DECLARATION]))
+        text = text[:_LONGEST_DECLARATION]
+        found = list((_STATIC_TENSOR if value["static"] else _INIT_BUFFER).finditer(text))
+        if not found and "__ubuf__" in text and len(declared := list(_DECLARED.finditer(text))) == 1:
+            found = declared
         if not found:
             return phrase("buffer-of-line", place=place) if place else phrase("library-buffer")
         return next(filter(None, found[min(value["ordinal"], len(found) - 1)].groups()))

@@ -10,7 +10,7 @@ import msgspec
 
 from hub_kernel_ext import catalogue
 from hub_kernel_ext.base.process import Child
-from hub_kernel_ext.records.finding import Finding, Place, as_allowed, make_finding
+from hub_kernel_ext.records.finding import Finding, Place, Value, as_allowed, make_finding
 from hub_kernel_ext.records.run import Launch, RunRecord
 from hub_kernel_ext.records.trace import Trace
 from hub_kernel_ext.runtime.job import Job
@@ -76,6 +76,10 @@ def read_report(child: Child, job: Job, run: RunRecord) -> dict[int, Stripes]:
     # A race whose values were the same at first is no news beside the error at its line.
     faulty = {(each.kind, each.place) for each in run.findings if each.is_error}
     run.findings[:] = [each for each in run.findings if each.is_error or not _is_told_by(each, faulty)]
+    # What a thread reads before another has written it is the race's doing.
+    raced = [each.values["what"] for each in run.findings if each.kind == "thread-race" and each.is_error]
+    if raced:
+        run.findings[:] = [each for each in run.findings if not _is_early_read(each, raced)]
     return {each.address: each for each in written}
 
 
@@ -96,6 +100,10 @@ def _profiled(launch: Json) -> Iterator[Json]:
 
 def _is_told_by(finding: Finding, faulty: set[tuple[str, Place | None]]) -> bool:
     return catalogue.is_tolerated(finding.code) and (finding.kind, finding.place) in faulty
+
+
+def _is_early_read(finding: Finding, raced: list[Value]) -> bool:
+    return finding.code.startswith("uninitialized.thread") and finding.values["what"] in raced
 
 
 def _turn(record: Json) -> tuple[float, bool]:
@@ -120,6 +128,7 @@ def _finding(record: Json, names: Names, job: Job) -> Finding:
     finding.related = [other for other in dict.fromkeys(related) if other != place]
     finding.core, finding.tile = record.get("core"), record["values"].get("visit")
     finding.cube, finding.instruction = record.get("cube", False), record.get("instruction")
+    finding.thread, finding.block = record.get("thread"), record.get("block")
     return finding
 
 
@@ -139,6 +148,9 @@ def _trace(record: Json, names: Names) -> Trace:
         call.update(call=names.value(call["call"], []), place=names.place(call["at"]))
     for operand in (each for call in steps.get("calls", ()) for each in call["operands"]):
         operand["tensor"] = names.value(operand["tensor"], [])
+    for place in record.get("threads", {}).get("places", ()):
+        if "name" in place:
+            place["name"] = names.buffer(place["name"]) if place["shared"] else place["name"]
     for core in record["cores"]:
         core.update(pipes=record["pipes"], work_begins=min(core["end"], core["begin"] + record["start_up"]))
     return msgspec.convert(record, Trace)
@@ -159,6 +171,9 @@ def _cause_of(record: Json, finding: Finding) -> object:
         return finding.kind, finding.place, str(values["what"]), str(values["other"])
     if finding.kind == "core-race" and "what" in values:
         return finding.kind, finding.place, str(values["what"])
+    if finding.kind == "thread-race":
+        # Two lines race whichever comes first, within a warp and between warps.
+        return finding.kind, str(values["what"]), frozenset([finding.place, *finding.related])
     return record["id"]
 
 

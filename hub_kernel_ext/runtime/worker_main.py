@@ -25,7 +25,7 @@ _IDLE_SECONDS = 2
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _KEPT_BYTES = -1, -3, 8 << 20
 _CUBE_CORES, _VECTOR_CORES = 102, 201
 _Note = ctypes.CFUNCTYPE(None, c_char_p, c_char_p, c_uint64, c_uint64)
-_Call = ctypes.CFUNCTYPE(None, c_void_p, c_uint32, c_void_p, c_void_p)
+_Call = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_void_p, c_void_p)
 
 
 class AclError(Exception):
@@ -122,11 +122,12 @@ class Device:
         for address, size in stretches:
             self.check("aclrtMemcpy", getattr(self.acl, f"ascendc_sim_{hook}")(c_void_p(address), c_size_t(size)))
 
-    def launch(self, path: str, name: str, blocks: int, values: list[str]) -> dict[str, float]:
+    def launch(self, path: str, name: str, shape: list[int], values: list[str]) -> dict[str, float]:
         call, launcher = self.kernels[path, name]
         buffers = [ctypes.create_string_buffer(bytes.fromhex(value)) for value in values]
         pointers = (c_void_p * len(buffers))(*map(ctypes.addressof, buffers))
-        return self.timed(lambda: _Call(call)(launcher, blocks, self.stream, pointers))
+        numbers = (c_uint32 * len(shape))(*shape)
+        return self.timed(lambda: _Call(call)(launcher, numbers, self.stream, pointers))
 
     def set_variables(self, variables: dict[str, str]) -> None:
         os.environ.update(variables)

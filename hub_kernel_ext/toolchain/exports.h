@@ -11,6 +11,8 @@ namespace {
 
 using Note = void (*)(const char* what, const char* name, uint64_t first, uint64_t second);
 using Launcher = void (*)();
+// Three extents of the grid, three of a block's threads, and the bytes of dynamic memory.
+using Shape = const uint32_t*;
 
 template <typename T>
 using Same = T;
@@ -83,13 +85,13 @@ Export* latest_export = nullptr;
 
 struct Export {
   template <typename... Parameters, size_t... indices>
-  Export(const char* kernel, void (*typed)(uint32_t, void*, Parameters...), Indices<indices...>)
+  Export(const char* kernel, void (*typed)(Shape, void*, Parameters...), Indices<indices...>)
       : name(kernel), launcher(reinterpret_cast<Launcher>(typed)), earlier(latest_export) {
     latest_export = this;
     describe_parameters = [](Note note) { (describe<std::remove_reference_t<Parameters>>(note, "", 0), ...); };
-    call = [](Launcher untyped, uint32_t blocks, void* stream, void** values) {
+    call = [](Launcher untyped, Shape shape, void* stream, void** values) {
       reinterpret_cast<decltype(typed)>(untyped)(
-          blocks, stream, *static_cast<std::remove_reference_t<Parameters>*>(values[indices])...);
+          shape, stream, *static_cast<std::remove_reference_t<Parameters>*>(values[indices])...);
     };
   }
 
@@ -97,7 +99,7 @@ struct Export {
   Launcher launcher;
   Export* earlier;
   void (*describe_parameters)(Note);
-  void (*call)(Launcher, uint32_t, void*, void**);
+  void (*call)(Launcher, Shape, void*, void**);
 };
 
 }  // namespace

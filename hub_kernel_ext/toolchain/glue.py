@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ascendc_front_end.model import Kernel, Parameter, Reading
+from hub_kernel_ext.toolchain import simt
 from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.sources import Sources
 
@@ -33,24 +34,29 @@ def parameter_names(parameters: Sequence[Parameter]) -> list[str]:
 
 
 def exports(sources: Sources, reading: Reading, backend: Backend) -> str:
-    lines = []
+    lines, shape = [], [f"ascendc_hub_shape[{at}]" for at in range(7)]
+    configuration = simt.configuration(
+        sources, backend.architecture, ", ".join(shape[:3]), ", ".join(shape[3:6]), shape[6]
+    )
     for number, kernel in enumerate(exported_kernels(sources, reading)):
         variants = [(str(number), kernel.name, kernel.parameters)] if kernel.template is None else []
         for at, (arguments, parameters) in enumerate(kernel.instances.items()):
             variants.append((f"{number}.{at}", f"{kernel.name}<{arguments}>", parameters))
-        code = " ".join(line for variant in variants for line in _export(*variant, backend))
+        code = " ".join(line for variant in variants for line in _export(*variant, configuration, backend))
         opening = "".join(f"namespace {name} {{ " for name in kernel.namespaces)
         where = backend.as_if_at(sources.files[kernel.spot.file], kernel.spot.line)
         lines.append(f"{where}{opening}{code}{' }' * len(kernel.namespaces)}\n")
     return "".join(lines)
 
 
-def _export(export: str, callee: str, parameters: list[Parameter], backend: Backend) -> Iterator[str]:
+def _export(
+    export: str, callee: str, parameters: list[Parameter], configuration: str, backend: Backend
+) -> Iterator[str]:
     """The types are spelled out: on the host, CANN 8.5 gives a kernel's name to a stub with other parameters."""
     suffix, names = export.replace(".", "_"), [f"ascendc_hub_{at}" for at in range(len(parameters))]
     declared = [f"::ascendc_hub::Same<{each.host_type}> {name}" for each, name in zip(parameters, names, strict=True)]
-    listed = ", ".join(["uint32_t ascendc_hub_blocks", "void* ascendc_hub_stream", *declared])
-    launch = backend.spell_launch(callee, "ascendc_hub_blocks, nullptr, ascendc_hub_stream", ", ".join(names))
+    listed = ", ".join(["const uint32_t* ascendc_hub_shape", "void* ascendc_hub_stream", *declared])
+    launch = backend.spell_launch(callee, f"{configuration}, ascendc_hub_stream", ", ".join(names))
     launcher = f"ascendc_hub_launch{suffix}"
     yield f"static void {launcher}({listed}) {{ {launch}; }}"
     indices = f"::ascendc_hub::Indices<{', '.join(map(str, range(len(names))))}>()"

@@ -25,7 +25,8 @@ class Writes(NamedTuple):
 
 
 class Footprint:
-    def __init__(self, tensor: Tensor) -> None:
+    def __init__(self, tensor: Tensor, doer: str = "core") -> None:
+        self.doer = doer  # what a sweep's `core` counts: in a SIMT kernel, blocks
         self.names = tensor.name.split("/")
         self.name = shortened(tensor.name, LONGEST_NAME)
         self.bytes, self.element = tensor.bytes, tensor.element or 1
@@ -87,7 +88,7 @@ class Footprint:
         """None if there are none, or more than were recorded or can be listed quickly."""
         sweeps = self.of_side(writes=True)
         sizes = [sweep.repeats * sweep.rows for sweep in sweeps]
-        if not self.complete or not 0 < sum(sizes) <= MOST_RANGES:
+        if not self.complete or any(sweep.scattered for sweep in sweeps) or not 0 < sum(sizes) <= MOST_RANGES:
             return None
 
         def column(name: str) -> Integers:

@@ -163,6 +163,8 @@ def conflicts_picture(kernel: KernelAnalysis) -> Picture | None:
         "Blocks that lie a multiple of 512 bytes apart share a group of banks. "
         "Pad a buffer or a row, so that a repeat's blocks spread over the groups."
     )
+    if kernel.has_threads:
+        advice = tr("For threads, words that lie a multiple of 256 bytes apart share a bank. Pad each row by 8 bytes.")
     return Picture(tr("Bank conflicts:"), items=items, remarks=[advice])
 
 

@@ -15,6 +15,7 @@ from hub_kernel_ext.views.notes import notes_of
 from hub_kernel_ext.views.picture import Picture
 from hub_kernel_ext.views.render import LONGEST_PROSE, render
 from hub_kernel_ext.views.route import provenance
+from hub_kernel_ext.views.threads import threads_picture, threads_text
 from hub_kernel_ext.views.tiling import tiling_picture
 from hub_kernel_ext.views.timeline import timeline_pictures
 from hub_kernel_ext.views.trace import Traced, traces_of
@@ -52,7 +53,10 @@ class View:
 
 def run_bundle(run: RunRecord, show: Sequence[str] | None = None, core: int | None = None) -> dict[str, str]:
     is_analysed = show is not None and "analysis" in panel_names(show) and not run.has_errors
-    text = "\n".join([run_text(run), *(analysis_text(kernels_of(run)) if is_analysed else ())])
+    last = _last_trace(run) if show is not None and "tiling" in panel_names(show) else None
+    text = "\n".join(
+        [run_text(run), *(threads_text(last) if last else ()), *(analysis_text(kernels_of(run)) if is_analysed else ())]
+    )
     return {"text/html": run_html(run, show, core), "text/plain": text}
 
 
@@ -132,7 +136,7 @@ def panel_names(show: str | Sequence[str]) -> list[str]:
 def launch_names(run: RunRecord) -> list[str]:
     if len(run.launches) > 2:
         return [trn("{count} launch", "{count} launches", len(run.launches))]
-    return [f"{shortened(launch.kernel, LONGEST_NAME)}[{launch.blocks}]" for launch in run.launches]
+    return [f"{shortened(launch.kernel, LONGEST_NAME)}{launch.brackets}" for launch in run.launches]
 
 
 def time_taken(time: str, is_measured: bool) -> str:
@@ -180,7 +184,9 @@ def _telling_panels(run: RunRecord) -> list[str]:
         return ["result"]
     if any(comparison.warning for comparison in run.comparisons):
         return ["tiling"]
-    return [] if run.stdout or run.findings else ["timeline"]
+    if run.stdout or run.findings:
+        return []
+    return ["tiling"] if run.launches and run.launches[-1].block_shape else ["timeline"]
 
 
 def _panels(run: RunRecord, show: Sequence[str], core: int | None) -> dict[str, list[Picture]]:
@@ -191,9 +197,8 @@ def _panels(run: RunRecord, show: Sequence[str], core: int | None) -> dict[str, 
     if len(run.launches) == len(traces) == 1:
         _mark_outputs(traces[0], run.comparisons)
     for trace in traces:
-        tiling = tiling_picture(trace)
         drawn = {
-            "tiling": [tiling] if tiling else [],
+            "tiling": [each for each in (tiling_picture(trace), threads_picture(trace)) if each],
             "memory": memory_pictures(trace),
             "timeline": timeline_pictures(trace, core),
         }

@@ -155,7 +155,8 @@ def _writers(footprint: Footprint, wrong: list[Span]) -> str:
     core, tile = writes.core[guilty], writes.tile[guilty]
     cores, tiles = np.unique(core).tolist(), np.unique(tile).tolist()
     several = np.unique(writes.core).size
-    who = tr("every core") if len(cores) == several > 1 else numbered("core", cores)
+    everyone = tr("every block") if footprint.doer == "block" else tr("every core")
+    who = everyone if len(cores) == several > 1 else numbered(footprint.doer, cores)
     if not last_tiles[core].any():
         parts = 1 if len(cores) == several else len(cores)
         return trn("in the part written by {who}", "in the parts written by {who}", parts, who=who)

@@ -37,6 +37,8 @@ def tiling_picture(trace: Traced) -> Picture | None:
         return None
     shown = touched[:MOST_TENSORS]
     picture = Picture(tr("Which core reads and writes each part of each tensor. Thin lines divide the tiles."))
+    if shown[0].doer == "block":
+        picture.caption = tr("Which block of threads reads and writes each part of each array.")
     most = min(MOST_BLOCKS, MOST_BLOCKS_IN_ALL // len(shown))
     all_strips = True
     for footprint in shown:
@@ -82,11 +84,12 @@ def strip_track(footprint: Footprint, writes: bool, most: int = MOST_BLOCKS) -> 
         cores = blocks[block]
         left, width, *_ = bar(block.begin, block.end)
         parts = width * (high - low) / block.tile_bytes if block.tile_bytes else 1
-        who = commas([numbered("core", cores), *([spans("tile", [block.tiles])] if block.tiles else [])])
+        tiles = [spans("tile", [block.tiles])] if block.tiles and footprint.doer == "core" else []
+        who = commas([numbered(footprint.doer, cores), *tiles])
         where = region([block[:2]], element=footprint.element)
         where = where if block.solid else tr("parts of {region}", region=where)
         look = _shade(writes, cores) + ("" if block.solid else " sparse")
-        placed = _labelled(Bar(left, width, top=level / depth, height=1 / depth, parts=parts), cores)
+        placed = _labelled(Bar(left, width, top=level / depth, height=1 / depth, parts=parts), footprint, cores)
         track.marks.append(Mark(look, f"{who}: {where}", [placed]))
     for fault, ranges in _faults(footprint, writes).items():
         gap = (high - low) / 400
@@ -114,10 +117,10 @@ def matrix_track(footprint: Footprint, writes: bool, width: int, most: int = MOS
 
     def bar(at: Rectangle, cores: set[int] | None = None) -> Bar:
         box = Bar(at.column / width, at.columns / width, top=at.row / height, height=at.rows / height)
-        return _labelled(box, cores) if cores and lines * at.rows / height >= 0.6 else box
+        return _labelled(box, footprint, cores) if cores and lines * at.rows / height >= 0.6 else box
 
     for tile, cores in tiles.items():
-        tooltip = f"{numbered('core', cores)}: {tile.words(footprint.element)}"
+        tooltip = f"{numbered(footprint.doer, cores)}: {tile.words(footprint.element)}"
         track.marks.append(Mark(f"{_shade(writes, cores)} boxed", tooltip, [bar(tile, cores)]))
     track.marks += (
         Mark(fault, f"{at.words(footprint.element)}: {tr(LEGEND[fault])}", [bar(at)]) for fault, at in faulty
@@ -125,8 +128,8 @@ def matrix_track(footprint: Footprint, writes: bool, width: int, most: int = MOS
     return track
 
 
-def _labelled(bar: Bar, cores: set[int]) -> Bar:
-    return bar._replace(text=numbered("core", cores), ending=numbers(runs_of(cores)))
+def _labelled(bar: Bar, footprint: Footprint, cores: set[int]) -> Bar:
+    return bar._replace(text=numbered(footprint.doer, cores), ending=numbers(runs_of(cores)))
 
 
 def _track(footprint: Footprint, writes: bool, size: str, lines: float) -> Track:
@@ -159,7 +162,7 @@ def _blocks_of(sweep: Sweep, most: int) -> list[Block]:
     if sweep.is_dense:
         divided = sweep.repeats == 1 or (abs(sweep.step) == sweep.row_bytes and sweep.tile_step > 0)
         return [Block(*sweep.hull, sweep.row_bytes if divided else 0, tiles)]
-    if sweep.repeats * sweep.rows > most:
+    if sweep.scattered or sweep.repeats * sweep.rows > most:
         return [Block(*sweep.hull, 0, tiles, solid=False)]
     return [
         Block(begin, begin + sweep.row_bytes, 0, (tile, tile + 1))
@@ -209,6 +212,8 @@ def _levels(blocks: list[Block]) -> dict[Block, int]:
 def _rectangles(sweeps: list[Sweep], width: int, most: int) -> dict[Rectangle, set[int]]:
     """Empty unless all the accesses fit rows of this width."""
     rectangles: dict[Rectangle, set[int]] = defaultdict(set)
+    if any(sweep.scattered for sweep in sweeps):
+        return {}
     if sum(1 if sweep.is_dense else sweep.repeats for sweep in sweeps) > 16 * most:
         return {}
     for sweep in sweeps:

@@ -43,7 +43,8 @@ class Traced:
 
     @cached_property
     def footprints(self) -> list[Footprint]:
-        return list(map(Footprint, self.record.tensors))
+        doer = "block" if self.record.threads and self.record.threads.alone else "core"
+        return [Footprint(tensor, doer) for tensor in self.record.tensors]
 
     def call(self, index: int) -> str:
         """'DataCopy on line 12'."""

@@ -10,10 +10,12 @@ LONGEST_NAME = 80
 LONGEST_LINE = 200
 
 _NOUNS: dict[str, Callable[[int, str], str]] = {
+    "block": lambda count, which: trn("block {which}", "blocks {which}", count, which=which),
     "column": lambda count, which: trn("column {which}", "columns {which}", count, which=which),
     "core": lambda count, which: trn("core {which}", "cores {which}", count, which=which),
     "element": lambda count, which: trn("element {which}", "elements {which}", count, which=which),
     "row": lambda count, which: trn("row {which}", "rows {which}", count, which=which),
+    "thread": lambda count, which: trn("thread {which}", "threads {which}", count, which=which),
     "tile": lambda count, which: trn("tile {which}", "tiles {which}", count, which=which),
 }
 

@@ -89,6 +89,16 @@ def test_a_kernels_example(key):
     compare(arrays, expected)
 
 
+@of_kind("threads")
+def test_an_example_of_threads(key):
+    (arrays, expected), example = arrays_for(key), EXAMPLES[key]
+    parameters = ", ".join(f"{each.dtype}* {each.name}" for each in example.declared())
+    source = f'#include "simt_api/asc_simt.h"\n__global__ void example({parameters}) {{\n{example.code}\n}}'
+    run = build(source, "--soc Ascend950").example[example.blocks, example.threads](*arrays.values())
+    assert [each.text() for each in run.findings] == []
+    compare(arrays, expected)
+
+
 @of_kind("program")
 def test_a_programs_example(key, workspace):
     arrays, expected = arrays_for(key)

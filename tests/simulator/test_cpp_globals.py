@@ -12,6 +12,7 @@ OF_A_THREAD = {
     "block_idx",
     "block_num",
     "g_coreType",
+    *(f"simt::{name}" for name in ("threadIdx", "blockIdx", "blockDim", "gridDim")),
     # The part of a launch that the thread runs, or waits for.
     "running_part",
     "awaited_attempt",

@@ -15,7 +15,7 @@ LAYERS = (
     ("instructions", "checks", "timing", "trace"),
     ("matmul", "registers", "checks/core"),
     ("checks/cross_core",),
-    ("audience",),
+    ("audience", "simt"),
     ("acl",),
     ("aclnn", "hooks"),
     ("operators",),

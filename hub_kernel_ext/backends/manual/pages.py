@@ -193,6 +193,11 @@ def _example(topic: Topic, example: Example) -> Iterator[Section]:
         for each in example.declared()
     ]
     blocks = [tr("// On {count} blocks.", count=example.blocks)] * (example.blocks > 1)
+    if example.threads:
+        tensors = [f"// {each.dtype}* {each.name}: {list(each.shape)}" for each in example.declared()]
+        blocks = [
+            tr("// In a kernel launched with [{blocks}, {threads}].", blocks=example.blocks, threads=example.threads)
+        ]
     yield Section(tr("Example"), code="\n".join([*tensors, *blocks, "\n\n".join(paragraphs)]))
     if example.numpy:
         yield Section(tr("The example in NumPy"), code=example.numpy.strip(), language="python")

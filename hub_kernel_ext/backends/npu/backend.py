@@ -20,6 +20,7 @@ from hub_kernel_ext.base.cache import digest, digest_of_code
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.records.failures import CompileError
 from hub_kernel_ext.records.run import Abilities
+from hub_kernel_ext.toolchain import simt
 from hub_kernel_ext.toolchain.additions import Target
 from hub_kernel_ext.toolchain.backend import MAIN, Backend, Compilation, Question, Runner, Step, Surroundings
 
@@ -47,7 +48,8 @@ class NpuBackend(Backend):
 
     def read(self, question: Question) -> Reading:
         """Only for the kernels and their parameters. What is a mistake is for bisheng to say."""
-        chip = SIMULATED_CHIPS.get(self.soc) or simulated_chip(DEFAULT_SOC)
+        relatives = (each for each in SIMULATED_CHIPS.values() if each.family == self.family)
+        chip = SIMULATED_CHIPS.get(self.soc) or next(relatives, None) or simulated_chip(DEFAULT_SOC)
         is_alike = chip.family == self.family
         macros = chip.family.design.software.macros if is_alike else {"__NPU_ARCH__": int(self.architecture[-4:])}
         return Reader(toolkit_for(chip, self.release), macros).read(question)
@@ -56,6 +58,7 @@ class NpuBackend(Backend):
         template_libraries.check_vendor_libraries(compilation.sources, self.soc)
         return [
             *(str(self.cann.compiler), *compilation.first_flags, "-x", "asc", f"--npu-arch={self.architecture}"),
+            *simt.flags_for(compilation.sources, self.architecture),
             *("-std=c++17", "-O2", *([] if compilation.target is Target.PROGRAM else ["-fPIC", "-shared"])),
             *(MAIN, "-o", compilation.output, *compilation.flags),
             *(f"-L{self.cann.home / 'lib64'}", *_LIBRARIES),

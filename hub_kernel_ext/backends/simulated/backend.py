@@ -75,7 +75,7 @@ class SimulatedBackend(Backend):
             if (findings := explainer.of_reading(each)) and (each.messages or not compilation.allows_faults):
                 raise CompileError(findings)
         # Only the link of a single program, or of a single library of kernels, tells of all that is missing.
-        if on_cube or reading.sides_differ:
+        if on_cube or reading.sides_differ or reading.threads:
             self.tools.complete()
         if on_cube:
             _build(compiling.Steps(compilation, around, on_cube, self.tools, is_cube_pass=True), explainer, run)

@@ -131,6 +131,6 @@ class Steps:
         return [*words, *more, f"-Wl,-soname,$ORIGIN/{name}"]
 
     def _files(self, edits: Callable[[int], Iterable[Edit]], folder: str = "", first: str = "") -> dict[str, bytes]:
-        ours = preludes.intrinsics_for(self._sources) + self._rewriter.prologue
+        ours = preludes.intrinsics_for(self._sources, self.reading.threads) + self._rewriter.prologue
         around = self.around._replace(before=first + ours + self.around.before)
         return around.staged(self._sources, folder) | _staged(self._sources, edits, folder)

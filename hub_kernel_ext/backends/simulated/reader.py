@@ -10,15 +10,17 @@ from pathlib import Path
 
 import msgspec
 
-from ascendc_front_end.model import File, Precompile, Read, Reading
+from ascendc_front_end.model import File, Precompile, Read, Reading, Threads
 from hub_kernel_ext.backends.simulated import preludes, spellings
 from hub_kernel_ext.backends.simulated.toolkit import Toolkit
+from hub_kernel_ext.backends.simulated.ub_arrays import static_edits
 from hub_kernel_ext.base.cache import cache_folder, digest, digest_of_code, store
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.progress import working
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.toolchain import front_end
 from hub_kernel_ext.toolchain.backend import Question
+from hub_kernel_ext.toolchain.simt import threads_in
 from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources, to_bytes
 from hub_kernel_ext.toolchain.tools import run_tool
 from hub_kernel_ext.toolchain.torch import installed_torch
@@ -66,15 +68,17 @@ class Reader:
         is_mixed = sources.mentions("<<<", "ICPU_RUN_KF", *self.macros) or any(
             name in flag for name in self.macros for flag in flags
         )
+        threads = threads_in(sources, self.tools.chip.family.architecture)
         return Read(
-            [_file(sources.staged_name(index), file, sources) for index, file in enumerate(sources.files)],
+            [_file(sources.staged_name(index), file, sources, threads) for index, file in enumerate(sources.files)],
             flags,
             str(self.tools.include()),
-            preludes.intrinsics_for(sources) + question.prologue,
+            preludes.intrinsics_for(sources, threads) + question.prologue,
             {**dict.fromkeys(self.tools.chip.family.design.software.macros), **self.macros},
             is_mixed and not question.is_device_only,
             {name: list(texts) for name, texts in question.instances.items()},
             question.is_device_only,
+            threads,
         )
 
     def _precompiled(self, headers: Sequence[str], library_flags: Sequence[str]) -> list[str]:
@@ -119,10 +123,11 @@ def _home_of_libclang() -> str:
     return str(distribution("libclang-ng").locate_file(""))
 
 
-def _file(name: str, file: SourceFile, sources: Sources) -> File:
+def _file(name: str, file: SourceFile, sources: Sources, threads: Threads) -> File:
     calls = spellings.sided_calls(file, sources)
     sided = (Edit(token.start, token.end, f" ::ascendc_sim::either_{token.text}") for token in calls)
-    edits = file.with_includes([*spellings.plain_edits(file.text), *sided])
+    static = static_edits(file.tokens.code) if threads == "functions" else ()
+    edits = file.with_includes([*spellings.plain_edits(file.text), *sided, *static])
     return File(name, to_bytes(file.text), list(edits), file.is_library)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ascendc_front_end.model import Function, Kernel, Pass, Reading, Span
 from ascendc_sim.chips import Family
-from hub_kernel_ext.backends.simulated import probes, spellings, variables, waiting_loops
+from hub_kernel_ext.backends.simulated import probes, spellings, thread_marks, variables, waiting_loops
 from hub_kernel_ext.backends.simulated.cores import cores_of
 from hub_kernel_ext.backends.simulated.launches import blank
 from hub_kernel_ext.backends.simulated.ub_arrays import ub_array_edits
@@ -39,7 +39,9 @@ class Rewriter:
             for each in own
             if each.body and each.side != "host" and not each.is_constexpr
         ]
-        self._waiting_loops = waiting_loops.find([(each.name, tokens) for each, tokens in self._bodies])
+        self._waiting_loops = waiting_loops.find(
+            [(each.name, [] if each.is_for_threads else tokens) for each, tokens in self._bodies]
+        )
 
     @property
     def prologue(self) -> str:
@@ -65,6 +67,9 @@ class Rewriter:
             yield from self._name_edits(index)
         for kernels in self._kernels(index, self.reading.device):
             yield from self._launch_edits(index, kernels)
+        for function, tokens in self._bodies:
+            if function.is_for_threads and function.body and function.body.file == index:
+                yield from thread_marks.marking_edits(function, tokens, self.sources.files[index], self.reading)
 
     def host_edits(self, index: int, host: Pass) -> Iterator[Edit]:
         """Leaves the kernels to the library that the device's pass made."""
@@ -125,6 +130,9 @@ class Rewriter:
         named = _KERNEL_NAME if self.sources.mentions(*_OWN_NAMES) else ""
         tokens = self._spelled_body(index, kernels[0], self.reading.device)
         enter, captures = ("enter_both_builds", ", ".join(names)) if self.on_cube else ("enter_kernel", "=")
+        if self.reading.threads == "kernels":
+            function = next(each for each in self.reading.device.functions if each.spot == kernels[0].spot)
+            enter = f"simt::enter_kernel<{thread_marks.bound_of(function)}>"
         entry = f"{named} ::ascendc_sim::{enter}({info}, {{{arguments}}}, [{captures}]() mutable {{"
         yield Edit(tokens[0].end, tokens[0].end, entry)
         ends = {tokens[-1].end} if len(tokens) > 1 else {each.end.offset for each in kernels if each.end.file == index}
@@ -135,9 +143,11 @@ class Rewriter:
             if twin.name == kernel.name:
                 kernel = replace(kernel, cores=kernel.cores or twin.cores, api_names=kernel.api_names + twin.api_names)
         cores = cores_of(kernel, self.family, has_cube_only_macro=self.has_cube_only_macro)
-        shares_state = any(each.shares_host_state for each in (self.reading, self.on_cube) if each)
+        shares_state = any(each.shares_host_state or each.threads for each in (self.reading, self.on_cube) if each)
         flags = (cores.is_vector_only, cores.is_cube_only, self.auto_sync, any(self._waiting_loops), shares_state)
         modes = ", ".join(map(str, flags)).lower()
+        if self.reading.threads and self.sources.mentions("asc_dcci_single", "asc_dcci_entire"):
+            modes += ", nullptr, 0, true"
         return f'{{"{kernel.name}", {cores.counts}, {{__FILE__, {kernel.spot.line}}}, {modes}}}'
 
     def _spelled_body(self, index: int, kernel: Kernel, found: Pass) -> list[Token]:

@@ -11,7 +11,10 @@ from hub_kernel_ext.toolchain.sources import Edit, SourceFile, Sources
 from hub_kernel_ext.toolchain.tokens import Token, match_brackets, tokens_of
 
 _SIDED_NAMES = ("printf", "assert")
-_HEADERS_WITH_PRINTF = ("kernel_operator", "lib/", "adv_api/mat", "tikicpulib.h", "utils/debug/")
+_HEADERS_WITH_PRINTF = (
+    *("kernel_operator", "lib/", "adv_api/mat", "tikicpulib.h", "utils/debug/"),
+    *("simt_api/asc_simt.h", "simt_api/common_functions.h"),
+)
 _LONGEST_HEAD, _LONGEST_CONDITION = 24, 200
 _SIDE_LIST = re.compile(r"(\[ (?:host , aicore|aicore , host|aicore) \]) ?(\S*)")
 

@@ -22,6 +22,7 @@ from hub_kernel_ext.widgets.stepping.contents import dtype_of, integers_in, valu
 from hub_kernel_ext.widgets.stepping.moment import Held, buffers_after
 from hub_kernel_ext.widgets.stepping.recording import CoreId, Recording
 from hub_kernel_ext.widgets.stepping.table import Table, table_of
+from hub_kernel_ext.widgets.stepping.threads import action_of_threads
 
 MOST_BUFFERS = 32
 MOST_FILLS = 16
@@ -62,6 +63,7 @@ def step_bundle(
     shown = sorted(islice(dict.fromkeys(filter(buffers.__contains__, [*touched, *buffers])), MOST_BUFFERS))
     samples = _samples([buffers[number] for number in shown], reading)
     action, hidden = _action(call, buffers), len(buffers) - len(shown)
+    action = action_of_threads(window.run, call, action) or action
     table = _table(_chosen(buffers, buffer, touched), buffer, reading, shape, origin)
     html = render(
         "step.html",

@@ -14,7 +14,7 @@ from hub_kernel_ext.toolchain.additions import Additions, Target
 from hub_kernel_ext.toolchain.build import Build, Options
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
-DOCUMENTED = re.compile(r"-(shared|fPIC|g|O[023]|std=c\+\+17|-npu-arch=dav-(2201|3510|2002)|[IDLl].+)")
+DOCUMENTED = re.compile(r"-(shared|fPIC|g|O[023]|std=c\+\+17|-enable-simt|-npu-arch=dav-(2201|3510|2002)|[IDLl].+)")
 TOOLKIT_LIBRARIES = {"-ltiling_api", "-lregister", "-lplatform", "-lgraph_base"}
 
 words, flags, files, named = iter(sys.argv[1:]), [], [], {}
@@ -49,6 +49,9 @@ options = Options(
 sources = Sources(SourceFile.of_path(file), [folder.absolute() for folder in options.include_folders])
 if sources.mentions("ascendc_sim"):
     sys.exit("bisheng: error: the source was rewritten for the simulator")
+# Without the flag a SIMT kernel has no threads, and with it there is no SIMD.
+if ("--enable-simt" in flags) != (sources.mentions("threadIdx") and not sources.mentions("__simt_vf__")):
+    sys.exit("bisheng: error: --enable-simt does not fit the source")
 passed_on = [flag for flag in flags if flag[1] in "DLl" and flag not in TOOLKIT_LIBRARIES]
 target = Target.LIBRARY if "-shared" in flags else Target.PROGRAM
 try:

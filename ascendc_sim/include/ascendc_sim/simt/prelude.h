@@ -1,0 +1,5 @@
+// Precompiled for sources that include the C API of SIMT and nothing of SIMD.
+#pragma once
+
+#include "ascendc_sim/language.h"
+#include "simt_api/asc_simt.h"

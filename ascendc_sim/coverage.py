@@ -5,7 +5,6 @@ from functools import cache
 
 from ascendc_sim.build import ROOT
 from ascendc_sim.chips import DEFAULT_SOC, Family, families, simulated_chips
-from ascendc_sim.manual.declarations import declared
 
 _ACL_CALL = re.compile(r"acl(rt|nn|mdl|op|prof)[A-Z]")
 _ASCENDC = re.compile(r"^namespace AscendC \{(.*?)^\}  // namespace AscendC", re.MULTILINE | re.DOTALL)
@@ -38,6 +37,8 @@ def is_declared(name: str) -> bool:
 
 def family_with_name(name: str, family: Family) -> Family | None:
     """Another that has this name, where this one does not."""
+    from ascendc_sim.manual.declarations import declared  # only a failed build pays for the manual
+
     if name in family.own_names or name in family.design.not_simulated:
         return None
     if name in declared() and declared()[name].not_on == family.architecture:

@@ -31,6 +31,9 @@ ASC_NARROW_FLOATS(ASC_DECLARATION)
 #if ASC_ARCHITECTURE == 3510
 #define ASC_EXPORT(name, type) using ascendc_sim::type;
 ASC_NARROW_FLOATS(ASC_EXPORT)
+namespace AscendC {
+ASC_NARROW_FLOATS(ASC_EXPORT)
+}  // namespace AscendC
 #undef ASC_EXPORT
 using float8_e4m3_t = fp8_e4m3fn_t;
 using float8_e5m2_t = fp8_e5m2_t;

@@ -137,7 +137,7 @@ class KernelSource:
         structs = [name for name in dict.fromkeys(registered) if own_names.isdisjoint(re.findall(r"\w+", name))]
         exports = " ".join(
             f'static ::ascendc_hub::Export asc_struct{number}("{_STRUCT_EXPORT}{name}", '
-            f"+[](uint32_t, void*, {name}) {{}}, ::ascendc_hub::Indices<0>());"
+            f"+[](::ascendc_hub::Shape, void*, {name}) {{}}, ::ascendc_hub::Indices<0>());"
             for number, name in enumerate(structs)
         )
         return (

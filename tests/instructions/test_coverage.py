@@ -30,7 +30,7 @@ def test_the_manuals_declarations_and_the_name_lists_match_the_headers():
 def test_the_manual_leaves_out_an_overload_that_only_refuses():
     statement = "DataCopyPad(t<half>(), t<half>(), AscendC::DataCopyParams{}, AscendC::Nd2NzParams{})"
     assert refusal(statement).kind == "not-simulated"
-    assert "Nd2NzParams" not in page_of("DataCopyPad").text
+    assert "Nd2NzParams" not in page_of("DataCopyPad", soc="Ascend910B1").text
 
 
 @pytest.mark.parametrize(

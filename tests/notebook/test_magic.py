@@ -117,7 +117,7 @@ def test_expecting_wrong_values():
         ("--run 'unclosed", "quotation"),
         ("-DVALUE=1 --run 'x ='", "one Python expression"),
         ("--timeout -1", "positive number"),
-        ("--soc Ascend310B", "Ascend910B4"),
+        ("--soc Ascend310B", "Ascend310B4"),
         ("--expect nonsense", "kinds are"),
         ("-I no/such/folder", "no such folder"),
         ("--backend gpu", "gpu"),

@@ -42,6 +42,19 @@ class Patch(Struct, frozen=True):
     offset: int
 
 
+class Register(Struct, frozen=True):
+    """One that a call of a vector function names. It lies in the window as a patch does; a mask has a byte a bit."""
+
+    argument: int  # from 0. A mask that is returned comes after the last
+    is_mask: bool
+    writes: bool
+    type_name: str
+    element: int
+    address: int
+    offset: int
+    bytes: int
+
+
 class Step(Struct, frozen=True):
     call: str | Phrase
     place: Place | None
@@ -51,6 +64,7 @@ class Step(Struct, frozen=True):
     state: BufferState
     operands: list[Operand]
     patches: list[Patch] = []
+    registers: list[Register] = []
 
 
 class SteppedBuffer(Struct, frozen=True):

@@ -17,6 +17,7 @@ from hub_kernel_ext.widgets.stepping.contents import AS_WRITTEN, READINGS, Maske
 from hub_kernel_ext.widgets.stepping.moment import buffers_after, names_of
 from hub_kernel_ext.widgets.stepping.page import step_bundle
 from hub_kernel_ext.widgets.stepping.recording import CoreId, Recording, Window
+from hub_kernel_ext.widgets.stepping.registers import registers_after
 
 _LONGEST_LINE = 44  # in a menu
 
@@ -100,11 +101,13 @@ class Stepper(LiveView):
         super().__init__(self._draw_step, controls, *shown)
 
     def values(self, buffer: str, shape: Sequence[int] = (), dtype: Any = None) -> Masked:
-        """A buffer's contents after the current step. Elements that were never written are masked."""
+        """A buffer's or a register's contents after the current step. Elements that were never written are masked."""
         import numpy as np
 
         at = self.controls["step"].value
         window = self._recording.window(self.controls["core"].value, at)
+        if named := [each.values for each in registers_after(window, at)[0] if each.name == buffer]:
+            return named[0]
         buffers = {each.name: each for each in buffers_after(window, at, self._recording.arrays).values()}
         held = buffers[_buffer_called(buffer, list(buffers))]
         return values_of(held, dtype_of(held, AS_WRITTEN) if dtype is None else np.dtype(dtype), integers_in(shape))

@@ -21,7 +21,8 @@ from hub_kernel_ext.widgets.live import Bundle
 from hub_kernel_ext.widgets.stepping.contents import dtype_of, integers_in, values_of
 from hub_kernel_ext.widgets.stepping.moment import Held, buffers_after
 from hub_kernel_ext.widgets.stepping.recording import CoreId, Recording
-from hub_kernel_ext.widgets.stepping.table import Table, table_of
+from hub_kernel_ext.widgets.stepping.registers import START, Lanes, registers_after
+from hub_kernel_ext.widgets.stepping.table import Table, table_of, texts_of
 from hub_kernel_ext.widgets.stepping.threads import action_of_threads
 
 MOST_BUFFERS = 32
@@ -56,15 +57,21 @@ def step_bundle(
     facts = [core_name(*core), shortened(str(place)) if place else tr("library code")]
     if (tile := window.tile_of(step)) is not None:
         facts.append(tr("tile {tile}", tile=tile))
-    if call.operands:
+    if call.operands or call.registers:
         facts.append(tr("pipe {pipe} ({role})", pipe=call.pipe, role=role_of(call.pipe)))
     if recording.is_of_device:
         facts.append(tr("replayed on the simulator"))
     shown = sorted(islice(dict.fromkeys(filter(buffers.__contains__, [*touched, *buffers])), MOST_BUFFERS))
     samples = _samples([buffers[number] for number in shown], reading)
-    action, hidden = _action(call, buffers), len(buffers) - len(shown)
+    registers, used = registers_after(window, step)
+    action, hidden = _action(call, buffers, used), len(buffers) - len(shown)
     action = action_of_threads(window.run, call, action) or action
-    table = _table(_chosen(buffers, buffer, touched), buffer, reading, shape, origin)
+    result = next((each for each in used if each.record.writes and not buffer), None)
+    table = (
+        _lane_table(result, origin)
+        if result
+        else _table(_chosen(buffers, buffer, touched), buffer, reading, shape, origin)
+    )
     html = render(
         "step.html",
         title=title,
@@ -73,6 +80,9 @@ def step_bundle(
         findings=findings,
         line=place.line if place else 0,
         lines=_lines_around(window.run.sources[place.file], place) if place else [],
+        registers=[
+            _register_row(each) | {"touched": any(each is one for one in used)} for each in registers[-MOST_BUFFERS:]
+        ],
         buffers=[
             _row(buffers[number], buffers) | {"touched": number in touched, "contents": words}
             for number, words in zip(shown, samples, strict=True)
@@ -112,12 +122,36 @@ def _table(buffer: Held | None, name: str | None, reading: str, shape: str, orig
         return Table(str(error))
 
 
+def _lane_table(register: Lanes, origin: str) -> Table:
+    try:
+        return table_of(register.name, register.values, integers_in(origin))
+    except ArgumentError as error:
+        return Table(str(error))
+
+
+def _register_row(register: Lanes) -> dict[str, Any]:
+    values, is_mask = register.values, register.record.is_mask
+    lit = values.filled(0) != 0 if is_mask else ~np.ma.getmaskarray(values)
+    edges = np.flatnonzero(np.diff(lit, prepend=False, append=False)).tolist()
+    runs = list(zip(edges[::2], edges[1::2], strict=True))
+    count = {"count": int(lit.sum()), "lanes": values.size}
+    bars = [Bar(begin / values.size, (end - begin) / values.size) for begin, end in runs]
+    return {
+        "name": register.name,
+        "position": tr("mask") if is_mask else values.dtype.name,
+        "state": tr("{count} of {lanes} on", **count) if is_mask else tr("{count} of {lanes} set", **count),
+        "is_free": False,
+        "marks": [Mark("S" if is_mask else "V", spans("element", runs), bars)] if runs else [],
+        "contents": [] if is_mask else [*texts_of(values[:VALUES_SHOWN]), "…"],
+    }
+
+
 def _table_text(table: Table) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*table.rows, strict=True)]
     return [table.caption, *("  ".join(map(str.rjust, row, widths)).rstrip() for row in table.rows)]
 
 
-def _action(call: Step, buffers: dict[int, Held]) -> str:
+def _action(call: Step, buffers: dict[int, Held], used: list[Lanes]) -> str:
     def named(operand: Operand) -> str:
         name = (
             buffers[operand.buffer].name if operand.buffer in buffers else shortened(str(operand.tensor), LONGEST_NAME)
@@ -125,15 +159,19 @@ def _action(call: Step, buffers: dict[int, Held]) -> str:
         name = name or tr("memory")
         return f"`{name}[{operand.begin // operand.element}:{-(-operand.end // operand.element)}]`"
 
-    if call.operands:
-        reads, writes = (
-            listed([named(each) for each in call.operands if each.writes == side]) for side in (False, True)
-        )
+    if call.call == START:
+        return tr("The vector unit starts this function. Its registers hold nothing yet.")
+    if call.operands or used:
+        parts = [(named(each), each.writes) for each in call.operands]
+        parts += dict.fromkeys((f"`{each.name}`", each.record.writes) for each in used)
+        reads, writes = (listed([name for name, is_written in parts if is_written == side]) for side in (False, True))
         if reads and writes:
             return tr("It reads {reads}, and writes {writes}.", reads=reads, writes=writes)
         return tr("It reads {reads}.", reads=reads) if reads else tr("It writes {writes}.", writes=writes)
     if buffer := buffers.get(call.buffer):
         return tr(_QUEUE_ACTIONS.get(str(call.call), _OTHER_QUEUE_ACTION), buffer=buffer.name)
+    if str(call.call).endswith(("LocalMemBar", "mem_bar")):
+        return tr("Later loads and stores of this function wait for earlier ones of the kinds that it names.")
     if call.pipe == "ALL":
         return tr("Nothing more starts until every pipe has finished its work.")
     return tr(_SYNC_ACTIONS.get(str(call.call), _OTHER_SYNC_ACTION), pipe=call.pipe, to=call.to)

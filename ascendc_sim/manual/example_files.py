@@ -27,9 +27,10 @@ class Example(Struct, forbid_unknown_fields=True, frozen=True):
     numpy: str = ""  # what it computes, if the entry's own equivalent does not say
     given: str = ""  # Python that gives the equivalent its scalars, or the tensors values that suit the call
     # The body of a kernel on vector cores, on vector cores that wait for each other, or on a cube core;
+    # the body of a vector function, whose tensors are pointers into UB;
     # that of a SIMT kernel, whose tensors are pointers;
     # a source with a host function `example`; or an operator project's files.
-    kind: Literal["vector", "meeting", "cube", "threads", "program", "operator"] = "vector"
+    kind: Literal["vector", "meeting", "cube", "registers", "threads", "program", "operator"] = "vector"
     blocks: int = 1
     threads: int = 0  # in each block
 
@@ -53,4 +54,6 @@ def file_names() -> list[str]:
 
 
 def example_in(file: str, name: str) -> Example | None:
-    return next((each for key, each in by_name(examples_in(file)) if f"::{name}".endswith(f"::{key}")), None)
+    """The calls on registers share their names with those on tensors, but not their examples."""
+    named = (each for key, each in by_name(examples_in(file)) if f"::{name}".endswith(f"::{key}"))
+    return next((each for each in named if (each.kind == "registers") == ("::Reg::" in name)), None)

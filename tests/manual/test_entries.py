@@ -100,5 +100,5 @@ def test_every_summary_is_there_and_every_reference_leads_somewhere():
 def test_every_list_of_dtypes_is_on_its_calls_page(family):
     soc = family.models[0].names[0]
     for key, listed in [*family.design.dtypes.single.items(), *family.design.dtypes.pairs.items()]:
-        text = page_of(key.partition("_")[0], soc=soc).markdown
+        text = page_of(key.replace("Reg_", "Reg::").partition("_")[0], soc=soc).markdown
         assert ", ".join(listed.split()) in text or "does not have this call" in text, key

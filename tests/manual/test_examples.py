@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import build, cell
+from msgspec.structs import replace
 from operator_helpers import operator, write_project
 
 from ascendc_sim.manual import example_files
@@ -85,6 +86,19 @@ def kernels():
 def test_a_kernels_example(key):
     arrays, expected = arrays_for(key)
     run = getattr(kernels(), KERNELS[key])[EXAMPLES[key].blocks](*arrays.values())
+    assert [each.text() for each in run.findings] == []
+    compare(arrays, expected)
+
+
+@of_kind("registers")
+def test_a_vector_functions_example(key):
+    example, (arrays, expected) = EXAMPLES[key], arrays_for(key)
+    pointers = {each.name: f"__ubuf__ {each.dtype}*" for each in example.declared()}
+    function = f"__simd_vf__ inline void f({', '.join(f'{kind} {name}' for name, kind in pointers.items())})"
+    call = f"asc_vf_call<f>({', '.join(f'({kind}){name}.GetPhyAddr()' for name, kind in pointers.items())});"
+    opening = ['#include "kernel_operator.h"', "using namespace AscendC;", function, "{", example.code, "}"]
+    source = "\n".join([*opening, kernel_around(replace(example, code=call, kind="vector"), "example")])
+    run = build(source, "--soc Ascend950").example[1](*arrays.values())
     assert [each.text() for each in run.findings] == []
     compare(arrays, expected)
 

@@ -14,7 +14,7 @@ from ascendc_front_end.functions import Callee, marks_of
 from ascendc_front_end.library import CLASSES, FUNCTIONS, Node, kind_of, lib, type_kind
 from ascendc_front_end.model import Fault, Spot
 from ascendc_front_end.spelling import for_people
-from ascendc_front_end.vector_functions import STARTERS, VECTOR_FUNCTION, call_fault
+from ascendc_front_end.vector_functions import STARTERS, VECTOR_FUNCTION, call_fault, started_by
 
 _KEYWORDS = {
     CursorKind.CXX_NEW_EXPR: ("heap", "new"),
@@ -102,8 +102,8 @@ class DeviceWalk(_Walk):
             self._call(caller, callee, node.cursor)
             if rule := call_fault(function, callee, self.unit.api_path):
                 self._fault(rule, node.cursor, callee.name)
-            elif callee.name in STARTERS:
-                self._start_vector_function(caller, callee, node.cursor)
+            elif callee.name in STARTERS and node.kind is CursorKind.DECL_REF_EXPR:
+                self._start_vector_function(caller, callee, node)
         for node, record in body.objects():
             self._implicit_call(caller, record, CursorKind.DESTRUCTOR, node.cursor)
         if function.is_special:
@@ -115,15 +115,19 @@ class DeviceWalk(_Walk):
         elif self.unit.learners_spot(caller.location):
             self._judge(body)
 
-    def _start_vector_function(self, caller: Cursor, starter: Callee, at: Cursor) -> None:
-        """It is a template argument, which only the instance's body calls."""
-        if starter.definition is None or self.unit.api_path(starter.cursor) != "ascendc_sim/vector_functions.h":
+    def _start_vector_function(self, caller: Cursor, starter: Callee, name: Node) -> None:
+        """It is a template argument. Of a template, libclang gives only the pattern."""
+        if self.unit.api_path(starter.cursor) != "ascendc_sim/vector_functions.h":
             return
-        for _, callee in self._calls(Body(starter.definition)):
-            if self._is_written_here(callee.cursor) and not callee.is_special:
-                self._call(caller, callee, at)
-                if starter.name == "asc_vf_call" and VECTOR_FUNCTION not in callee.marks:
-                    self._fault("vector-function-entry", at, callee.name)
+        for started in started_by(name):
+            if starter.name == "asc_vf_call" and VECTOR_FUNCTION not in started.marks:
+                self._fault("vector-function-entry", name.cursor, started.name)
+            if started.kind is not CursorKind.FUNCTION_TEMPLATE:
+                self._call(caller, started, name.cursor)
+            elif started.definition is not None:
+                for node, callee in self._calls(Body(started.definition)):
+                    if rule := call_fault(started, callee, self.unit.api_path):
+                        self._fault(rule, node.cursor, callee.name)
 
     def _judge(self, body: Body) -> None:
         for node in body.nodes:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from clang.cindex import Cursor, CursorKind, TypeKind
 
 from ascendc_front_end.functions import Callee
-from ascendc_front_end.library import kind_of, type_kind
+from ascendc_front_end.library import FUNCTIONS, Node, kind_of, lib, type_kind
 
 VECTOR_FUNCTION, _HELPER = "__simd_vf__", "__simd_callee__"
 STARTERS = {"asc_vf_call", "VF_CALL"}
@@ -36,3 +36,13 @@ def call_fault(caller: Callee, callee: Callee, api_path: Callable[[Cursor], str 
         return "vector-function-api" if is_issued else None
     is_allowed = _HELPER in callee.marks or callee.side != "device" or callee.is_constexpr or callee.is_generated
     return None if is_allowed else "vector-function-call"
+
+
+def started_by(starter: Node) -> list[Callee]:
+    """The function in the angle brackets. None where several have its name."""
+    argument = next((each for each in starter.children if each.kind is CursorKind.DECL_REF_EXPR), None)
+    named = argument.cursor.referenced if argument else None
+    if named is not None and kind_of(named) is CursorKind.OVERLOADED_DECL_REF:
+        is_alone = lib.clang_getNumOverloadedDecls(named) == 1
+        named = Cursor.from_result(lib.clang_getOverloadedDecl(named, 0), named) if is_alone else None
+    return [Callee(named)] if named is not None and kind_of(named) in FUNCTIONS else []

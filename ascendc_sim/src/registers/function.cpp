@@ -11,6 +11,7 @@ namespace ascendc_sim::simd {
 namespace {
 
 constexpr uint64_t kMostPrintedBytes = 2048;
+constexpr int kBarrierWeight = 64;  // in the profile, it answers for the latencies that it keeps from overlapping
 
 constexpr void (*kOperations[])(Step&) = {
 #define ASC_OPERATION(name, function, speed) operations::function,
@@ -223,7 +224,7 @@ void VectorFunction::announce() {
   double busy = 0, waiting = 0;
   const auto busy_of = [](const Line& line) { return line.calls * line.speed.cycles + line.conflicts; };
   const auto waiting_of = [](const Line& line) {
-    return line.calls * line.speed.latency * (line.op == Op::Barrier ? 16 : 1);
+    return line.calls * line.speed.latency * (line.op == Op::Barrier ? kBarrierWeight : 1);
   };
   for (const Line* line : unannounced_) {
     busy += busy_of(*line);

@@ -70,6 +70,7 @@ struct Line {
   int spacing, lanes;
   Few<Role> roles, inputs, outputs;
   Line* successor = nullptr;
+  bool is_out_of_order = false;  // and has been reported for it
 
   uint32_t calls = 0;
   int64_t enabled_lanes = 0;

@@ -93,7 +93,10 @@ void Memory::end() {
 }
 
 Memory::Kind Memory::kind_of(Op op) {
-  return op == Op::ScalarStore ? kScalarStore : op == Op::ScalarLoad ? kScalarLoad : op >= Op::Store ? kVectorStore : kVectorLoad;
+  return op == Op::ScalarStore  ? kScalarStore
+         : op == Op::ScalarLoad ? kScalarLoad
+         : op >= Op::Store      ? kVectorStore
+                                : kVectorLoad;
 }
 
 void Memory::place_barrier(int earlier, int later) {
@@ -166,8 +169,10 @@ void Memory::report_misaligned(Step& step, int64_t offset, int alignment) {
 }
 
 void Memory::report_overrun(Step& step, int64_t byte) {
-  core_->has_strayed = true;
-  step.report("local-out-of-bounds.register")
+  // The vendor's examples let their last store run on into memory that nothing uses.
+  const bool is_free = byte < size_ && byte >= step.line.extent.end && buffer_around(*core_, byte) == 0;
+  core_->has_strayed |= !is_free;
+  step.report(is_free ? "local-out-of-bounds.register-free-space" : "local-out-of-bounds.register")
       .with("buffer", core_->buffers[step.line.current->buffer])
       .with("byte", byte - step.line.extent.begin)
       .with("has", step.line.extent.size());
@@ -218,9 +223,11 @@ uint32_t Memory::unordered_stores(Step& step, int64_t block, uint32_t wanted, bo
   const Line& store = (*lines_)[stored_by_[block]];
   const Kind earlier = kind_of(store.op), later = kind_of(step.line.op);
   const uint32_t shared = stored_bytes_[block] & wanted;
-  if (shared == 0 || stored_at_[block] <= barriers_[earlier][later] || stored_from_[block] == register_of(step)) return 0;
+  if (shared == 0 || stored_at_[block] <= barriers_[earlier][later] || stored_from_[block] == register_of(step))
+    return 0;
   const bool has_other_barrier = stored_at_[block] <= any_barrier_;
-  if (!is_first || (shared & -wanted & wanted) == 0) return has_other_barrier ? 0 : shared;
+  if (!is_first || (shared & -wanted & wanted) == 0) return has_other_barrier || step.line.is_out_of_order ? 0 : shared;
+  step.line.is_out_of_order = !has_other_barrier;
   step.report(has_other_barrier ? "missing-sync.other-barrier" : "missing-sync.register-load")
       .with("buffer", core_->buffers[step.line.current->buffer])
       .with("other", store.origin())

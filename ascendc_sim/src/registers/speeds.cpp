@@ -21,7 +21,7 @@ constexpr double kDual = 0.5;  // two units share the work
 // The instructions that the compiler puts together for a type that the hardware lacks.
 int emulation_of(const Call& call) {
   if (call.src.bytes < 8 && call.dst.bytes < 8 && !call.src.is_complex) return 1;
-  return call.op == Op::Div ? (call.src.is_complex ? 8 : 48) : call.op == Op::Mul || call.op == Op::MulAddDst ? 6 : 3;
+  return call.op == Op::Div ? (call.src.is_complex ? 8 : 190) : call.op == Op::Mul || call.op == Op::MulAddDst ? 6 : 3;
 }
 
 Speed plain_speed_of(const Call& call, const Chip& chip) {
@@ -60,7 +60,7 @@ Speed speed_of(const Call& call, const Chip& chip) {
   if (parts > 1 && !call.src.is_complex) speed = {kArithmeticUnit, 1, speed.latency};
   speed.instructions = parts + merges;
   speed.cycles = speed.cycles * parts + merges * kDual;
-  speed.latency *= (parts + 2) / 3 + merges;
+  speed.latency *= std::min((parts + 2) / 3, 4) + merges;
   return speed;
 }
 

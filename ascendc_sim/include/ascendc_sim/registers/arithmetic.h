@@ -67,13 +67,13 @@ namespace AscendC::Reg {
   ASC_MODED ASC_API void name(U& dstReg, U& srcReg, MaskReg& mask, ASC_SITE) {     \
     ASC_LANES_OF(name, name, T, U);                                                \
     ASC_ZEROES(name, mode);                                                        \
-    ASC_RUN(ASC_CALL(name, "dam", name, ASC_ELEMENT(U)), &dstReg, &srcReg, &mask); \
+    ASC_RUN(ASC_REG_CALL(name, "dam", name, ASC_ELEMENT(U)), &dstReg, &srcReg, &mask); \
   }
 #define ASC_REG_BINARY(name, op, merge_rule)                                                            \
   ASC_MODED ASC_API void name(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {             \
     ASC_LANES_OF(name, op, T, U);                                                                       \
     merge_rule(name, mode);                                                                             \
-    ASC_RUN(ASC_CALL(name, "dabm", op, ASC_ELEMENT(U)).ASC_MERGES, &dstReg, &srcReg0, &srcReg1, &mask); \
+    ASC_RUN(ASC_REG_CALL(name, "dabm", op, ASC_ELEMENT(U)).ASC_MERGES, &dstReg, &srcReg0, &srcReg1, &mask); \
   }
 #define ASC_WITH_SCALAR \
   template <typename T = DefaultType, typename U, MaskMergeMode mode = MaskMergeMode::ZEROING, typename S>
@@ -82,14 +82,14 @@ namespace AscendC::Reg {
     ASC_LANES_OF(name, name, T, S);                                                                 \
     ASC_ZEROES(name, mode);                                                                         \
     ASC_SCALAR(S, scalarValue);                                                                     \
-    ASC_RUN(ASC_CALL(name, "dasm", op, ASC_ELEMENT(S)), &dstReg, &srcReg, &scalar, &mask);          \
+    ASC_RUN(ASC_REG_CALL(name, "dasm", op, ASC_ELEMENT(S)), &dstReg, &srcReg, &scalar, &mask);          \
   }
 #define ASC_REG_FUNCTION(name, op)                                                                                 \
   template <typename T = DefaultType, auto mode = MaskMergeMode::ZEROING, typename U>                              \
   ASC_API void name(U& dstReg, U& srcReg, MaskReg& mask, ASC_SITE) {                                               \
     ASC_LANES_OF(name, name, T, U);                                                                                \
     ASC_ZEROES(name, ascendc_sim::simd::merge_mode_of(mode));                                                      \
-    ASC_RUN(ASC_CALL(name, "dam", op, ASC_ELEMENT(U)).in(ascendc_sim::simd::precision_of(mode)), &dstReg, &srcReg, \
+    ASC_RUN(ASC_REG_CALL(name, "dam", op, ASC_ELEMENT(U)).in(ascendc_sim::simd::precision_of(mode)), &dstReg, &srcReg, \
             &mask);                                                                                                \
   }
 #define ASC_REG_SHIFT(name)                                                                                         \
@@ -99,25 +99,25 @@ namespace AscendC::Reg {
     ASC_PAIR_OF(name, name, T, S, U, V);                                                                            \
     ASC_ZEROES(name, mode);                                                                                         \
     ASC_FORM(name, regTrait, S::REG_NUM == V::REG_NUM);                                                             \
-    ASC_RUN(ASC_CALL(name, "dabm", name, ASC_ELEMENT(S)).with(ASC_ELEMENT(V)), &dstReg, &srcReg0, &srcReg1, &mask); \
+    ASC_RUN(ASC_REG_CALL(name, "dabm", name, ASC_ELEMENT(S)).with(ASC_ELEMENT(V)), &dstReg, &srcReg0, &srcReg1, &mask); \
   }                                                                                                                 \
   ASC_WITH_SCALAR ASC_API void name##s(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask, ASC_SITE) {              \
     ASC_LANES_OF(name##s, name##s, T, S);                                                                           \
     ASC_ZEROES(name##s, mode);                                                                                      \
     ASC_REQUIRE("operand-dtype call=Reg::" #name "s;operand=scalarValue", U, int16_t);                              \
-    ASC_RUN(ASC_CALL(name##s, "danm", name, ASC_ELEMENT(S)), &dstReg, &srcReg, scalarValue, &mask);                 \
+    ASC_RUN(ASC_REG_CALL(name##s, "danm", name, ASC_ELEMENT(S)), &dstReg, &srcReg, scalarValue, &mask);                 \
   }
 #define ASC_REG_CARRY(name, with_input, op)                                                                     \
   template <typename T = DefaultType, typename U>                                                               \
   ASC_API void name(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {               \
     ASC_LANES_OF(name, AddC, T, U);                                                                             \
-    ASC_RUN(ASC_CALL(name, "pdabm", op, ASC_ELEMENT(U)), &carry, &dstReg, &srcReg0, &srcReg1, &mask);           \
+    ASC_RUN(ASC_REG_CALL(name, "pdabm", op, ASC_ELEMENT(U)), &carry, &dstReg, &srcReg0, &srcReg1, &mask);           \
   }                                                                                                             \
   template <typename T = DefaultType, typename U>                                                               \
   ASC_API void with_input(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& carrySrc, MaskReg& mask,  \
                           ASC_SITE) {                                                                           \
     ASC_LANES_OF(with_input, AddC, T, U);                                                                       \
-    ASC_RUN(ASC_CALL(with_input, "pdabfm", op, ASC_ELEMENT(U)), &carry, &dstReg, &srcReg0, &srcReg1, &carrySrc, \
+    ASC_RUN(ASC_REG_CALL(with_input, "pdabfm", op, ASC_ELEMENT(U)), &carry, &dstReg, &srcReg0, &srcReg1, &carrySrc, \
             &mask);                                                                                             \
   }
 #define ASC_REG_MOVE(name)                                                                     \
@@ -125,19 +125,19 @@ namespace AscendC::Reg {
   ASC_API void name(U& dstReg, U& srcReg, MaskReg mask, ASC_SITE) {                            \
     ASC_LANES_OF(name, Move, T, U);                                                            \
     ASC_FORM(name, mode, mode == MaskMergeMode::MERGING);                                      \
-    ASC_RUN(ASC_CALL(name, "dam", Move, ASC_ELEMENT(U)).merging(), &dstReg, &srcReg, &mask);   \
+    ASC_RUN(ASC_REG_CALL(name, "dam", Move, ASC_ELEMENT(U)).merging(), &dstReg, &srcReg, &mask);   \
   }                                                                                            \
   template <typename T = DefaultType, typename U>                                              \
   ASC_API void name(U& dstReg, U& srcReg, ASC_SITE) {                                          \
     ASC_TYPE_OF(name, T, U);                                                                   \
-    ASC_RUN(ASC_CALL(name, "da", Move, ASC_ELEMENT(U)), &dstReg, &srcReg);                     \
+    ASC_RUN(ASC_REG_CALL(name, "da", Move, ASC_ELEMENT(U)), &dstReg, &srcReg);                     \
   }
 #define ASC_REG_COMPARES(name)                                                                        \
   template <typename T = DefaultType, CMPMODE mode = CMPMODE::EQ, typename U, typename S>             \
   ASC_API void name(MaskReg& dst, U& srcReg, S scalarValue, MaskReg& mask, ASC_SITE) {                \
     ASC_LANES_OF(name, Compares, T, U);                                                               \
     ASC_SCALAR(U, scalarValue);                                                                       \
-    ASC_RUN(ASC_CALL(name, "pasm", Compare, ASC_ELEMENT(U)).in(mode), &dst, &srcReg, &scalar, &mask); \
+    ASC_RUN(ASC_REG_CALL(name, "pasm", Compare, ASC_ELEMENT(U)).in(mode), &dst, &srcReg, &scalar, &mask); \
   }
 
 // clang-format off
@@ -164,7 +164,7 @@ template <typename T = DefaultType, auto mode = MaskMergeMode::ZEROING, typename
     void Div(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {
   ASC_LANES_OF(Div, Div, T, U);
   ASC_ZEROES(Div, ascendc_sim::simd::merge_mode_of(mode));
-  ASC_RUN(ASC_CALL(Div, "dabm", Div, ASC_ELEMENT(U)).in(ascendc_sim::simd::precision_of(mode)), &dstReg, &srcReg0,
+  ASC_RUN(ASC_REG_CALL(Div, "dabm", Div, ASC_ELEMENT(U)).in(ascendc_sim::simd::precision_of(mode)), &dstReg, &srcReg0,
           &srcReg1, &mask);
 }
 
@@ -174,46 +174,46 @@ template <typename T = DefaultType, typename U = DefaultType, MaskMergeMode mode
 ASC_API void Abs(S& dstReg, V& srcReg, MaskReg& mask, ASC_SITE) {
   ASC_PAIR_OF(Abs, Abs, T, S, U, V);
   ASC_ZEROES(Abs, mode);
-  ASC_RUN(ASC_CALL(Abs, "dam", Modulus, ASC_ELEMENT(S)).from(ASC_ELEMENT(V)), &dstReg, &srcReg, &mask);
+  ASC_RUN(ASC_REG_CALL(Abs, "dam", Modulus, ASC_ELEMENT(S)).from(ASC_ELEMENT(V)), &dstReg, &srcReg, &mask);
 }
 
 template <typename T = DefaultType, typename U>
 ASC_API void Mull(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {
   ASC_LANES_OF(Mull, Mull, T, U);
-  ASC_RUN(ASC_CALL(Mull, "deabm", Mull, ASC_ELEMENT(U)), &dstReg0, &dstReg1, &srcReg0, &srcReg1, &mask);
+  ASC_RUN(ASC_REG_CALL(Mull, "deabm", Mull, ASC_ELEMENT(U)), &dstReg0, &dstReg1, &srcReg0, &srcReg1, &mask);
 }
 
 template <typename T = DefaultType, CMPMODE mode = CMPMODE::EQ, typename U>
 ASC_API void Compare(MaskReg& dst, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {
   ASC_LANES_OF(Compare, Compare, T, U);
-  ASC_RUN(ASC_CALL(Compare, "pabm", Compare, ASC_ELEMENT(U)).in(mode), &dst, &srcReg0, &srcReg1, &mask);
+  ASC_RUN(ASC_REG_CALL(Compare, "pabm", Compare, ASC_ELEMENT(U)).in(mode), &dst, &srcReg0, &srcReg1, &mask);
 }
 
 template <typename T = DefaultType, typename U>
 ASC_API void Select(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {
   ASC_LANES_OF(Select, Select, T, U);
-  ASC_RUN(ASC_CALL(Select, "dabm", Select, ASC_ELEMENT(U)), &dstReg, &srcReg0, &srcReg1, &mask);
+  ASC_RUN(ASC_REG_CALL(Select, "dabm", Select, ASC_ELEMENT(U)), &dstReg, &srcReg0, &srcReg1, &mask);
 }
 
 template <typename T = DefaultType, typename U, typename S>
 ASC_API void Duplicate(S& dstReg, U scalarValue, ASC_SITE) {
   ASC_TYPE_OF(Duplicate, T, S);
   ASC_SCALAR(S, scalarValue);
-  ASC_RUN(ASC_CALL(Duplicate, "ds", Duplicate, ASC_ELEMENT(S)), &dstReg, &scalar);
+  ASC_RUN(ASC_REG_CALL(Duplicate, "ds", Duplicate, ASC_ELEMENT(S)), &dstReg, &scalar);
 }
 
 template <typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, typename U, typename S>
 ASC_API void Duplicate(S& dstReg, U scalarValue, MaskReg& mask, ASC_SITE) {
   ASC_TYPE_OF(Duplicate, T, S);
   ASC_SCALAR(S, scalarValue);
-  ASC_RUN(ASC_CALL(Duplicate, "dsm", Duplicate, ASC_ELEMENT(S)).ASC_MERGES, &dstReg, &scalar, &mask);
+  ASC_RUN(ASC_REG_CALL(Duplicate, "dsm", Duplicate, ASC_ELEMENT(S)).ASC_MERGES, &dstReg, &scalar, &mask);
 }
 
 template <typename T = DefaultType, HighLowPart pos = HighLowPart::LOWEST, MaskMergeMode mode = MaskMergeMode::ZEROING,
           typename S>
 ASC_API void Duplicate(S& dstReg, S& srcReg, MaskReg& mask, ASC_SITE) {
   ASC_TYPE_OF(Duplicate, T, S);
-  ASC_RUN(ASC_CALL(Duplicate, "dam", Broadcast, ASC_ELEMENT(S)).in(pos).ASC_MERGES, &dstReg, &srcReg, &mask);
+  ASC_RUN(ASC_REG_CALL(Duplicate, "dam", Broadcast, ASC_ELEMENT(S)).in(pos).ASC_MERGES, &dstReg, &srcReg, &mask);
 }
 
 }  // namespace AscendC::Reg

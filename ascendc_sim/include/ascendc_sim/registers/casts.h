@@ -33,7 +33,7 @@ template <typename T = DefaultType, typename U = DefaultType, const CastTrait& t
 ASC_API void Cast(S& dstReg, V& srcReg, MaskReg& mask, ASC_SITE) {
   ASC_PAIR_OF(Cast, Cast, T, S, U, V);
   ASC_FORM(Cast, layoutMode, ascendc_sim::simd::fits_layout(ASC_ELEMENT(S), ASC_ELEMENT(V), trait.layoutMode));
-  ASC_RUN(ASC_CALL(Cast, "dam", Cast, ASC_ELEMENT(S))
+  ASC_RUN(ASC_REG_CALL(Cast, "dam", Cast, ASC_ELEMENT(S))
               .from(ASC_ELEMENT(V))
               .in(trait.roundMode, trait.layoutMode, trait.satMode)
               .merging(trait.mrgMode == MaskMergeMode::MERGING),
@@ -46,7 +46,7 @@ ASC_API void Truncate(S& dstReg, S& srcReg, MaskReg& mask, ASC_SITE) {
   ASC_LANES_OF(Truncate, Truncate, T, S);
   ASC_ZEROES(Truncate, mode);
   ASC_FORM(Truncate, roundMode, roundMode != RoundMode::CAST_ODD && roundMode != RoundMode::CAST_HYBRID);
-  ASC_RUN(ASC_CALL(Truncate, "dam", Truncate, ASC_ELEMENT(S)).in(roundMode), &dstReg, &srcReg, &mask);
+  ASC_RUN(ASC_REG_CALL(Truncate, "dam", Truncate, ASC_ELEMENT(S)).in(roundMode), &dstReg, &srcReg, &mask);
 }
 
 #define ASC_REG_FUSED_CASTS(exp_sub, muls_cast)                                                                   \
@@ -56,7 +56,7 @@ ASC_API void Truncate(S& dstReg, S& srcReg, MaskReg& mask, ASC_SITE) {
     ASC_PAIR_OF(exp_sub, ExpSub, T, S, U, V);                                                                     \
     ASC_ZEROES(exp_sub, mode);                                                                                    \
     ASC_FORM(exp_sub, layout, layout == RegLayout::ZERO || layout == RegLayout::ONE);                             \
-    ASC_RUN(ASC_CALL(exp_sub, "dabm", ExpSub, ASC_ELEMENT(S)).from(ASC_ELEMENT(V)).in(0, layout), &dstReg, &srcReg0, &srcReg1, &mask); \
+    ASC_RUN(ASC_REG_CALL(exp_sub, "dabm", ExpSub, ASC_ELEMENT(S)).from(ASC_ELEMENT(V)).in(0, layout), &dstReg, &srcReg0, &srcReg1, &mask); \
   }                                                                                                               \
   template <typename T0 = DefaultType, typename T1 = DefaultType, typename T2, RegLayout layout = RegLayout::ZERO, \
             typename T3, typename T4>                                                                             \
@@ -64,7 +64,7 @@ ASC_API void Truncate(S& dstReg, S& srcReg, MaskReg& mask, ASC_SITE) {
     ASC_PAIR_OF(muls_cast, MulsCast, T0, T3, T1, T4);                                                             \
     ASC_FORM(muls_cast, layout, layout == RegLayout::ZERO || layout == RegLayout::ONE);                           \
     ASC_SCALAR(T4, scalarValue);                                                                                  \
-    ASC_RUN(ASC_CALL(muls_cast, "dasm", MulsCast, ASC_ELEMENT(T3)).from(ASC_ELEMENT(T4)).in(0, layout), &dstReg, &srcReg, &scalar, &mask); \
+    ASC_RUN(ASC_REG_CALL(muls_cast, "dasm", MulsCast, ASC_ELEMENT(T3)).from(ASC_ELEMENT(T4)).in(0, layout), &dstReg, &srcReg, &scalar, &mask); \
   }
 ASC_REG_FUSED_CASTS(ExpSub, MulsCast)
 ASC_REG_FUSED_CASTS(FusedExpSub, FusedMulsCast)

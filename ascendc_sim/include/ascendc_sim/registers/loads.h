@@ -34,7 +34,7 @@ namespace AscendC::Reg {
 template <MemType src, MemType dst>
 ASC_API void LocalMemBar(ASC_SITE) {
   ASC_FORM(LocalMemBar, dst, ascendc_sim::simd::is_barrier(src, dst));
-  ASC_RUN(ASC_CALL(LocalMemBar, "nt", Barrier), ascendc_sim::simd::traffic_of(src), ascendc_sim::simd::traffic_of(dst));
+  ASC_RUN(ASC_REG_CALL(LocalMemBar, "nt", Barrier), ascendc_sim::simd::traffic_of(src), ascendc_sim::simd::traffic_of(dst));
 }
 
 template <typename T>
@@ -50,12 +50,12 @@ ASC_API AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1
   ASC_TYPE_OF(name, T, U);                                                                                      \
   static_assert(ascendc_sim::simd::is_documented(dist), "ascendc:not-simulated.overload call=Reg::" #name);     \
   ASC_FORM(name, dist, ascendc_sim::simd::fills_two(dist) == is_pair && (U::REG_NUM == 1 || dist == LoadDist::DIST_NORM)); \
-  ASC_RUN(ASC_CALL(name, roles, Load, ASC_ELEMENT(U)).in(dist), __VA_ARGS__)
+  ASC_RUN(ASC_REG_CALL(name, roles, Load, ASC_ELEMENT(U)).in(dist), __VA_ARGS__)
 #define ASC_LOAD_BLOCKS(name, roles, ...) \
   ASC_TYPE_OF(name, T, U);                \
   ASC_FORM(name, T, sizeof(T) <= 4 && U::REG_NUM == 1);      \
-  ASC_RUN(ASC_CALL(name, roles, LoadBlocks, ASC_ELEMENT(U)), __VA_ARGS__)
-#define ASC_LOAD_MASK(name, address) ASC_RUN(ASC_CALL(name, "px", LoadMask).in(dist), &mask, address)
+  ASC_RUN(ASC_REG_CALL(name, roles, LoadBlocks, ASC_ELEMENT(U)), __VA_ARGS__)
+#define ASC_LOAD_MASK(name, address) ASC_RUN(ASC_REG_CALL(name, "px", LoadMask).in(dist), &mask, address)
 
 #define ASC_REG_LOADS(name)                                                                                      \
   template <typename T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, typename U>                           \
@@ -114,16 +114,16 @@ ASC_REG_LOADS(DataCopy)
 // The last word says how far on the next load will start.
 #define ASC_LOAD_UNALIGNED(name, address, step) \
   ASC_TYPE_OF(name, T, U);                      \
-  ASC_RUN(ASC_CALL(name, "duxn", LoadUnaligned, ASC_ELEMENT(U)), &dstReg, &ureg, address, step)
+  ASC_RUN(ASC_REG_CALL(name, "duxn", LoadUnaligned, ASC_ELEMENT(U)), &dstReg, &ureg, address, step)
 
 #define ASC_REG_UNALIGNED_LOADS(name, pre)                                                                       \
   template <typename T>                                                                                          \
   ASC_API void pre(UnalignRegForLoad& ureg, __ubuf__ T* srcAddr, ASC_SITE) {                                     \
-    ASC_RUN(ASC_CALL(pre, "ux", Prime), &ureg, srcAddr);                                                         \
+    ASC_RUN(ASC_REG_CALL(pre, "ux", Prime), &ureg, srcAddr);                                                         \
   }                                                                                                              \
   template <typename T>                                                                                          \
   ASC_API void pre(UnalignRegForLoad& ureg, __ubuf__ T* srcAddr, AddrReg& areg, ASC_SITE) {                      \
-    ASC_RUN(ASC_CALL(pre, "ux", Prime), &ureg, ASC_AT(srcAddr, areg));                                           \
+    ASC_RUN(ASC_REG_CALL(pre, "ux", Prime), &ureg, ASC_AT(srcAddr, areg));                                           \
   }                                                                                                              \
   template <typename T = DefaultType, typename U>                                                                \
   ASC_API void name(U& dstReg, UnalignRegForLoad& ureg, __ubuf__ T* srcAddr, ASC_SITE) {                         \
@@ -148,7 +148,7 @@ template <typename T = DefaultType, typename U>
 ASC_API void Load(U& dstReg, __ubuf__ T* srcAddr, ASC_SITE) {
   ASC_TYPE_OF(Load, T, U);
   ASC_ONE_REGISTER(Load, U);
-  ASC_RUN(ASC_CALL(Load, "dx", LoadUnaligned, ASC_ELEMENT(U)), &dstReg, srcAddr);
+  ASC_RUN(ASC_REG_CALL(Load, "dx", LoadUnaligned, ASC_ELEMENT(U)), &dstReg, srcAddr);
 }
 
 // An index has as many bits as a lane, but at least 16. One of 32 bits also serves lanes of 64.
@@ -165,7 +165,7 @@ ASC_API void Load(U& dstReg, __ubuf__ T* srcAddr, ASC_SITE) {
     ASC_TYPE_OF(elements, T2, T4);                                                                               \
     ASC_FORM(elements, dstReg, sizeof(ASC_LANE(T3)) == (sizeof(T1) == 1 ? 2 : sizeof(T1)));                      \
     ASC_INDEXES(elements, T3, T4);                                                                               \
-    ASC_RUN(ASC_CALL(elements, "dxbm", Gather, ASC_ELEMENT(T3)).from(ASC_LANES_LIKE(std::remove_const_t<T1>, 1)).with(ASC_ELEMENT(T4)), \
+    ASC_RUN(ASC_REG_CALL(elements, "dxbm", Gather, ASC_ELEMENT(T3)).from(ASC_LANES_LIKE(std::remove_const_t<T1>, 1)).with(ASC_ELEMENT(T4)), \
             &dstReg, baseAddr, &index, &mask);                                                                   \
   }                                                                                                              \
   template <typename T = DefaultType, typename U, typename S>                                                    \
@@ -173,7 +173,7 @@ ASC_API void Load(U& dstReg, __ubuf__ T* srcAddr, ASC_SITE) {
     ASC_TYPE_OF(blocks, T, U);                                                                                   \
     ASC_ONE_REGISTER(blocks, U);                                                                                 \
     ASC_FORM(blocks, index, std::is_same_v<ASC_LANE(S), uint32_t>);                                              \
-    ASC_RUN(ASC_CALL(blocks, "dxbm", GatherBlocks, ASC_ELEMENT(U)).with(ASC_ELEMENT(S)), &dstReg, baseAddr, &index, &mask); \
+    ASC_RUN(ASC_REG_CALL(blocks, "dxbm", GatherBlocks, ASC_ELEMENT(U)).with(ASC_ELEMENT(S)), &dstReg, baseAddr, &index, &mask); \
   }
 ASC_REG_GATHERS(Gather, GatherB)
 ASC_REG_GATHERS(DataCopyGather, DataCopyGatherB)

@@ -14,7 +14,7 @@ namespace AscendC::Reg {
     ASC_LANES_OF(name, list, ASC_LANE(Dst), Src);                                                               \
   }                                                                                                             \
   ASC_TYPE_OF(name, T, Dst);                                                                                    \
-  ASC_RUN(ASC_CALL(name, "dam", op, ASC_ELEMENT(Dst)).from(ASC_ELEMENT(Src)).in(type), &dstReg, &srcReg, &mask)
+  ASC_RUN(ASC_REG_CALL(name, "dam", op, ASC_ELEMENT(Dst)).from(ASC_ELEMENT(Src)).in(type), &dstReg, &srcReg, &mask)
 
 #define ASC_REG_WIDENING(name, list, op, type, ...)                                                          \
   template <__VA_ARGS__ typename T = DefaultType, typename U = DefaultType,                                  \
@@ -44,7 +44,7 @@ ASC_REG_REDUCTION(ReduceMinWithDataBlock, ReduceDataBlock, ReduceBlocks, ReduceT
   ASC_API void name(U& dstReg, const U& srcReg, const MaskReg& mask, ASC_SITE) {                             \
     ASC_LANES_OF(name, PairReduceElem, T, U);                                                                \
     ASC_ZEROES(name, mode);                                                                                  \
-    ASC_RUN(ASC_CALL(name, "dam", ReducePairs, ASC_ELEMENT(U)).in(ReduceType::SUM), &dstReg, &srcReg, &mask); \
+    ASC_RUN(ASC_REG_CALL(name, "dam", ReducePairs, ASC_ELEMENT(U)).in(ReduceType::SUM), &dstReg, &srcReg, &mask); \
   }
 ASC_REG_PAIRS(PairReduceElem, PairReduce type = PairReduce::SUM, )
 ASC_REG_PAIRS(PairReduceSum, )
@@ -53,7 +53,7 @@ template <typename T = DefaultType, typename U = DefaultType, HistogramsBinType 
           typename V>
 ASC_API void Histograms(V& dstReg, S& srcReg, MaskReg& mask, ASC_SITE) {
   ASC_PAIR_OF(Histograms, Histograms, U, V, T, S);
-  ASC_RUN(ASC_CALL(Histograms, "dam", Histogram, ASC_ELEMENT(V)).from(ASC_ELEMENT(S)).in(type, mode), &dstReg, &srcReg, &mask);
+  ASC_RUN(ASC_REG_CALL(Histograms, "dam", Histogram, ASC_ELEMENT(V)).from(ASC_ELEMENT(S)).in(type, mode), &dstReg, &srcReg, &mask);
 }
 
 }  // namespace AscendC::Reg

@@ -22,14 +22,14 @@ namespace AscendC::Reg {
   ASC_TYPE_OF(name, T, U);                                                                                      \
   static_assert(ascendc_sim::simd::is_documented(dist), "ascendc:not-simulated.overload call=Reg::" #name);     \
   ASC_FORM(name, dist, ascendc_sim::simd::empties_two(dist) == is_pair && (U::REG_NUM == 1 || dist == StoreDist::DIST_NORM)); \
-  ASC_RUN(ASC_CALL(name, roles, Store, ASC_ELEMENT(U)).in(dist), __VA_ARGS__)
+  ASC_RUN(ASC_REG_CALL(name, roles, Store, ASC_ELEMENT(U)).in(dist), __VA_ARGS__)
 #define ASC_STORE_BLOCKS(name, roles, ...) \
   ASC_TYPE_OF(name, T, U);                 \
   ASC_FORM(name, T, sizeof(T) <= 4 && U::REG_NUM == 1);       \
-  ASC_RUN(ASC_CALL(name, roles, StoreBlocks, ASC_ELEMENT(U)), __VA_ARGS__)
+  ASC_RUN(ASC_REG_CALL(name, roles, StoreBlocks, ASC_ELEMENT(U)), __VA_ARGS__)
 #define ASC_STORE_MASK(name, address)               \
   ASC_FORM(name, dist, dist != MaskDist::DIST_DS);  \
-  ASC_RUN(ASC_CALL(name, "xf", StoreMask).in(dist), address, &mask)
+  ASC_RUN(ASC_REG_CALL(name, "xf", StoreMask).in(dist), address, &mask)
 
 #define ASC_REG_STORES(name)                                                                                     \
   template <typename T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, typename U>                         \
@@ -82,7 +82,7 @@ ASC_REG_STORES(DataCopy)
 
 #define ASC_STORE_UNALIGNED(name, address, count) \
   ASC_TYPE_OF(name, T, U);                        \
-  ASC_RUN(ASC_CALL(name, "xaun", StoreUnaligned, ASC_ELEMENT(U)), address, &srcReg, &ureg, count)
+  ASC_RUN(ASC_REG_CALL(name, "xaun", StoreUnaligned, ASC_ELEMENT(U)), address, &srcReg, &ureg, count)
 #define ASC_POSTING template <typename T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, typename U>
 
 #define ASC_REG_UNALIGNED_STORES(name, post)                                                                     \
@@ -98,26 +98,26 @@ ASC_REG_STORES(DataCopy)
   ASC_POSTING ASC_API void name(__ubuf__ T* dstAddr, U& srcReg, UnalignRegForStore& ureg, ASC_SITE) {            \
     ASC_TYPE_OF(name, T, U);                                                                                     \
     ASC_ONE_REGISTER(name, U);                                                                                   \
-    ASC_RUN(ASC_CALL(name, "xau", StoreSqueezed, ASC_ELEMENT(U)).in(postMode), dstAddr, &srcReg, &ureg);         \
+    ASC_RUN(ASC_REG_CALL(name, "xau", StoreSqueezed, ASC_ELEMENT(U)).in(postMode), dstAddr, &srcReg, &ureg);         \
   }                                                                                                              \
   template <typename T>                                                                                          \
   ASC_API void name(__ubuf__ T*& dstAddr, MaskReg& mask, UnalignRegForStore& ureg, ASC_SITE) {                   \
     ASC_FORM(name, T, sizeof(T) == 2 || sizeof(T) == 4);                                                         \
-    ASC_RUN(ASC_CALL(name, "xfu", StoreMaskUnaligned, ASC_LANES_LIKE(T, 1)), dstAddr, &mask, &ureg);             \
+    ASC_RUN(ASC_REG_CALL(name, "xfu", StoreMaskUnaligned, ASC_LANES_LIKE(T, 1)), dstAddr, &mask, &ureg);             \
     ASC_ADVANCE(dstAddr, ONE_BLK_SIZE / sizeof(T));                                                              \
   }                                                                                                              \
   template <typename T, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE>                                    \
   ASC_API void post(__ubuf__ T*& dstAddr, UnalignRegForStore& ureg, int32_t postUpdateStride, ASC_SITE) {        \
-    ASC_RUN(ASC_CALL(post, "xun", Flush, ASC_LANES_LIKE(T, 1)), dstAddr, &ureg, postUpdateStride);               \
+    ASC_RUN(ASC_REG_CALL(post, "xun", Flush, ASC_LANES_LIKE(T, 1)), dstAddr, &ureg, postUpdateStride);               \
     if (ASC_IS_UPDATING) dstAddr += postUpdateStride;                                                            \
   }                                                                                                              \
   template <typename T>                                                                                          \
   ASC_API void post(__ubuf__ T*& /*dstAddr*/, UnalignRegForStore& ureg, AddrReg& /*areg*/, ASC_SITE) {           \
-    ASC_RUN(ASC_CALL(post, "_u", Flush, ASC_LANES_LIKE(T, 1)), 0, &ureg);                                        \
+    ASC_RUN(ASC_REG_CALL(post, "_u", Flush, ASC_LANES_LIKE(T, 1)), 0, &ureg);                                        \
   }                                                                                                              \
   template <typename T>                                                                                          \
   ASC_API void post(__ubuf__ T* /*dstAddr*/, UnalignRegForStore& ureg, ASC_SITE) {                               \
-    ASC_RUN(ASC_CALL(post, "_u", Flush, ASC_LANES_LIKE(T, 1)), 0, &ureg);                                        \
+    ASC_RUN(ASC_REG_CALL(post, "_u", Flush, ASC_LANES_LIKE(T, 1)), 0, &ureg);                                        \
   }
 ASC_REG_UNALIGNED_STORES(StoreUnAlign, StoreUnAlignPost)
 ASC_REG_UNALIGNED_STORES(DataCopyUnAlign, DataCopyUnAlignPost)
@@ -125,7 +125,7 @@ ASC_REG_UNALIGNED_STORES(DataCopyUnAlign, DataCopyUnAlignPost)
 template <typename T = DefaultType, typename U>
 ASC_API void Store(__ubuf__ T* dstAddr, U& srcReg, uint32_t count, ASC_SITE) {
   ASC_TYPE_OF(Store, T, U);
-  ASC_RUN(ASC_CALL(Store, "xan", StoreUnaligned, ASC_ELEMENT(U)), dstAddr, &srcReg, count);
+  ASC_RUN(ASC_REG_CALL(Store, "xan", StoreUnaligned, ASC_ELEMENT(U)), dstAddr, &srcReg, count);
 }
 
 template <typename T = DefaultType, typename U>
@@ -139,7 +139,7 @@ ASC_API void Store(__ubuf__ T* dstAddr, U& srcReg, ASC_SITE) {
     ASC_TYPE_OF(name, T, S);                                                                                     \
     ASC_TYPE_OF(name, U, V);                                                                                     \
     ASC_INDEXES(name, S, V);                                                                                     \
-    ASC_RUN(ASC_CALL(name, "xabm", Scatter, ASC_ELEMENT(S)).with(ASC_ELEMENT(V)), baseAddr, &srcReg, &index, &mask); \
+    ASC_RUN(ASC_REG_CALL(name, "xabm", Scatter, ASC_ELEMENT(S)).with(ASC_ELEMENT(V)), baseAddr, &srcReg, &index, &mask); \
   }
 ASC_REG_SCATTER(Scatter)
 ASC_REG_SCATTER(DataCopyScatter)

@@ -90,7 +90,7 @@ template <typename T, typename Given>
 
 #define ASC_ELEMENT(R) ::ascendc_sim::simd::kElement<R>
 #define ASC_LANE(R) ::ascendc_sim::simd::LaneOf<R>
-#define ASC_CALL(name, roles, op, ...) \
+#define ASC_REG_CALL(name, roles, op, ...) \
   ::ascendc_sim::simd::Call("Reg::" #name, roles, ::ascendc_sim::simd::Op::op, ##__VA_ARGS__)
 #define ASC_SCALAR(R, given) const ASC_LANE(R) scalar = ::ascendc_sim::simd::scalar_as<ASC_LANE(R)>(given)
 

@@ -8,7 +8,7 @@ namespace ascendc_sim::simd {
 
 // Unlike Reg::Cast, it gives 32 bits a place in each lane of 64.
 template <typename T, typename U>
-ASC_API void convert(const char* name, ASC_OUT(T) dst, ASC_IN(U) src, ASC_MASK mask, AscendC::RoundMode mode, int part,
+ASC_API void convert(const char* name, ASC_TO(T) dst, ASC_FROM(U) src, ASC_MASK mask, AscendC::RoundMode mode, int part,
                      bool saturates, Site site) {
   const int64_t words[] = {ASC_WORDS(&dst, &src, &mask)};
   run(Call(name, "dam", Op::Convert, ASC_OF(T)).from(ASC_OF(U)).in(mode, part, saturates), words, site);
@@ -19,7 +19,7 @@ ASC_API void convert(const char* name, ASC_OUT(T) dst, ASC_IN(U) src, ASC_MASK m
 // A template, so that only those which a kernel calls are compiled.
 #define ASC_C_CAST(name, T, U, mode, part, saturates)                                                    \
   template <int place = part>                                                                            \
-  ASC_API void name(ASC_OUT(T) dst, ASC_IN(U) src, ASC_MASK mask, ASC_SITE) {                            \
+  ASC_API void name(ASC_TO(T) dst, ASC_FROM(U) src, ASC_MASK mask, ASC_SITE) {                            \
     ascendc_sim::simd::convert(#name, dst, src, mask, AscendC::RoundMode::mode, place, saturates, site); \
   }
 #define ASC_C_PLACES_1(name, T, U, mode, saturates) ASC_C_CAST(name, T, U, mode, 0, saturates)

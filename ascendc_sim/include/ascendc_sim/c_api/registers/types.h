@@ -18,8 +18,8 @@ using vector_store_unalign = vector_align;
 using addr_reg = vector_address;
 using iter_reg = vector_address;
 
-#define ASC_OUT(T) ::AscendC::Reg::RegTensor<T>&
-#define ASC_IN(T) const ::AscendC::Reg::RegTensor<T>&
+#define ASC_TO(T) ::AscendC::Reg::RegTensor<T>&
+#define ASC_FROM(T) const ::AscendC::Reg::RegTensor<T>&
 #define ASC_MASK const vector_bool&
 #define ASC_SAME(T) std::common_type_t<T>
 #define ASC_OF(T) ::ascendc_sim::simd::kElementOf<T>

@@ -1,5 +1,7 @@
 #include "simt/requests.h"
 
+#include <cmath>
+
 #include "ascendc_sim/pointers.h"
 
 namespace ascendc_sim::simt {
@@ -195,6 +197,8 @@ double Requests::serve_global(const Request& request, const Pieces& pieces, Warp
   const bool overlaps =
       std::exchange(warp.has_load_in_flight, true) && warp.turn_of_load == request.turn && !is_scattered;
   warp.turn_of_load = request.turn;
+  // Earlier stores arrive while the warp waits for this load.
+  warp.has_stored = false;
   return overlaps ? 0 : cost.load_latency;
 }
 
@@ -255,6 +259,10 @@ double Requests::cycles_so_far() const {
 
 void Requests::announce(bool is_beside_scalar_unit, const std::function<void(uint32_t)>& about) {
   end_phase();
+  // Some warps work while others wait, so the two times add up to less than their sum.
+  double busy = 0;
+  for (const Tally& tally : tallies_) busy += tally.cycles;
+  latency_of_slowest_ = std::hypot(busy, latency_of_slowest_) - busy;
   for (Tally& tally : tallies_) {
     if (tally.cycles == 0 && tally.counts.requests == 0) continue;
     about(tally.first_thread);

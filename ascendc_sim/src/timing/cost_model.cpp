@@ -2,6 +2,7 @@
 
 #include "machine/attempt.h"
 #include "machine/machine.h"
+#include "timing/launch_costs.h"
 
 namespace ascendc_sim {
 namespace {
@@ -89,7 +90,7 @@ void CostModel::append(LaunchListener& in_the_next_part, const Renumbering&) {
 void CostModel::launch_ended(const Launch& launch) {
   const Chip& chip = launch.machine.chip;
   replay_.play();
-  last_launch_us_ = chip.cost.task_us + replay_.end() / chip.megahertz;
+  last_launch_us_ = costs_of(launch).task_us + replay_.end() / chip.megahertz;
   if (!launch.must_repeat) earlier_launches_us_ += last_launch_us_;
 }
 

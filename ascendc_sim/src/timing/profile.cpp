@@ -2,6 +2,7 @@
 
 #include "machine/events.h"
 #include "machine/machine.h"
+#include "timing/launch_costs.h"
 
 namespace ascendc_sim {
 namespace {
@@ -102,8 +103,8 @@ void Profile::describe(Json& json, const Launch& launch, const MemorySystem::Nee
   const Chip& chip = launch.machine.chip;
   const int64_t at_once = launch.blocks_at_once();
   json.key("profile").begin_object().field("megahertz", chip.megahertz);
-  json.field("start_up_us",
-             chip.cost.task_us + (at_once - 1) * chip.cost.dispatch_us + chip.cost.core_start / chip.megahertz);
+  const CostConstants cost = costs_of(launch);
+  json.field("start_up_us", cost.task_us + (at_once - 1) * cost.dispatch_us + cost.core_start / chip.megahertz);
   json.field("vector_cores", std::min(working_cores_[false], at_once * launch.kernel.vectors_per_block));
   json.field("cube_cores", std::min(working_cores_[true], at_once * launch.kernel.cubes_per_block));
   json.field("chip_vector_cores", chip.vector_cores).field("chip_cube_cores", chip.cube_cores);

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "machine/machine.h"
+#include "timing/launch_costs.h"
 
 namespace ascendc_sim {
 namespace {
@@ -14,7 +15,7 @@ constexpr double kLeadCycles = 1024;
 
 void Replay::reset(const Launch& launch) {
   stage_.launch = &launch;
-  stage_.cost = launch.machine.chip.cost;
+  stage_.cost = costs_of(launch);
   stage_.memory.reset(launch);
   stage_.timeline.reset(launch);
   stage_.profile.reset();

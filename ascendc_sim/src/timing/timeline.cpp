@@ -1,13 +1,14 @@
 #include "timing/timeline.h"
 
 #include "machine/machine.h"
+#include "timing/launch_costs.h"
 
 namespace ascendc_sim {
 
 void Timeline::reset(const Launch& launch) {
   lanes_.assign(launch.blocks_at_once() * launch.cores_per_block(), {});
   megahertz_ = launch.machine.chip.megahertz;
-  start_up_ = launch.machine.chip.cost.core_start;
+  start_up_ = costs_of(launch).core_start;
 }
 
 // All times are whole cycles.

@@ -6,7 +6,7 @@ from clang.cindex import BinaryOperator, Cursor, CursorKind, StorageClass, TypeK
 
 from ascendc_front_end.declarations import namespaces_of
 from ascendc_front_end.functions import KERNEL, SIMT_CALLEE, SIMT_FUNCTION, marks_of
-from ascendc_front_end.library import FUNCTIONS, Node, kind_of, type_kind
+from ascendc_front_end.library import FUNCTIONS, Node, declaration_text, kind_of, type_kind
 from ascendc_front_end.model import Fault, Span
 from ascendc_front_end.sides import DeviceWalk
 from ascendc_front_end.spelling import has_space
@@ -73,8 +73,9 @@ class ThreadRules:
         return (node for function in self._for_threads for node in self._walk.bodies[function].nodes)
 
     def _dynamic_arrays(self) -> Iterator[str]:
-        declared = (node.cursor for node in self._nodes() if node.kind is CursorKind.VAR_DECL)
-        return (each.spelling for each in declared if each.storage_class == StorageClass.EXTERN)
+        used = (each for function in self._for_threads for _, each in self._walk.bodies[function].references)
+        arrays = (each for each in used if type_kind(each.type) is TypeKind.INCOMPLETEARRAY)
+        return (each.spelling for each in arrays if each.storage_class == StorageClass.EXTERN)
 
     def _written_at(self, cursor: Cursor) -> Span | None:
         """None inside a macro."""
@@ -121,10 +122,20 @@ def _lacks_space(parameter: Cursor) -> bool:
     return type_kind(own) is TypeKind.POINTER and not has_space(own.spelling)
 
 
+def _has_volatile_type(node: Node) -> bool:
+    """Or may have: beside an address space libclang drops the word, so it is sought in what the node is made from."""
+    own = node.cursor.type.get_canonical()
+    if own.is_volatile_qualified() or not own.get_address_space():
+        return bool(own.is_volatile_qualified())
+    if (declared := node.cursor.referenced) is not None and "volatile" in declaration_text(declared):
+        return True
+    return any("volatile" in each.cursor.type.get_canonical().spelling for each in node.children)
+
+
 def _is_volatile(node: Node) -> bool:
     if node.kind not in _PLACES or node.number in _AGGREGATES:
         return False
-    if not node.cursor.type.get_canonical().is_volatile_qualified():
+    if not _has_volatile_type(node):
         return False
     field = node.cursor.referenced if node.kind is CursorKind.MEMBER_REF_EXPR else None
     return field is None or not field.is_bitfield()
@@ -137,7 +148,7 @@ def _writes(node: Node) -> bool | None:
     if (user := node.parent) is None:
         return None
     if user.kind is CursorKind.UNEXPOSED_EXPR:
-        return None if user.cursor.type.get_canonical().is_volatile_qualified() else False
+        return None if _has_volatile_type(user) or user.cursor.type.get_canonical().get_address_space() else False
     if user.kind is CursorKind.UNARY_OPERATOR:
         return True if user.number is node.number else None
     assigns = user.kind is CursorKind.BINARY_OPERATOR and user.cursor.binary_operator is BinaryOperator.Assign

@@ -122,7 +122,8 @@ def refreshed() -> dict[Path, str]:
     for name, each in in_headers().items():
         each.area = next((area for area in entries.area_names() if entries.describes(area, name)), "")
         files_with_one = (file for file in example_files.file_names() if example_files.example_in(file, name))
-        each.examples = next(files_with_one, "") if each.area else ""
+        # Threads have calls of the same names as those on tensors.
+        each.examples = next(files_with_one, "") if each.area and "::Simt::" not in name else ""
         if each.area or (each.kind == "alias" and each.bases[0][:1].isupper()):
             described[name] = each
     return {**files, declarations.FILE: declarations.encoded(described)}

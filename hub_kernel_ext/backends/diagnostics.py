@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ascendc_front_end.model import Function, Message, Reading
 from ascendc_sim import coverage
 from ascendc_sim.chips import Family, family_with_header
+from hub_kernel_ext.backends import simt_names
 from hub_kernel_ext.backends.compiler_output import messages_in
 from hub_kernel_ext.records.finding import Finding, Phrase, Place, Value, make_finding, phrase
 from hub_kernel_ext.toolchain.sources import Sources
@@ -186,6 +187,8 @@ class Explainer:
             return make_finding("compile-error.link", place, symbol=symbol[1])
         if self.has_gaps and (unknown := _UNKNOWN_NAME.search(text)):
             name = unknown[1] or unknown[2]
+            if of_simt := simt_names.finding_for(name, self.sources, family.architecture, place):
+                return of_simt
             if other := coverage.family_with_name(name, family):
                 return self._of_other_chip(name, other, place)
             if code := coverage.code_for_missing_name(name, family, has_suggestion="did you mean" in text):

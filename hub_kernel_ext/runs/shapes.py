@@ -24,7 +24,8 @@ def shape_of(entry: Entry, given: Any) -> Shape:
                 name=name,
             )
         )
-    blocks, threads, dynamic_bytes = (*items, *(None, 0)[len(items) - 1 :])
+    blocks, threads = items[0], items[1] if len(items) > 1 else None
+    dynamic_bytes = items[2] if len(items) > 2 else 0
     if not _is_count(dynamic_bytes):
         raise ArgumentError(
             tr("{name}: the dynamic memory must be a number of bytes, not {given!r}.", name=name, given=dynamic_bytes)

@@ -15,6 +15,7 @@ LANES, LINE_BYTES, BANKS, BANK_BYTES = 32, 128, 32, 8
 MOST_ACCESSES = 12
 WASTEFUL = 1.5  # times the lines or passes that would do
 LEAST_ACTIVE = 0.75  # of the lanes
+_THINNEST = 0.005
 _MOST_BARS = 40  # of the bytes in one track
 
 
@@ -58,7 +59,7 @@ class Access(NamedTuple):
         if self.busiest.shared:
             cost = trn("{number} pass", "{number} passes", count, **facts)
             return tr("{cost}, bank conflicts", cost=cost) if self.is_wasteful else tr("{cost}, no conflict", cost=cost)
-        cost = trn("{number} line", "{number} lines", count, **facts)
+        cost = trn("{number} cache line", "{number} cache lines", count, **facts)
         return tr("{cost}, scattered", cost=cost) if self.is_wasteful else tr("{cost}, coalesced", cost=cost)
 
 
@@ -78,7 +79,7 @@ def threads_picture(trace: Traced) -> Picture | None:
         ("S", tr("taken, not used")),
     ]
     kinds = {each.busiest.shared for each in shown}
-    picture.legend += [("", tr("A line is 128 bytes of global memory."))] * (False in kinds)
+    picture.legend += [("", tr("A cache line is 128 bytes of global memory."))] * (False in kinds)
     picture.legend += [("", tr("A pass takes one word from each bank of shared memory."))] * (True in kinds)
     return picture
 
@@ -142,7 +143,10 @@ def _pieces(place: ThreadPlace) -> list[tuple[int, int, int]]:
 def _track(access: Access, pieces: list[tuple[int, int, int]], width: int) -> Track:
     place, boxes = access.busiest, max(box for box, _, _ in pieces) + 1
     size = BANKS * BANK_BYTES if place.shared else LINE_BYTES
-    bars = [Bar((box + begin / size) / width, (end - begin) / size / width) for box, begin, end in pieces[:_MOST_BARS]]
+    bars = [
+        Bar((box + begin / size) / width, max(_THINNEST, (end - begin) / size / width))
+        for box, begin, end in pieces[:_MOST_BARS]
+    ]
     threads = {thread for thread, _ in place.sample}
     if len(bars) == 1:
         bars = [bars[0]._replace(text=numbered("thread", threads), ending=numbers(runs_of(threads)))]

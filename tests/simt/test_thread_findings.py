@@ -37,17 +37,21 @@ MISTAKES = dict(_mistakes())
 SIMT, HYBRID = '#include "simt_api/asc_simt.h"\n', '#include "kernel_operator.h"\n'
 CALLS_F = "\n__global__ __vector__ void k(__gm__ float* x) { asc_vf_call<f>(dim3(1), x); }"
 REFUSED = {
-    "outside-threads": HYBRID + "__global__ __vector__ void k(__gm__ int* y) { y[threadIdx.x] = 1; }  // <-",
-    "simd-in-threads": HYBRID
+    "compile-error.cuda-name": SIMT + "__global__ void k() { __syncthreads(); }  // <-",
+    "compile-error.simt-header": "__global__ void k(float* x) { x[0] = sinf(x[1]); }  // <-",
+    "unsupported.outside-threads": HYBRID
+    + "__global__ __vector__ void k(__gm__ int* y) { y[threadIdx.x] = 1; }  // <-",
+    "unsupported.simd-in-threads": HYBRID
     + "__simt_vf__ void f(__gm__ float*) { AscendC::PipeBarrier<PIPE_V>(); }  // <-"
     + CALLS_F,
-    "simt-function-call": HYBRID + "__simt_vf__ void f() {}\n__global__ __vector__ void k() { f(); }  // <-",
-    "simt-pointer": HYBRID + "__simt_vf__ void f(float* x) {}  // <-" + CALLS_F,
-    "simt-maths": SIMT + "__global__ void k(float* x) { x[0] = exp(x[1]); }  // <-",
-    "simt-launch": SIMT + "__global__ void k() {}\nint main() { k<<<1, nullptr, nullptr>>>(); }  // <-",
-    "launch-bounds": SIMT + "__global__ __launch_bounds__(4096) void k() {}  // <-",
-    "simt-dtype": SIMT + "__global__ void k(float* x) { asc_atomic_and(x, 1); }  // <-",
-    "tile-size": '#include "simt_api/cooperative_groups.h"\nusing namespace cooperative_groups;\n'
+    "unsupported.simt-function-call": HYBRID
+    + "__simt_vf__ void f() {}\n__global__ __vector__ void k() { f(); }  // <-",
+    "unsupported.simt-pointer": HYBRID + "__simt_vf__ void f(float* x) {}  // <-" + CALLS_F,
+    "unsupported.simt-maths": SIMT + "__global__ void k(float* x) { x[0] = exp(x[1]); }  // <-",
+    "unsupported.simt-launch": SIMT + "__global__ void k() {}\nint main() { k<<<1, nullptr, nullptr>>>(); }  // <-",
+    "unsupported.launch-bounds": SIMT + "__global__ __launch_bounds__(4096) void k() {}  // <-",
+    "unsupported.simt-dtype": SIMT + "__global__ void k(float* x) { asc_atomic_and(x, 1); }  // <-",
+    "unsupported.tile-size": '#include "simt_api/cooperative_groups.h"\nusing namespace cooperative_groups;\n'
     "__global__ void k() { tiled_partition<64>(this_thread_block()); }  // <-",
 }
 
@@ -63,8 +67,8 @@ def run_mistake(name):
     return launch(kernel[mistake.brackets], np.arange(4096, dtype=np.float32), np.zeros(4096, np.int32))
 
 
-def refuse(rule):
-    return cell(REFUSED[rule], SOC)
+def refuse(code):
+    return cell(REFUSED[code], SOC)
 
 
 def run_with_too_many_places():
@@ -81,13 +85,17 @@ def test_a_mistake_is_the_only_finding(name):
     assert (findings[0].thread is None) == (name in ("too_many", "past_its_bound", "barrier_of_a_core"))
 
 
-@pytest.mark.parametrize("rule", REFUSED)
-def test_what_the_device_refuses_does_not_build(rule):
+@pytest.mark.parametrize("code", REFUSED)
+def test_what_the_device_refuses_does_not_build(code):
     with pytest.raises(CompileError) as caught:
-        refuse(rule)
-    assert [(each.code, each.line) for each in caught.value.findings] == [
-        (f"unsupported.{rule}", marked_line(REFUSED[rule]))
-    ]
+        refuse(code)
+    assert [(each.code, each.line) for each in caught.value.findings] == [(code, marked_line(REFUSED[code]))]
+
+
+@pytest.mark.parametrize("opening", [SIMT, ""])
+def test_threads_on_another_chip_name_the_one_that_has_them(opening):
+    with pytest.raises(CompileError, match="--soc Ascend950"):
+        cell(opening + "__global__ void k(int* y) { y[threadIdx.x] = 1; }")
 
 
 def test_a_finding_names_its_thread_and_element():

@@ -14,6 +14,8 @@ from hub_kernel_ext import HubError, step
 SOC = "--soc Ascend950"
 SOURCE = Path(__file__).with_name("kernels.asc").read_text()
 SIMD = """#include "kernel_operator.h"
+#include "c_api/asc_simd.h"
+#include "simt_api/asc_simt.h"
 __simt_vf__ __aicore__ inline void reverse(__gm__ int* y, __ubuf__ int* tile) {
   tile[threadIdx.x] = y[threadIdx.x];
   AscendC::Simt::ThreadBarrier();
@@ -22,6 +24,26 @@ __simt_vf__ __aicore__ inline void reverse(__gm__ int* y, __ubuf__ int* tile) {
 __global__ __vector__ void mixed(__gm__ int* y) {
   extern __ubuf__ int tile[];
   asc_vf_call<reverse>(dim3(64), y, tile);
+}
+__simt_vf__ inline void relay(__gm__ int* y) {
+  while (*reinterpret_cast<__gm__ volatile int*>(y) != 3 - threadIdx.x / 32) {}
+  if (threadIdx.x % 32 == 0) asc_atomic_add(y, 1);
+}
+__global__ __vector__ void counts(__gm__ int* y) {
+  asc_atomic_add(y + 64, 5);
+  asc_vf_call<relay>(dim3(128), y);
+}
+__simt_vf__ inline void await_scalar(__gm__ int* y, __ubuf__ volatile int* box) {
+  while (box[0] == 0) {}
+  y[threadIdx.x] = box[0];
+}
+__global__ __vector__ void handed_over(__gm__ int* y) {
+  __ubuf__ volatile int box[8];
+  box[0] = 0;
+  asc_sync_notify(PIPE_S, PIPE_V, EVENT_ID0);
+  asc_sync_wait(PIPE_S, PIPE_V, EVENT_ID0);
+  asc_vf_call<await_scalar>(dim3(64), y, box);
+  box[0] = 7;
 }"""
 PROGRAM = """#include "acl/acl.h"
 #include "simt_api/asc_simt.h"
@@ -171,6 +193,17 @@ def test_a_program_launches_threads():
     assert sorted(clean(cell(PROGRAM, SOC)).stdout.splitlines()) == ["0 0", "0 1", "1 0", "1 1"]
 
 
+def test_warps_of_a_simt_function_spin_and_the_scalar_unit_keeps_its_atomic_operations():
+    y = np.zeros(65, np.int32)
+    clean(build(SIMD, SOC).counts[1](y))
+    assert (y[0], y[64]) == (4, 5)
+
+
+def test_threads_wait_for_their_scalar_unit():
+    y = np.zeros(64, np.int32)
+    build(SIMD, SOC).handed_over[1](y).expect(y, np.full(64, 7))
+
+
 def test_a_simd_kernel_takes_dynamic_memory_and_no_threads():
     mixed, y = build(SIMD, SOC).mixed, integers(64)
     expected = y[::-1].copy()
@@ -200,8 +233,8 @@ def test_wrong_brackets(brackets, words):
 def test_the_tiling_view_counts_the_lines_that_a_warp_takes(stride):
     view, line = strided(stride).view("tiling"), marked_line(SOURCE, "// strided")
     lines = len({thread * stride * 4 // 128 for thread in range(32)})
-    verdict = "1 line, coalesced" if stride == 1 else f"{lines} lines, scattered"
-    assert f"line {line}, `x` read: {verdict}\nline {line}, `y` written: 1 line, coalesced" in repr(view)
+    verdict = "1 cache line, coalesced" if stride == 1 else f"{lines} cache lines, scattered"
+    assert f"line {line}, `x` read: {verdict}\nline {line}, `y` written: 1 cache line, coalesced" in repr(view)
     assert verdict in view._repr_html_()
 
 

@@ -111,6 +111,7 @@ EXACT = {
     "__brev(unsigned(i))": [int(f"{each:032b}"[::-1], 2) for each in u],
     "__byte_perm(i, j, 0x5410)": u % 2**16 + (v % 2**16 << 16),
     "Simt::MulHi(i, j)": i * j >> 32,
+    "Simt::UintDiv<uint32_t>(unsigned(i) / 2, magic, shift)": u // 2 // 37,
     "Simt::Max(i, j)": np.maximum(I, J),
     "Simt::Abs(c)": np.abs(c),
     "Simt::Cast<int32_t, float, RoundMode::CAST_FLOOR>(c)": np.floor(c),
@@ -124,7 +125,8 @@ __simt_callee__ inline float8_e4m3x2_t fp8(float x, __asc_fp8_interpretation_t f
   return __builtin_bit_cast(float8_e4m3x2_t, __asc_cvt_float2_to_fp8x2(make_float2(x, 0), __ASC_SATFINITE, format));
 }
 
-__simt_vf__ inline void rows(__gm__ float* floats, __gm__ int* integers, __gm__ double* out) {
+__simt_vf__ inline void rows(__gm__ float* floats, __gm__ int* integers, __gm__ double* out,
+                             uint32_t magic, uint32_t shift) {
   const int at = threadIdx.x, count = blockDim.x, i = integers[at], j = integers[count + at];
   const float a = floats[at], b = floats[count + at], c = floats[2 * count + at];
   float s, t;
@@ -133,7 +135,9 @@ ROWS
 }
 
 __global__ __vector__ void maths(__gm__ float* floats, __gm__ int* integers, __gm__ double* out) {
-  asc_vf_call<rows>(dim3(64), floats, integers, out);
+  uint32_t magic, shift;
+  GetUintDivMagicAndShift(magic, shift, 37u);
+  asc_vf_call<rows>(dim3(64), floats, integers, out, magic, shift);
 }""".replace("ROWS", "\n".join(f"  out[{at} * count + at] = {row};" for at, row in enumerate(ROWS)))
 
 

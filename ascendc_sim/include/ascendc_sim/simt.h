@@ -181,3 +181,14 @@ ASC_API T UintDiv(T dividend, T magic, T shift) {
 }
 
 }  // namespace AscendC::Simt
+
+namespace AscendC {
+
+template <typename T>
+ASC_API void GetUintDivMagicAndShift(T& magic, T& shift, T divisor) {
+  using Wide = unsigned __int128;
+  for (shift = 0; Wide{1} << shift < divisor;) ++shift;
+  magic = (((Wide{1} << shift) - divisor) << 8 * sizeof(T)) / divisor + 1;
+}
+
+}  // namespace AscendC

@@ -25,6 +25,13 @@ dim3 coordinates_of(uint32_t number, dim3 extents) {
   return {number % extents.x, number / extents.x % extents.y, number / extents.x / extents.y};
 }
 
+bool is_built_in(int64_t address) {
+  const auto is_in = [=](const dim3& variable) {
+    return address - reinterpret_cast<uintptr_t>(&variable) < sizeof(dim3);
+  };
+  return is_in(threadIdx) || is_in(blockIdx) || is_in(blockDim) || is_in(gridDim);
+}
+
 bool is_before(const Thread& one, const Thread& other) {
   return std::lexicographical_compare(one.position.rbegin(), one.position.rend(), other.position.rbegin(),
                                       other.position.rend());
@@ -251,6 +258,7 @@ void Block::pause(Caller caller, const void* stack) {
 }
 
 void Block::touch(int64_t address, uint64_t bytes, uint32_t alignment, bool writes, const char* caller) {
+  if (!writes && is_built_in(address)) return;
   if (--accesses_left_ == 0) {
     has_got_on_ = true;
     impatience_ += kMostPasses / kPassesForAPoll;

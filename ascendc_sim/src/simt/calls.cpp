@@ -175,6 +175,10 @@ void refuse_tile(uint32_t size, uint32_t of_parent, Site site) {
 void load(const char* call, Way way, const volatile void* address, void* value, uint32_t bytes, Site site) {
   announce(call, way, false, reinterpret_cast<int64_t>(address), bytes, site, ASC_THREAD_CALLER);
   std::memcpy(value, const_cast<const void*>(address), bytes);
+  // No lane may act on its value before the others have theirs.
+  Block* block = Block::running();
+  if (way == Way::Volatile && block != nullptr && !is_local(*block, reinterpret_cast<int64_t>(address)))
+    block->meet_before(0, {kThreadLoad, site}, ASC_THREAD_CALLER);
 }
 
 void store(const char* call, Way way, volatile void* address, const void* value, uint32_t bytes, Site site) {

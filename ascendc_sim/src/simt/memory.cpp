@@ -102,7 +102,8 @@ Region* Memory::global_region(Origin at, Touch touch, Range addresses, Allocatio
   core_->launch->operand_for(allocation);
   if (whole.covers(addresses)) return known_region({whole, whole.begin, &allocation, 0, &grid_->shadow_of(allocation)});
   const int64_t offset = addresses.begin - whole.begin, bytes = addresses.size();
-  Finding("gm-out-of-bounds.thread", at.site)
+  const bool reads_padding = !writes(touch) && offset >= 0 && addresses.end < whole.end + kBlockBytes;
+  Finding(reads_padding ? "gm-out-of-bounds.thread-padding" : "gm-out-of-bounds.thread", at.site)
       .with("verb", verb_for(writes(touch)))
       .with("tensor", allocation)
       .with("element", offset < 0 ? (offset - bytes + 1) / bytes : offset / bytes)

@@ -12,7 +12,7 @@ from ascendc_sim.chips import Family
 from hub_kernel_ext.backends.simulated import probes, spellings, thread_marks, variables, waiting_loops
 from hub_kernel_ext.backends.simulated.cores import cores_of
 from hub_kernel_ext.backends.simulated.launches import blank
-from hub_kernel_ext.backends.simulated.ub_arrays import ub_array_edits
+from hub_kernel_ext.backends.simulated.ub_arrays import binding_edits, dynamic_arrays_of, ub_array_edits
 from hub_kernel_ext.backends.simulated.vector_functions import vector_function_edits
 from hub_kernel_ext.toolchain.sources import Edit, Sources
 from hub_kernel_ext.toolchain.tokens import Token, match_brackets
@@ -42,6 +42,10 @@ class Rewriter:
         self._waiting_loops = waiting_loops.find(
             [(each.name, [] if each.is_for_threads else tokens) for each, tokens in self._bodies]
         )
+        self._dynamic_arrays: dict[str, str] = {}
+        for index, file in enumerate(self.sources.files if self.reading.threads else ()):
+            bodies = [each.span for each in found.functions if each.span.file == index]
+            self._dynamic_arrays |= dynamic_arrays_of(file, bodies)
 
     @property
     def prologue(self) -> str:
@@ -68,7 +72,11 @@ class Rewriter:
         for kernels in self._kernels(index, self.reading.device):
             yield from self._launch_edits(index, kernels)
         for function, tokens in self._bodies:
-            if function.is_for_threads and function.body and function.body.file == index:
+            if not (function.body and function.body.file == index):
+                continue
+            if self._dynamic_arrays:
+                yield from binding_edits(tokens, self._dynamic_arrays)
+            if function.is_for_threads:
                 yield from thread_marks.marking_edits(function, tokens, self.sources.files[index], self.reading)
 
     def host_edits(self, index: int, host: Pass) -> Iterator[Edit]:

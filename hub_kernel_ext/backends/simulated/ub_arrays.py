@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ascendc_front_end.model import Span
 from hub_kernel_ext.backends.simulated.launches import blank
-from hub_kernel_ext.toolchain.sources import Edit
+from hub_kernel_ext.toolchain.sources import Edit, SourceFile, string_literal, to_bytes
 from hub_kernel_ext.toolchain.tokens import Token, joined, match_brackets
 
 POSITIONS = {
@@ -39,6 +40,30 @@ def ub_array_edits(body: list[Token]) -> Iterator[Edit]:
             yield Edit(last.end, last.end, f" = {place}.as<std::remove_reference_t<decltype({name.text})>>()")
 
 
+def dynamic_arrays_of(file: SourceFile, bodies: list[Span]) -> dict[str, str]:
+    """For each `extern __ubuf__` array outside these bodies, what gives a function that uses it the memory."""
+    if not {"extern", "__ubuf__"} <= file.tokens.names:
+        return {}
+    declared = (each for _, each in _declarations(file.tokens.code) if "extern" in [word.text for word in each.dropped])
+    names = (name for each in declared for name, _ in each.declarators)
+    return {
+        name.text: _binding(name, file) for name in names if not any(at.start < name.start < at.end for at in bodies)
+    }
+
+
+def _binding(name: Token, file: SourceFile) -> str:
+    own, site = f"AscTypeOf_{name.text}", f"{{{string_literal(to_bytes(file.name))}, {name.line}}}"
+    place = f"::ascendc_sim::ArrayOnChip(AscendC::TPosition::VECCALC, 0, 1, {site})"
+    return f" using {own} = decltype({name.text}); {own}& {name.text} = {place}.as<{own}>();"
+
+
+def binding_edits(body: list[Token], dynamic_arrays: dict[str, str]) -> Iterator[Edit]:
+    """For those that the body uses, and does not declare."""
+    own = {name.text for _, each in _declarations(body) for name, _ in each.declarators}
+    for name in sorted(dynamic_arrays.keys() & {token.text for token in body} - own):
+        yield Edit(body[0].end, body[0].end, dynamic_arrays[name])
+
+
 def static_edits(code: list[Token]) -> Iterator[Edit]:
     """For clang, which allows no automatic variable in an address space."""
     for space, each in _declarations(code):
@@ -49,7 +74,9 @@ def static_edits(code: list[Token]) -> Iterator[Edit]:
 def _declarations(tokens: list[Token]) -> Iterator[tuple[Token, _Declaration]]:
     """Each with the word for its memory."""
     starts = [
-        at for at, token in enumerate(tokens) if token.text in _OPENERS and tokens[at - 1].text in ("{", "}", ";")
+        at
+        for at, token in enumerate(tokens)
+        if token.text in _OPENERS and (not at or tokens[at - 1].text in ("{", "}", ";"))
     ]
     partners = match_brackets(tokens) if starts else {}
     texts = [token.text for token in tokens] + ["", ""] if starts else []

@@ -2,4 +2,7 @@
 #pragma once
 
 #include "ascendc_sim/language.h"
+
+#if ASC_ARCHITECTURE == 3510
 #include "simt_api/asc_simt.h"
+#endif

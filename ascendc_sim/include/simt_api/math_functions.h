@@ -54,8 +54,8 @@ float remquof(float x, float y, T* quo);
 #endif
 
 #define ASC_MIN_MAX(T, least, most)                     \
-  constexpr T least(T x, T y) { return y < x ? y : x; } \
-  constexpr T most(T x, T y) { return x < y ? y : x; }
+  constexpr T least(T a, T b) { return b < a ? b : a; } \
+  constexpr T most(T a, T b) { return a < b ? b : a; }
 ASC_MIN_MAX(char, min, max)
 ASC_MIN_MAX(unsigned char, min, max)
 ASC_MIN_MAX(short, min, max)

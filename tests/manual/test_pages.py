@@ -59,9 +59,7 @@ def test_a_tooltip_opens_with_the_forms_and_the_units():
     assert "Add(dst, src0, src1, count)" in in_view
     assert "count (elements)" in in_view
     assert "repeatTime (repeats, 0..255)" in in_view
-    assert re.search(
-        r"blockLen[^:]*\(bytes", "\n".join(page_of("DataCopyPad", soc="Ascend910B1").text.split("\n")[:14])
-    )
+    assert re.search(r"blockLen[^:]*\(bytes", "\n".join(page_of("DataCopyPad").text.split("\n")[:14]))
 
 
 def test_a_mask_is_shown_as_canns_two_overloads():

@@ -35,12 +35,13 @@ def install(prefix):
         f"package_name=Ascend-cann-toolkit\nversion={VERSION}\n"
     )
     simulated = simulator(SOC)
-    chip = shlex.quote(simulated.environment()["ASCENDC_SIM_CHIP"])
+    chip, newer = (shlex.quote(simulator(soc).environment()["ASCENDC_SIM_CHIP"]) for soc in (SOC, "Ascend950PR_9579"))
     (home / "set_env.sh").write_text(
         f"export ASCEND_HOME_PATH={shlex.quote(str(home))}\n"
         'export ASCEND_OPP_PATH="$ASCEND_HOME_PATH/opp" PATH="$ASCEND_HOME_PATH/bin:$PATH"\n'
         'export LD_LIBRARY_PATH="$ASCEND_HOME_PATH/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"\n'
         f"export ASCENDC_SIM_PRINT_PREFIX=1 ASCENDC_SIM_CHIP={chip}\n"
+        f'case "$STAND_IN_SOC" in Ascend950*) ASCENDC_SIM_CHIP={newer};; esac\n'
     )
     _install_libraries(home / "lib64", simulated)
     (home / "reports").mkdir()

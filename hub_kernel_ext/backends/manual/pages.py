@@ -73,13 +73,17 @@ def _sections(topic: Topic, soc: str | None, stands_alone: bool) -> Iterator[Sec
         lacking = tr("{chip} does not have this call.", chip=families[0].name)
         yield Section("", [sentences(lacking, chips_of_form(topic.declaration))])
     architecture = families[0].architecture if len(families) == 1 else ""
-    calls = [wrapped_code(each) for each in forms.short_forms(topic, architecture)]
+    # A tooltip opens with the forms of one chip, so that another's do not push the units out of view.
+    usual = families[0].architecture if stands_alone and forms.forms_of(topic, families[0].architecture) else ""
+    calls = [wrapped_code(each) for each in forms.short_forms(topic, architecture or usual)]
     if len(calls) > _MOST_FORMS_IN_VIEW and stands_alone:
         calls[_MOST_FORMS_IN_VIEW - 1 :] = ["..."]
     yield Section(code="\n".join([*_head(topic), *calls]))
     structs = forms.structs_of(topic) if stands_alone else []
     structs = [each for each in structs if 0 < len(each.declaration.fields) <= _MOST_FIELDS][:_MOST_STRUCTS]
-    yield _table(topic, [each for each in forms.parameters_of(topic) if each.meaning or each.type not in structs])
+    foreign = _names_in(forms.forms_of(topic, "")) - _names_in(forms.forms_of(topic, architecture or usual))
+    own = (each for each in forms.parameters_of(topic) if kind != "function" or each.name not in foreign)
+    yield _table(topic, [each for each in own if each.meaning or each.type not in structs])
     for each in structs:
         names = {field.name for field in each.declaration.fields}
         fields = _table(each, [field for field in forms.parameters_of(each) if field.name in names])
@@ -97,6 +101,10 @@ def _sections(topic: Topic, soc: str | None, stands_alone: bool) -> Iterator[Sec
         yield Section(tr("Forms"), code="\n".join(_labelled_forms(topic, architecture)))
     if others := [f"`{each}`" for each in entry.gathered("see") if each not in (topic.word, topic.title)]:
         yield Section("", [tr("See also {names}.", names=commas(others))])
+
+
+def _names_in(overloads: Iterable[Form]) -> set[str]:
+    return {each.name for form in overloads for each in (*form.template, *form.parameters)}
 
 
 def _head(topic: Topic) -> Iterator[str]:

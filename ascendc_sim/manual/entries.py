@@ -71,8 +71,9 @@ class Entry(NamedTuple):
         return list(dict.fromkeys(one for each in self.layers for one in getattr(each, field)))
 
     def meaning_of(self, parameter: str) -> Meaning | None:
-        layers = (each.meanings() for each in self.layers)
-        return next(filter(None, (each.get(parameter, each.get("*")) for each in layers)), None)
+        """A name in any layer counts before a `*`."""
+        layers = [each.meanings() for each in self.layers]
+        return next((each[key] for key in (parameter, "*") for each in layers if key in each), None)
 
 
 def by_name(table: dict[str, _Value]) -> Iterator[tuple[str, _Value]]:

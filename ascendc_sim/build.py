@@ -10,7 +10,8 @@ import shlex
 import shutil
 import subprocess
 import sys
-from enum import StrEnum, auto
+from collections.abc import Sequence
+from enum import IntEnum, StrEnum, auto
 from functools import cached_property
 from pathlib import Path
 
@@ -23,8 +24,6 @@ from ascendc_sim.forwarding import forwarding_headers
 ROOT = Path(__file__).parent
 STAND_INS = ROOT / "stand_ins"
 LIBRARY_NAME = "libascendc_sim.so"
-# The same library without the parts that a first kernel seldom needs. It takes little more than half of the time.
-BASIC_LIBRARY = f"basic/{LIBRARY_NAME}"
 NINJA = str(Path(ninja.BIN_DIR, "ninja"))
 
 _COMMON_FLAGS = ("-std=c++17", "-fPIC", "-fwrapv", "-ffp-contract=off", "-pipe")
@@ -47,9 +46,30 @@ _HOOKS = (
 _COMMON_HEADERS = "algorithm array cmath cstring deque functional map memory mutex optional set string vector"
 _PRECOMPILED = "common.h"
 _RARE_SOURCES = re.compile(
-    r"src/(matmul/|aclnn/|operators/|acl/library_|registers/|simt/|checks/cross_core/neighbours"
-    r"|instructions/(library/|ascend950/|cube/(?!cube\.|layout_copies)|sort|slice|dequantise|transpose|pointer|control_|narrow_))"
+    r"src/(matmul/|aclnn/|operators/|acl/library_"
+    r"|instructions/(library/|cube/(?!cube\.|layout_copies)|sort|slice|dequantise|transpose|pointer|control_|narrow_))"
 )
+_SOURCES_OF_950 = re.compile(r"src/(registers/|simt/|instructions/ascend950/|checks/cross_core/neighbours)")
+
+
+class Extent(IntEnum):
+    """How much of the library is built. A learner waits for a part only when a source first needs it."""
+
+    BASIC = auto()  # without what a first kernel seldom needs
+    CLASSIC = auto()  # without what only Ascend 950 has
+    WHOLE = auto()
+
+    @classmethod
+    def of_chip(cls, chip: Chip) -> "Extent":
+        return cls.WHOLE if chip.family.architecture == "dav-3510" else cls.CLASSIC
+
+    @classmethod
+    def of_source(cls, name: str) -> "Extent":
+        return cls.WHOLE if _SOURCES_OF_950.match(name) else cls.CLASSIC if _RARE_SOURCES.match(name) else cls.BASIC
+
+    @property
+    def target(self) -> str:
+        return LIBRARY_NAME if self is Extent.WHOLE else f"{self.name.lower()}/{LIBRARY_NAME}"
 
 
 class Mode(StrEnum):
@@ -93,14 +113,15 @@ class Simulator:
             own += [f"-Wp,-fsanitize={check}" for check in ("bounds-strict", "return")]
         return (*_COMMON_FLAGS, "-O0", "-g1", "-gdwarf-4", "-fsanitize=kernel-address", *own)
 
-    def link_flags(self, library: Path, successor: Path) -> list[str]:
-        """For a source that is built against the library. It loads the successor instead, once that exists."""
+    def link_flags(self, library: Path, successors: Sequence[Path]) -> list[str]:
+        """For a source that is built against the library. It loads the first of these folders' instead, if any has one."""
         # Only the compiler's own: a conda compiler passes options that the system's gold refuses.
         has_gold = Path(self.compiler).with_name("ld.gold").exists() and not self.is_clang
         quick_linker = ["-fuse-ld=gold"] if has_gold else []
         wrapped = ",".join(["-Wl", *(f"--wrap={name}" for name in _HOOKS)])
         # -Xlinker, since a path may hold a comma.
-        paths = (f"--version-script={ROOT / 'src/learner.map'}", f"-rpath={successor.parent}:{library.parent}")
+        folders = ":".join(map(str, dict.fromkeys([*successors, library.parent])))
+        paths = (f"--version-script={ROOT / 'src/learner.map'}", f"-rpath={folders}")
         return [*quick_linker, wrapped, str(library), *(word for path in paths for word in ("-Xlinker", path))]
 
     def environment(self, chip: Chip) -> dict[str, str]:
@@ -114,7 +135,7 @@ class Simulator:
         return {name: text for name, text in headers.items() if not is_header_of_others(name, chip.family)}
 
     def project(self) -> dict[str, bytes]:
-        """The files of a folder in which Ninja makes LIBRARY_NAME or BASIC_LIBRARY, by path."""
+        """The files of a folder in which Ninja makes the target of each extent, by path."""
         return self._files | self._generated("")
 
     def _generated(self, root: str) -> dict[str, bytes]:
@@ -146,8 +167,10 @@ class Simulator:
             optimise = "-O3" if source.startswith("src/instructions/") and not is_sanitized else level
             options = f"{optimise} -include {_PRECOMPILED}"
             writer.build([made], "compile", [root + source], implicit=[precompiled], variables={"options": options})
-        writer.build([LIBRARY_NAME], "link", list(objects.values()))
-        writer.build([BASIC_LIBRARY], "link", [made for name, made in objects.items() if not _RARE_SOURCES.match(name)])
+        for extent in Extent:
+            writer.build(
+                [extent.target], "link", [made for name, made in objects.items() if Extent.of_source(name) <= extent]
+            )
         return text.getvalue()
 
 

@@ -66,6 +66,7 @@ def doctor(
 
 def _build_ahead(backend: Backend) -> None:
     """What later lessons would otherwise build on first use, once for each learner."""
+    simulator("Ascend950").prepare(Language.ASCENDC)
     backend.prepare(Language.ASCENDC, Language.OPERATOR_HOST)
     backend.operators.built_ins()
     if find_spec("torch"):

@@ -58,12 +58,13 @@ def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlightin
         assert '"name": "ascendc-hub"' in wait_for(f"{address}/lab?token=trial").text
 
     # The first library has no Matmul, which is built when a source needs it.
-    assert list((tmp_path / "cache").glob("simulator-*")) == []
+    assert list((tmp_path / "cache").glob("classic-simulator-*")) == []
     lessons = ["start_here", "tiling", "debugging", "matmul"]
     result = subprocess.run(
         [program, "verify", *lessons], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout + result.stderr
+    assert list((tmp_path / "cache").glob("simulator-*")) == [], "only a source for Ascend 950 waits for its parts"
     assert listing(tmp_path / "venv") == before, "an installation must work read-only"
 
 

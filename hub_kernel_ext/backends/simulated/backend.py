@@ -116,7 +116,7 @@ class SimulatedBackend(Backend):
 def _build(steps: compiling.Steps, explainer: Explainer, run: Runner) -> None:
     for step in steps.for_device():
         succeeded, output = run(step)
-        if not succeeded and steps.tools.is_basic and _IS_NOT_LINKED.search(output):
+        if not succeeded and steps.tools.is_partial and _IS_NOT_LINKED.search(output):
             steps.tools.complete()
             _build(steps, explainer, run)
             return

@@ -10,7 +10,7 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 
 from ascendc_sim import sanitizers
-from ascendc_sim.build import BASIC_LIBRARY, LIBRARY_NAME, NINJA, ROOT, Mode, Simulator
+from ascendc_sim.build import LIBRARY_NAME, NINJA, ROOT, Extent, Mode, Simulator
 from ascendc_sim.chips import Chip
 from hub_kernel_ext.base.cache import cache_folder, digest, place_of, store, workshop
 from hub_kernel_ext.base.errors import UsageError
@@ -84,27 +84,39 @@ class Toolkit:
         )
 
     @property
-    def is_basic(self) -> bool:
-        """A learner's first library lacks the rare parts, until a source needs one."""
-        return self.simulator.mode is Mode.PLAIN and not (self._wish.exists() or place_of(self._whole_key).exists())
+    def is_partial(self) -> bool:
+        """Whether the library still lacks parts that this chip has."""
+        return self._extent < Extent.of_chip(self.chip)
 
     def complete(self) -> None:
-        if self.is_basic:
-            self._store(self._whole_key, partial(self._build_library, LIBRARY_NAME))
-            self._wish.touch()
+        if self.is_partial:
+            self._library(extent := Extent.of_chip(self.chip))
+            self._wish(extent).touch()
 
     @property
-    def _wish(self) -> Path:
-        """It outlasts the whole library in the cache, as builds that need that may."""
-        return cache_folder() / f"{self._whole_key}.wanted"
+    def _extent(self) -> Extent:
+        if self.simulator.mode is not Mode.PLAIN:
+            return Extent.WHOLE
+        wanted = (each for each in Extent if self._wish(each).exists() or place_of(self._key(each)).exists())
+        return max(wanted, default=Extent.BASIC)
+
+    def _key(self, extent: Extent) -> str:
+        return self._whole_key if extent is Extent.WHOLE else f"{extent.name.lower()}-{self._whole_key}"
+
+    def _wish(self, extent: Extent) -> Path:
+        """It outlasts that library in the cache, as builds that need it may."""
+        return cache_folder() / f"{self._key(extent)}.wanted"
 
     def library(self) -> Path:
         """One serves every chip and release."""
-        key, target = (f"basic-{self._whole_key}", BASIC_LIBRARY) if self.is_basic else (self._whole_key, LIBRARY_NAME)
-        return self._store(key, partial(self._build_library, target)) / LIBRARY_NAME
+        return self._library(self._extent)
+
+    def _library(self, extent: Extent) -> Path:
+        return self._store(self._key(extent), partial(self._build_library, extent.target)) / LIBRARY_NAME
 
     def link_flags(self) -> list[str]:
-        return self.simulator.link_flags(self.library(), place_of(self._whole_key) / LIBRARY_NAME)
+        larger = [place_of(self._key(each)) for each in reversed(Extent) if each > self._extent]
+        return self.simulator.link_flags(self.library(), larger)
 
     def environment(self) -> dict[str, str]:
         """For a process that loads the library."""

@@ -59,6 +59,7 @@ class Declarations:
         self.found = Pass(skipped=sorted(filter(None, map(unit.span, skipped_ranges(unit.parsed)))))
         self.faults: list[Fault] = []
         self.roots: list[Callee] = []  # the definitions that are no templates
+        self.templates: list[Callee] = []  # the other definitions
         self.kernels: dict[Cursor, Kernel] = {}  # by first declaration
         self.sides: dict[str, set[str]] = {}  # on which a function of each name can be called
         self.closing: dict[int, Cursor] = {}  # what each of our own lines declares
@@ -142,6 +143,8 @@ class Declarations:
             self.note_type(each)
         if not (in_template or callee.kind is CursorKind.FUNCTION_TEMPLATE or _is_in_template(owner)):
             self.roots.append(callee)
+        else:
+            self.templates.append(callee)
         if VECTOR_FUNCTION in callee.marks:
             for rule, at in signature_faults(callee, children, is_member):
                 self._fault(rule, at)

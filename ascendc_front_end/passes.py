@@ -63,7 +63,7 @@ def read(request: Read) -> Reading:
     reading.faults = _first_on_each_line(
         device.faults + on_device.faults or ([] if request.is_device_only else of_host)
     )
-    reading.built_ins = sorted(on_device.built_ins)
+    reading.built_ins = sorted(on_device.built_ins | on_device.built_ins_of_templates())
     reading.device_only_calls = sorted(on_device.library_calls - on_host.library_calls)
     calls_the_c_library = bool(on_device.library_calls & on_host.library_calls)
     reading.shares_host_state = on_device.shares_host_state or calls_the_c_library or bool(reading.faults)

@@ -30,6 +30,7 @@ _HEAP = {"malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free
 _ON_BOTH_SIDES = {"abs", "max", "min", "memcpy", "memmove", "memset", "printf", "sqrt", "__assert_fail"}
 _MATHS_HEADERS = ("/cmath", "/math.h", "/mathcalls.h")
 _HOST_API = ("acl/", "aclnn", "exe_graph/", "graph/", "register/", "tiling/")
+_BUILT_INS = "/built_ins.h"
 _DEVICE_API = ("ascendc_sim/", "lib/")
 # AscendC::Std has these, and the simulator takes them from the standard library.
 _TUPLES = {"tuple", "make_tuple", "tie", "forward_as_tuple"}
@@ -87,6 +88,12 @@ class DeviceWalk(_Walk):
         self._implied: set[tuple[Cursor, Cursor, CursorKind]] = set()
         self.run(roots)
         self._find_recursion()
+
+    def built_ins_of_templates(self) -> set[str]:
+        """The host's compiler looks such a name up even if nothing instantiates the template."""
+        patterns = (each.definition for each in self.declarations.templates if each.side == "device")
+        callees = (callee for each in patterns if each is not None for _, callee in self._calls(Body(each)))
+        return {each.name for each in callees if (self.unit.api_path(each.cursor) or "").endswith(_BUILT_INS)}
 
     def reached_from(self, function: Cursor) -> list[Body]:
         found, waiting = {function: None}, [function]
@@ -168,7 +175,7 @@ class DeviceWalk(_Walk):
         if (header := self.unit.api_path(cursor)) is not None:
             if header.startswith(_HOST_API) and not (callee.is_generated or callee.is_constexpr):
                 self._fault("host-api", at, callee.name)
-            elif header.endswith("/built_ins.h"):
+            elif header.endswith(_BUILT_INS):
                 self.built_ins.add(callee.name)
             elif callee.name in _STARTERS and callee.definition is not None:
                 self.calls.setdefault(caller, {}).setdefault(callee.definition, at)

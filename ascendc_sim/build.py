@@ -114,7 +114,7 @@ class Simulator:
         return (*_COMMON_FLAGS, "-O0", "-g1", "-gdwarf-4", "-fsanitize=kernel-address", *own)
 
     def link_flags(self, library: Path, successors: Sequence[Path]) -> list[str]:
-        """For a source that is built against the library. It loads the first of these folders' instead, if any has one."""
+        """For a source that is built against the library. It loads a successor's instead, once that exists."""
         # Only the compiler's own: a conda compiler passes options that the system's gold refuses.
         has_gold = Path(self.compiler).with_name("ld.gold").exists() and not self.is_clang
         quick_linker = ["-fuse-ld=gold"] if has_gold else []

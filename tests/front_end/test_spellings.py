@@ -195,3 +195,11 @@ def test_a_gbk_comment_that_ends_in_a_backslash_byte_keeps_the_next_line(tmp_pat
     kernel = build(f'{HEAD}#include "value.h"\nK k(__gm__ float* y) {{ *y = value(); }}', f"-I {tmp_path}").k
     run = kernel[1](y := np.zeros(1, np.float32))
     assert (y.tolist(), [(each.code, each.line) for each in run.findings]) == ([2], [("build-hazard.gbk-backslash", 2)])
+
+
+@pytest.mark.parametrize("call", ["sqrt(v * v)", "abs(int(v))", "Root<N>(v)"])
+def test_a_template_that_the_cell_does_not_instantiate_may_call_a_built_in(call):
+    helper = "template <int N> __aicore__ float Root(float v) { return sqrt(v * v); }" * ("Root" in call)
+    source = f"{helper}\ntemplate <int N> __global__ __vector__ void k(__gm__ float* x, float v) {{ x[0] = {call}; }}"
+    x = np.zeros(1, np.float32)
+    build(f'#include "kernel_operator.h"\n{source}').k.instantiate(1)[1](x, -3).expect(x, [3])

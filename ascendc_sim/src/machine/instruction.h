@@ -118,7 +118,8 @@ class Instruction {
   enum class Kind : uint8_t { Scalar, Copy, Vector, Cube, Threads, ThreadsAlone, Register, Print };
 
   // Says that `written` bytes of the first access are computed from `read` bytes of another access.
-  using Dependency = std::function<void(Range written, const Access& source, Range read)>;
+  // False if that cannot matter, whatever is computed from them.
+  using Dependency = std::function<bool(Range written, const Access& source, Range read)>;
 
   [[gnu::always_inline]] Instruction(const char* call, Kind what, pipe_t on, Site at)
       : core(core_at(at)), name(call), kind(what), pipe(on), site(at), origin(core.launch->origin_of(call, at)) {

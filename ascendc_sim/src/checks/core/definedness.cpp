@@ -145,10 +145,12 @@ void DefinednessCheck::follow(const Instruction& instruction, const Access& tain
 
   Source source;
   const Instruction::Dependency depends = [&](Range written, const Access& from, Range read) {
-    if (!is_tracked(core, from)) return;
+    if (!is_tracked(core, from)) return false;
+    bool matters = false;
     // Equal numbers of elements go one to one. Otherwise every written element depends on all that is read.
     const bool one_to_one = written.size() / dst.element == read.size() / from.element;
     for_each_undefined(from, read, [&](Range bad) {
+      matters = true;
       const int64_t first = (bad.begin - read.begin) / from.element;
       const int64_t end = (bad.end - read.begin + from.element - 1) / from.element;
       Range spoiled =
@@ -158,6 +160,7 @@ void DefinednessCheck::follow(const Instruction& instruction, const Access& tain
       if (spread_.empty() || source.is_stale) source = source_of(core, from, bad);
       spread_.push_back(spoiled);
     });
+    return matters;
   };
   if (!constants_.list_dependencies(instruction, depends))
     instruction.dependencies != nullptr ? (*instruction.dependencies)(depends) : pair_elements(instruction, depends);

@@ -96,7 +96,8 @@ void widen_blocks(float* out, const uint8_t* in, int64_t blocks, DType dtype, co
     }
     default:
       const float* values = values_of(dtype).data();
-      if (!has_four_bits(dtype)) return void(std::transform(in, in + count, out, [=](uint8_t code) { return values[code]; }));
+      if (!has_four_bits(dtype))
+        return void(std::transform(in, in + count, out, [=](uint8_t code) { return values[code]; }));
       for (int64_t i = 0; i < count / 2; ++i) out[2 * i] = values[in[i] & 15], out[2 * i + 1] = values[in[i] >> 4];
   }
 }
@@ -193,25 +194,30 @@ void list_dependencies(const Instruction::Dependency& depends, const Instruction
     return c.start + column / kFractalRows * column_pitch + row * kResultRowBytes + column % kFractalRows * 4;
   };
   const auto along_k = [&](Range written, const Access& access, const Operand& operand, int64_t row) {
+    bool matters = false;
     for (int64_t block = 0; block < operand.blocks() && access.contained; ++block) {
       const int64_t begin = access.start + operand.offset(row, block), end = begin + operand.bytes_in(block);
       // In two parts, since equal numbers of elements would be taken to go one to one.
-      depends(written, access, {begin, begin + access.element});
-      depends(written, access, {begin + access.element, end});
+      matters |= depends(written, access, {begin, begin + access.element});
+      matters |= depends(written, access, {begin + access.element, end});
     }
     for (int64_t k = 0; k < operand.depth && operand.scales != nullptr; k += kScaledTogether) {
       const int64_t at = operand.scales->start + operand.scale_offset(row, k);
-      depends(written, *operand.scales, {at, at + 1});
+      matters |= depends(written, *operand.scales, {at, at + 1});
     }
+    return matters;
   };
+  // Rows that only pad A are common. A sound column of B is therefore looked at once, and not for every row.
+  std::vector<bool> column_matters(b.rows, true);
   for (int64_t row = 0; row < a.rows; ++row) {
+    bool row_matters = true;
     for (int64_t column = 0; column < b.rows; ++column) {
       const int64_t at = sum_at(row, column);
-      along_k({at, at + 4}, right, b, column);
+      if (column_matters[column]) column_matters[column] = along_k({at, at + 4}, right, b, column);
       if (column % kFractalRows != 0) continue;
       const Range sums{at, at + std::min(kFractalRows, b.rows - column) * 4};
-      along_k({at, at + 4}, left, a, row);
-      if (sums.size() > 4) along_k(sums, left, a, row);
+      if (row_matters) row_matters = along_k({at, at + 4}, left, a, row);
+      if (row_matters && sums.size() > 4) along_k(sums, left, a, row);
       if (initial == nullptr) continue;
       const int64_t from = initial->start + (initial->memory == Hardware::BIAS ? column * 4 : at - c.start);
       depends(sums, *initial, {from, from + sums.size()});
@@ -233,9 +239,12 @@ Local whole_bias_table(const Core& core) {
   return {};
 }
 
-void multiply(const Local& c, const Local& a, const Local& b, const Local* bias, Factors factors, const MmadParams& params,
-              Form form, Site site) {
-  Instruction mmad(form == Form::Sparse ? "MmadWithSparse" : factors.are_scaled ? "MmadMx" : "Mmad", Instruction::Kind::Cube, PIPE_M, site);
+void multiply(const Local& c, const Local& a, const Local& b, const Local* bias, Factors factors,
+              const MmadParams& params, Form form, Site site) {
+  Instruction mmad(form == Form::Sparse ? "MmadWithSparse"
+                   : factors.are_scaled ? "MmadMx"
+                                        : "Mmad",
+                   Instruction::Kind::Cube, PIPE_M, site);
   const DType dtype = factors.a;
   const int64_t m = params.m, n = params.n, k = params.k;
   if (m == 0 || n == 0 || k == 0 || !check_range(mmad, "m", m, 0, kMostExtent) ||
@@ -267,13 +276,16 @@ void multiply(const Local& c, const Local& a, const Local& b, const Local* bias,
   Access& fm = mmad.add("fm", Use::Read, a, 0, size_of(dtype)).ranges(left_ranges);
   Access& filter = mmad.add("filter", Use::Read, b, 0, size_of(dtype)).ranges(right_ranges);
   const Access* start = from_bias ? &mmad.add("bias", Use::Read, initial, n * 4, 4)
-                        : from_zero ? nullptr
-                                    : &mmad.add("dst", Use::Read, c, m * kResultRowBytes, 4).rows(columns, column_pitch);
+                        : from_zero
+                            ? nullptr
+                            : &mmad.add("dst", Use::Read, c, m * kResultRowBytes, 4).rows(columns, column_pitch);
   RangeList left_scales, right_scales;
   if (is_scaled) {
     fm.alignment = filter.alignment = kScaleFractalDepth / c0_of(dtype) * kFractalBytes;
-    left.scales = &mmad.add("scaleA", Use::Read, scales_a, 0, 1).ranges(left_scales = left.scale_ranges(scales_a.address_));
-    right.scales = &mmad.add("scaleB", Use::Read, scales_b, 0, 1).ranges(right_scales = right.scale_ranges(scales_b.address_));
+    left.scales =
+        &mmad.add("scaleA", Use::Read, scales_a, 0, 1).ranges(left_scales = left.scale_ranges(scales_a.address_));
+    right.scales =
+        &mmad.add("scaleB", Use::Read, scales_b, 0, 1).ranges(right_scales = right.scale_ranges(scales_b.address_));
   }
   const std::function<void(const Instruction::Dependency&)> dependencies = [&](const Instruction::Dependency& depends) {
     list_dependencies(depends, mmad, left, right, start);

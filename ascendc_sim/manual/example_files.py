@@ -54,6 +54,8 @@ def file_names() -> list[str]:
 
 
 def example_in(file: str, name: str) -> Example | None:
-    """The calls on registers share their names with those on tensors, but not their examples."""
+    """The calls on registers, and those of the tensor API, share names with the classic ones but not examples."""
+    if "::Te::" in name:
+        return None
     named = (each for key, each in by_name(examples_in(file)) if f"::{name}".endswith(f"::{key}"))
     return next((each for each in named if (each.kind == "registers") == ("::Reg::" in name)), None)

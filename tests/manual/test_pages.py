@@ -12,7 +12,7 @@ from hub_kernel_ext import CompileError, Finding
 from hub_kernel_ext.backends.manual import book, page_of, search
 
 OUR_OWN = re.compile(
-    r"(?i:\bsite\b)|ascendc_sim::|\bASC_[A-Z]|enable_if|Untyped|BasicMatmul|MatmulHandle"
+    r"(?i:\bsite\b)|ascendc_sim::|\bASC_(?!LOCK_)[A-Z]|enable_if|Untyped|BasicMatmul|MatmulHandle"
     r"|\b[Uu]sed = |__attribute__|\b[a-z]+_\b(?!_)"
 )
 

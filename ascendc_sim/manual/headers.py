@@ -21,6 +21,7 @@ _TYPE_WORDS = {"typename", "class", "auto", "const", "int", "char", "long", "sho
 _RELEASE = re.compile(r'since=([\d.]+);name=(?:Std::)?(\w+)[^;"]*(?:;instead=([^"]*))?')
 # An overload that exists only to say that it cannot be used.
 _REFUSAL = re.compile(r"static_assert \( sizeof \( \w+ \) = = 0 |ascendc_sim :: refuse_on_a_cube")
+_GIVEN_BY_THE_BUILD = "simd::Turns"  # an overload with this parameter is called only by a rewritten source
 # The simulator's stand-ins for the types of parameters, with CANN's types. A mask stands for two overloads.
 _MASKS = {
     "LanesOrBits": ("uint64_t", "uint64_t"),
@@ -34,6 +35,7 @@ _STAND_INS = {
     r"typename std::common_type<(\w+)>::type": r"\1",
     r"ascendc_sim::simt::Plain<(\w+)>": r"\1",
     r"__gm__ ascendc_sim::Yielding<T>\*": "__gm__ T*",
+    r"const ascendc_sim::simd::IndexesOf<T>&": "const auto&",
     r"ascendc_sim::SitedIndex": "uint32_t",
     r"ascendc_sim::CopyBlock(In|Out)": "auto",
     r"ascendc_sim::Span<(.*)>": r"const std::vector<\1>&",
@@ -160,6 +162,8 @@ class _Reader:
         if "delete" in rest or _REFUSAL.match(" ".join(body or ())) or words[start - 1 : start] == ["::"]:
             return
         parameters = [_variable(each) for each in _split(words[opening + 1 : closing]) if each != ["void"]]
+        if any(each.type.endswith(_GIVEN_BY_THE_BUILD) for each in parameters):
+            return
         # A constructor's parameter is best known by the field that it sets.
         fields = {given: field for field, given in re.findall(r"(\w+) [({] (\w+) [)\[]", " ".join(rest))}
         public = {given: field for given, field in fields.items() if field[0].islower() and not field.endswith("_")}

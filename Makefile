@@ -68,6 +68,7 @@ outputs: setup no-scratch
 	$(BIN)/ascendc-hub explain --markdown > docs/findings.md
 	$(BIN)/python -m ascendc_sim.api_table
 	$(BIN)/python -m hub_kernel_ext.backends.manual.book docs/api
+	$(BIN)/python -m figures
 	$(BIN)/ascendc-hub refresh notebooks/*.ipynb
 
 benchmarks: setup

@@ -18,6 +18,7 @@ from hub_kernel_ext.course.workspace import Record, open_record
 
 def _course_files() -> Iterator[tuple[str, Path]]:
     yield from ((path.name, path) for path in all_notebooks())
+    yield from ((path.relative_to(NOTEBOOKS).as_posix(), path) for path in sorted(NOTEBOOKS.glob("figures/*.svg")))
     yield from ((path.relative_to(COURSE).as_posix(), path) for path in sorted(KERNELS.rglob("*")) if path.is_file())
 
 

@@ -14,6 +14,7 @@ from hub_kernel_ext.toolchain.glue import Instances
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
 if TYPE_CHECKING:
+    from hub_kernel_ext.operators.project import Project
     from hub_kernel_ext.pytorch.extension import Extension
 
 
@@ -38,13 +39,17 @@ def linked(build: Build, *, quietly: bool = False) -> Build:
 
 def build_project_file(cell: SourceFile, path: Path, options: Options) -> Built:
     """Builds the operator project that `path` is in, with the cell standing for that file."""
-    from hub_kernel_ext.operators.function import operators_of
     from hub_kernel_ext.operators.project import Project, project_of
 
     path = path.resolve()
     if (folder := project_of(path)) is None:
         raise UsageError(tr("{path} is in no op_host or op_kernel folder.", path=path))
-    project = Project(folder, options, {path.relative_to(folder).as_posix(): cell})
+    return build_operators(Project(folder, options, {path.relative_to(folder).as_posix(): cell}))
+
+
+def build_operators(project: "Project") -> Built:
+    from hub_kernel_ext.operators.function import operators_of
+
     project.build()
     return Built(operators=dict(operators_of(project, lambda: project)))
 

@@ -60,7 +60,7 @@ def _mark_with(layers: list[Path], task: Task, scratch: Path) -> Mark:
     exercise, options = find_exercise(task.answer.exercise), options_of(given)
     main = SourceFile.of_cell(task.answer.body)
     verdict = grade(exercise, main, options, task.seed)
-    mark = Mark(exercise.id, verdict.reason, sorted({each.kind for each in verdict.findings}))
+    mark = Mark(exercise.id, verdict.reason, sorted({each.kind for each in verdict.findings}), medal=verdict.medal)
     mark.is_solution = exercise.is_copy("solution", task.answer.body)
     if not verdict.passed:
         mark.case = exercise.manifest.label(verdict.case or {})

@@ -10,6 +10,7 @@ from hub_kernel_ext.base.words import tr, tr_later, translated
 from hub_kernel_ext.classroom.learners import Learner
 from hub_kernel_ext.classroom.results import Mark
 from hub_kernel_ext.course.exercise import all_exercises
+from hub_kernel_ext.course.medals import name_of_medal
 from hub_kernel_ext.views.render import render
 from hub_kernel_ext.views.words import shortened
 
@@ -68,6 +69,7 @@ def summary_page(learners: list[Learner], problems: list[str]) -> bytes:
     page = render(
         "class.html",
         learners=learners,
+        name_of_medal=name_of_medal,
         problems=problems,
         exercises=exercises,
         mistakes=sorted(who.items(), key=lambda item: (-len(item[1]), item[0])),

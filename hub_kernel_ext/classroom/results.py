@@ -15,6 +15,7 @@ class Mark:
     is_solution: bool = False
     remarks: list[str] = field(default_factory=list)
     reads_outside: bool = False
+    medal: str = ""
 
     @property
     def passed(self) -> bool:

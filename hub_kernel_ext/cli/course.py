@@ -23,12 +23,14 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
     print(*hand_out(folder), sep="\n", flush=True)
 
 
-@documented(tr("Grade a file as an answer. Exit status: 0 passed, 1 not yet, 2 bad usage."))
+@documented(tr("Grade a file, or a project's folder, as an answer. Exit status: 0 passed, 1 not yet, 2 bad usage."))
 def grade(name: ExerciseArgument, file: Path, backend: BackendOption = None) -> None:
     from hub_kernel_ext.course import grading, passes
     from hub_kernel_ext.course.exercise import find_exercise
+    from hub_kernel_ext.course.whole_project import source_of_folder
 
-    exercise, source = find_exercise(name), SourceFile.of_path(file)
+    exercise = find_exercise(name)
+    source = source_of_folder(file) if exercise.manifest.whole_project and file.is_dir() else SourceFile.of_path(file)
     verdict = grading.grade(exercise, source, Options(choose_backend(backend)))
     passes.save_pass(verdict, source.text)
     print(repr(verdict))
@@ -43,12 +45,23 @@ def exercise(
     solution: Annotated[bool, Option("--solution", help=tr("Print the solution, and why it works."))] = False,
     mine: Annotated[bool, Option("--mine", help=tr("Print your last passing answer."))] = False,
     back: Annotated[int, Option(metavar="N", help=tr("With --mine: go back this many answers."))] = 0,
+    best: Annotated[bool, Option("--best", help=tr("Print your quickest answer."))] = False,
+    to: Annotated[
+        Path | None, Option(metavar="DIR", help=tr("Write a practice problem's source as a project."))
+    ] = None,
 ) -> None:
     from hub_kernel_ext.course.exercise import find_exercise
     from hub_kernel_ext.course.pages import exercise_help
+    from hub_kernel_ext.course.whole_project import write_folder
 
-    wanted = "starter" if starter else "solution" if solution else "mine" if mine else None
-    words, answer = exercise_help(find_exercise(name), hint, wanted, back)
+    found = find_exercise(name)
+    wanted = "starter" if starter else "solution" if solution else "mine" if mine else "best" if best else None
+    if to and not found.manifest.whole_project:
+        raise UsageError(tr("The answer to {id} is one file, and no project. Leave out --to.", id=found.id))
+    words, answer = exercise_help(found, hint, wanted or ("starter" if to and not back else None), back)
+    if to and answer:
+        print(words, *(tr("Wrote {path}.", path=path) for path in write_folder(answer.source, to)), sep="\n")
+        return
     print(words, file=sys.stdout if answer is None else sys.stderr)
     if answer is not None:
         sys.stdout.buffer.write(answer.source.encode(errors="surrogateescape"))

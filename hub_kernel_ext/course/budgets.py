@@ -32,7 +32,7 @@ def check_budgets(exercise: Exercise, trials: Sequence[Trial], solution: Solutio
             [(trial.case["budget_us"], None)] if "budget_us" in trial.case else []
         )
         if ratio := exercise.manifest.budget_ratio(trial.case):
-            budgets.append((ratio * _estimate(solution, trial.case), ratio))
+            budgets.append((ratio * estimate_of(solution, trial.case), ratio))
         for budget, ratio in budgets:
             words = tr(
                 "an estimated {time:.2f} µs against a budget of {budget:g} µs",
@@ -48,31 +48,32 @@ def check_budgets(exercise: Exercise, trials: Sequence[Trial], solution: Solutio
             yield tr("The run takes {words}.", words=words)
 
 
-def _estimate(solution: Solution, case: Case) -> float:
+def estimate_of(solution: Solution, case: Case) -> float:
     if trial := solution.trial(case):
         return trial.estimated_us
     exercise, soc = solution.exercise, solution.options.backend.soc
-    if stored := _stored(exercise).get(exercise.manifest.label(case), {}).get(soc):
+    if stored := stored_estimates(exercise).get(exercise.manifest.label(case), {}).get(soc):
         return stored
     raise UsageError(
         tr("{id} has a budget, but no solution that passes, and no estimate of one on {soc}.", id=exercise.id, soc=soc)
     )
 
 
-def _stored(exercise: Exercise) -> dict[str, dict[str, float]]:
+def stored_estimates(exercise: Exercise) -> dict[str, dict[str, float]]:
     path = exercise.folder / ESTIMATES_NAME
     return read_toml(path, _Estimates).root if path.exists() else {}
 
 
 def _budgeted(exercise: Exercise) -> dict[str, Case]:
     manifest = exercise.manifest
-    return {manifest.label(case): case for case in manifest.expanded_cases(exercise.id) if manifest.budget_ratio(case)}
+    cases = manifest.expanded_cases(exercise.id)
+    return {manifest.label(case): case for case in cases if manifest.budget_ratio(case) or manifest.is_timed(case)}
 
 
 def faults_of_estimates(exercise: Exercise, options: Options) -> Iterator[str]:
     """Every chip must be listed, and the chosen one's figures must be today's."""
     options = replace(options, backend=of_family(options.backend, exercise.manifest.soc))
-    stored, cases, soc = _stored(exercise), _budgeted(exercise), options.backend.soc
+    stored, cases, soc = stored_estimates(exercise), _budgeted(exercise), options.backend.soc
     advice = tr("run `ascendc-hub verify --write-estimates`")
     models = frozenset(models_like(exercise.manifest.soc))
     if {label: set(chips) for label, chips in stored.items()} != dict.fromkeys(cases, models):
@@ -84,7 +85,7 @@ def faults_of_estimates(exercise: Exercise, options: Options) -> Iterator[str]:
     elif options.backend.abilities.reports:
         solution = Solution(exercise, options)
         for label, case in cases.items():
-            if not math.isclose(now := _estimate(solution, case), stored[label][soc], rel_tol=_TOLERANCE):
+            if not math.isclose(now := estimate_of(solution, case), stored[label][soc], rel_tol=_TOLERANCE):
                 yield tr(
                     "{file} has {stored:g} µs for {label}, but it is now {now:.5g}; {advice}",
                     file=ESTIMATES_NAME,

@@ -14,6 +14,7 @@ from hub_kernel_ext.course.budgets import check_budgets
 from hub_kernel_ext.course.demands import check_demands
 from hub_kernel_ext.course.exercise import Exercise
 from hub_kernel_ext.course.manifest import Case
+from hub_kernel_ext.course.medals import award_for
 from hub_kernel_ext.course.names import check_names, check_solution_is_not_included
 from hub_kernel_ext.course.side_effects import check_inputs_are_kept, check_outputs_are_fresh
 from hub_kernel_ext.course.trials import RejectedTrial, Solution, Trial, build_answer
@@ -53,6 +54,7 @@ def grade(exercise: Exercise, main: SourceFile, options: Options, seed: str = ""
             # The failed build took its operators out of `torch.ops`.
             simulated.built = build_answer(exercise, main, simulated.built.extension.build.options)
         return simulated
+    verdict.award = simulated.award if verdict.passed else None
     verdict.remarks += [*simulated.remarks, _on_the_device(verdict)]
     return verdict
 
@@ -141,6 +143,7 @@ def _judge_conduct(
         verdict.remarks += check_budgets(exercise, trials, solution)
         check_demands(exercise.manifest, trials)
         check_names(exercise, sources, options.defines, trials, solution)
+        verdict.award = award_for(trials, solution)
     finally:
         if solution.was_built and verdict.built and verdict.built.extension:
             # The solution's operators have taken the place of the answer's in `torch.ops`.

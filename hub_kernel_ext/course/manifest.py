@@ -24,7 +24,7 @@ Demand = Literal[
     "no-copies",
     "written-once",
 ]
-_SINCE_VERSION_2 = {"demands", "own_project", "course_files"}
+_SINCE_VERSION_2 = {"demands", "own_project", "course_files", "whole_project"}
 
 
 class _Strict(BaseModel):
@@ -51,6 +51,7 @@ class Sizes(_Strict):
 class WrongAnswer(_Strict):
     fails: str  # the verdict's reason
     why: str
+    edits: list[tuple[str, str]] = []  # of the solution, in place of a file
 
 
 class Manifest(_Strict):
@@ -66,6 +67,7 @@ class Manifest(_Strict):
     soc: str | None = None
     harness: str | None = None
     stands_for: str | None = None
+    whole_project: bool = False
     own_project: str | None = None
     course_files: list[str] = []
     demands: list[Demand] = []
@@ -81,17 +83,20 @@ class Manifest(_Strict):
             raise ValueError(tr("{newer} needs version = 2", newer=min(newer)))
         if self.own_project and not self.stands_for:
             raise ValueError(tr("own_project needs stands_for"))
-        for table in self.cases:
-            if self.version > 1 and "budget" in table:
-                if not (isinstance(ratio := table["budget"], float | int) and ratio >= 1):
-                    raise ValueError(tr("budget must be a ratio to the solution's estimate, 1 or more"))
-                if any(isinstance(value, Sizes) and value.random for value in table.values()):
-                    raise ValueError(tr("a table with a budget cannot have random sizes"))
+        if self.whole_project and (self.stands_for or self.harness):
+            raise ValueError(tr("whole_project goes with neither stands_for nor harness"))
+        for table in self.cases if self.version > 1 else ():
+            if not (isinstance(ratio := table.get("budget", 1), float | int) and ratio >= 1):
+                raise ValueError(tr("budget must be a ratio to the solution's estimate, 1 or more"))
+            if {"budget", "timed"} & table.keys() and any(
+                isinstance(each, Sizes) and each.random for each in table.values()
+            ):
+                raise ValueError(tr("a table with a budget cannot have random sizes, nor can a timed one"))
         return self
 
     def parameters(self, case: Case) -> Case:
-        """What `check` is given. In version 1, `budget` is a parameter like any other."""
-        limits = ("budget_us",) if self.version == 1 else ("budget_us", "budget")
+        """What `check` is given. In version 1, `budget` and `timed` are parameters like any other."""
+        limits = ("budget_us",) if self.version == 1 else ("budget_us", "budget", "timed")
         return {name: value for name, value in case.items() if name not in limits}
 
     def label(self, case: Case) -> str:
@@ -99,6 +104,9 @@ class Manifest(_Strict):
 
     def budget_ratio(self, case: Case) -> float | None:
         return None if self.version == 1 else case.get("budget")
+
+    def is_timed(self, case: Case) -> bool:
+        return self.version > 1 and bool(case.get("timed"))
 
     def expanded_cases(self, seed: str) -> list[Case]:
         """Every combination in each table of cases, smallest first."""

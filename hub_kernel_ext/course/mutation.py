@@ -1,4 +1,4 @@
-"""Tests an exercise's cases: every small change to the solution must fail, or be listed as equivalent."""
+"""Tests an exercise's cases: every small change to the solution must fail, lose gold, or be listed as equivalent."""
 
 import time
 from collections.abc import Iterator
@@ -73,10 +73,10 @@ class MutationTest:
                 name=name,
             )
         for mutant, verdict in self._verdicts(mutants):
-            if verdict.passed and mutant.name in listed:
+            if verdict.is_perfect and mutant.name in listed:
                 self.tally.simulator_only += listed[mutant.name].simulator_only
                 self.tally.equivalent += not listed[mutant.name].simulator_only
-            elif verdict.passed:
+            elif verdict.is_perfect:
                 self.tally.survived += 1
                 yield tr("a mutant of line {line} passes: {name}", line=mutant.line, name=mutant.name)
             else:
@@ -86,7 +86,7 @@ class MutationTest:
                     yield tr(
                         "{file} lists a mutant that fails with {reason}: {name}",
                         file=EQUIVALENT_NAME,
-                        reason=verdict.reason,
+                        reason=verdict.reason or verdict.medal,
                         name=mutant.name,
                     )
 

@@ -3,13 +3,17 @@
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import sentences, tr
 from hub_kernel_ext.course.exercise import Exercise, notebook_of
-from hub_kernel_ext.course.passes import Saved, Standing, passing_answers
+from hub_kernel_ext.course.medals import name_of_medal
+from hub_kernel_ext.course.passes import Saved, Standing, best_answer, passing_answers
 from hub_kernel_ext.views.render import render
 
 
 def exercise_help(exercise: Exercise, hint: int | None, wanted: str | None, back: int = 0) -> tuple[str, Saved | None]:
-    """Words for the learner, and the source that was asked for: "starter", "solution" or "mine"."""
+    """Words for the learner, and the source that was asked for: "starter", "solution", "mine" or "best"."""
     manifest = exercise.manifest
+    if wanted == "best":
+        medal, ratio, answer = best_answer(exercise)
+        return tr("Your best answer: {medal}, at {ratio:.2f}.", medal=name_of_medal(medal), ratio=ratio), answer
     if wanted == "mine" or (back and not wanted):
         return _own_answer(exercise, back)
     if wanted:
@@ -55,13 +59,15 @@ def progress_text(standing: Standing) -> str:
     lines = []
     for lesson, exercises in standing.lessons.items():
         lines.append(_notebook_name(lesson) or lesson)
-        lines += [
-            f"  [{'x' if each.id in standing.done else ' '}] {each.id}: {each.manifest.title}" for each in exercises
-        ]
+        for each in exercises:
+            medal = f" ({name_of_medal(standing.medals[each.id])})" if each.id in standing.medals else ""
+            lines.append(f"  [{'x' if each.id in standing.done else ' '}] {each.id}: {each.manifest.title}{medal}")
     return "\n".join([*lines, *_summary(standing)])
 
 
 def progress_bundle(standing: Standing) -> dict[str, str]:
     notebooks = {lesson: _notebook_name(lesson) for lesson in standing.lessons}
-    html = render("progress.html", standing=standing, notebooks=notebooks, summary=_summary(standing))
+    html = render(
+        "progress.html", standing=standing, notebooks=notebooks, summary=_summary(standing), name_of_medal=name_of_medal
+    )
     return {"text/html": html, "text/plain": progress_text(standing)}

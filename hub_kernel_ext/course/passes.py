@@ -1,13 +1,14 @@
 """The learner's progress: which exercises are passed, and with what source."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import sentences, tr
 from hub_kernel_ext.course.exercise import Exercise, all_exercises
+from hub_kernel_ext.course.medals import name_of_medal
 from hub_kernel_ext.course.verdict import Verdict
 from hub_kernel_ext.course.workspace import STATE_FOLDER, Record, find_workspace, open_record
 
@@ -19,6 +20,21 @@ class Saved(NamedTuple):
 
     source: str
     flags: Sequence[str] = ()  # the cell's -D and -I
+
+
+class Best(NamedTuple):
+    """The quickest answer that earned a medal."""
+
+    medal: str
+    ratio: float
+    answer: Saved
+
+
+def _best(entry: dict[str, Any]) -> Best | None:
+    match entry.get("best"):
+        case {"medal": str(medal), "ratio": float(ratio) | int(ratio), "source": str(source), "flags": list(flags)}:
+            return Best(medal, ratio, Saved(source, flags))
+    return None
 
 
 def save_pass(verdict: Verdict, source: str, flags: Sequence[str] = ()) -> None:
@@ -34,6 +50,18 @@ def save_pass(verdict: Verdict, source: str, flags: Sequence[str] = ()) -> None:
             latest, *earlier = own + [each for each in answers if each not in own]
             entry.update(passed_at=datetime.now(UTC).isoformat(timespec="seconds"), backend=verdict.backend)
             entry.update(latest._asdict(), earlier=[each._asdict() for each in earlier])
+            best = _best(entry)
+            if verdict.award and (best is None or verdict.award.ratio <= best.ratio):
+                entry["best"] = {"medal": verdict.medal, "ratio": verdict.award.ratio, **new._asdict()}
+            elif best:
+                verdict.remarks.append(
+                    tr(
+                        "Your best is kept: {medal}, at {ratio:.2f}. `%ascendc_exercise {id} --best` brings it back.",
+                        medal=name_of_medal(best.medal),
+                        ratio=best.ratio,
+                        id=exercise.id,
+                    )
+                )
         verdict.remarks += record.remarks
     except UsageError as error:
         verdict.remarks.append(tr("Your progress was not saved. {error}", error=error))
@@ -62,6 +90,15 @@ def passing_answers(exercise: Exercise) -> list[Saved]:
     return answers
 
 
+def best_answer(exercise: Exercise) -> Best:
+    record = _saved()
+    if (best := _best(record.entries.get(exercise.id, {}))) is None:
+        raise UsageError(
+            sentences(*record.remarks, tr("No answer to {id} has a medal in this workspace.", id=exercise.id))
+        )
+    return best
+
+
 def last_passing_source(exercise: Exercise) -> str:
     return passing_answers(exercise)[0].source
 
@@ -71,6 +108,7 @@ class Standing:
     lessons: dict[str, list[Exercise]]
     done: set[str]
     remarks: list[str]
+    medals: dict[str, str] = field(default_factory=dict)  # by the exercise's ID
 
     @property
     def exercises(self) -> list[Exercise]:
@@ -86,4 +124,6 @@ def standing() -> Standing:
     lessons: dict[str, list[Exercise]] = {}
     for exercise in exercises:
         lessons.setdefault(exercise.lesson, []).append(exercise)
-    return Standing(lessons, {each.id for each in exercises if each.id in record.entries}, record.remarks)
+    done = {each.id for each in exercises if each.id in record.entries}
+    medals = {name: best.medal for name in done if (best := _best(record.entries[name])) and name_of_medal(best.medal)}
+    return Standing(lessons, done, record.remarks, medals)

@@ -17,6 +17,7 @@ from hub_kernel_ext.course.answer import Answer, Rejected
 from hub_kernel_ext.course.exercise import Exercise
 from hub_kernel_ext.course.manifest import Case
 from hub_kernel_ext.course.own_project import place_of_cell
+from hub_kernel_ext.course.whole_project import build_whole_project
 from hub_kernel_ext.course.writes import Use, Writes
 from hub_kernel_ext.records.failures import CompileError, KernelError, Mismatch
 from hub_kernel_ext.records.run import Activity
@@ -76,6 +77,8 @@ def with_harness(exercise: Exercise, main: SourceFile) -> SourceFile:
 
 
 def build_answer(exercise: Exercise, main: SourceFile, options: Options, *, own_files: bool = False) -> Built:
+    if exercise.manifest.whole_project:
+        return build_whole_project(main, options)
     if exercise.manifest.stands_for:
         return build_project_file(main, place_of_cell(exercise, own_files=own_files), options)
     return build_to_rehearse(options.sources_of(with_harness(exercise, main)), options, exercise.manifest.instances)

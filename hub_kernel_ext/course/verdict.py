@@ -10,6 +10,7 @@ from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.cells.building import Built
 from hub_kernel_ext.course.exercise import Exercise
 from hub_kernel_ext.course.manifest import Case
+from hub_kernel_ext.course.medals import GOLD, Award
 from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.runs.run import Run
 from hub_kernel_ext.views.heading import Heading
@@ -33,10 +34,20 @@ class Verdict:
     findings: list[Finding] = field(default_factory=list)
     built: Built | None = None
     remarks: list[str] = field(default_factory=list)
+    award: Award | None = None
 
     @property
     def passed(self) -> bool:
         return not self.reason
+
+    @property
+    def medal(self) -> str:
+        """Either "gold", "silver" or "bronze" after a pass of an exercise with timed cases, and otherwise empty."""
+        return self.award.medal if self.award else ""
+
+    @property
+    def is_perfect(self) -> bool:
+        return self.passed and self.medal in ("", GOLD)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return _bundle(self)
@@ -57,14 +68,14 @@ def _headline(verdict: Verdict) -> tuple[str, list[str]]:
 def _sentences(verdict: Verdict) -> list[str]:
     case = verdict.exercise.manifest.label(verdict.case or {})
     failing = case and tr("The smallest case that fails: `{case}`", case=case)
-    return list(filter(None, [failing, verdict.message, *verdict.remarks]))
+    return list(filter(None, [failing, verdict.message, verdict.award and verdict.award.words, *verdict.remarks]))
 
 
 def _evidence(verdict: Verdict) -> dict[str, str]:
-    if verdict.passed:
+    if verdict.is_perfect:
         return {}
-    if verdict.run:
-        return run_bundle(replace(verdict.run, is_evidence=True))
+    if run := verdict.award.slowest if verdict.award else verdict.run:
+        return run_bundle(replace(run, is_evidence=True))
     return findings_bundle(verdict.findings, is_evidence=True) if verdict.findings else {}
 
 
@@ -84,8 +95,8 @@ def _bundle(verdict: Verdict) -> dict[str, str]:
         facts=facts,
         sentences=_sentences(verdict),
         evidence=Markup(evidence.get("text/html", "")),
-        hints=[] if verdict.passed else list(map(_markdown, exercise.manifest.hints)),
-        solution=exercise.text("solution") if verdict.passed and has_solution else "",
+        hints=[] if verdict.is_perfect else list(map(_markdown, exercise.manifest.hints)),
+        solution=exercise.text("solution") if verdict.is_perfect and has_solution else "",
         why=_markdown(exercise.manifest.why),
         has_solution=has_solution,
         id=exercise.id,

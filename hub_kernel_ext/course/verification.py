@@ -1,6 +1,6 @@
 """The course checks itself: an exercise must be solvable, unsolved as handed out, and hard to pass by mistake."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hub_kernel_ext.base.words import tr
@@ -30,13 +30,18 @@ def faults_of_exercise(exercise: Exercise, options: Options, mutation: MutationT
     else:
         yield from faults_of_estimates(exercise, options)
         yield from mutation.faults() if mutation else ()
-    wrong = {path.stem: path for path in sorted(exercise.folder.glob("wrong/*"))}
-    if not wrong:
+    files = {path.stem: read_source(path) for path in sorted(exercise.folder.glob("wrong/*"))}
+    edited = {
+        name: _edited(exercise.text("solution"), each.edits) for name, each in manifest.wrong.items() if each.edits
+    }
+    if not (wrong := files | edited):
         yield tr("it has no wrong answer")
     for name in sorted(wrong.keys() ^ manifest.wrong.keys()):
         yield tr("the wrong answer {name} needs both a file in wrong/ and a table in the manifest", name=name)
     for name in sorted(wrong.keys() & manifest.wrong.keys()):
-        if (verdict := graded(read_source(wrong[name]))).reason != manifest.wrong[name].fails:
+        if (source := wrong[name]) is None:
+            yield tr("an edit of wrong/{name} does not match the solution exactly once", name=name)
+        elif ((verdict := graded(source)).reason or verdict.medal) != manifest.wrong[name].fails:
             yield tr(
                 "wrong/{name} should fail with {fails}, but gives:\n{verdict!r}",
                 name=name,
@@ -46,6 +51,14 @@ def faults_of_exercise(exercise: Exercise, options: Options, mutation: MutationT
     notebook = notebook_of(exercise.lesson)
     if notebook and exercise.id not in map(exercise_id, read_notebook(notebook).cells):
         yield tr("{name} has no cell for it", name=notebook.name)
+
+
+def _edited(source: str, edits: Sequence[tuple[str, str]]) -> str | None:
+    for old, new in edits:
+        if source.count(old) != 1:
+            return None
+        source = source.replace(old, new)
+    return source
 
 
 def faults_of_notebook(path: Path) -> Iterator[str]:

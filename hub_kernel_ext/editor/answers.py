@@ -42,7 +42,7 @@ class Answers:
             return _completions(found_magics if typed else [], offset - len(typed), offset)
         if offset <= cell.line_end:
             return await self._complete_line(cell, offset)
-        cursor = Cursor(cell.source, offset)
+        cursor = Cursor(cell.file_at(offset), offset)
         if not (cell.is_source and is_completable(cursor)):
             return _completions([], offset, offset)
         found = await self._in_time(offers, cell, cursor, _COMPLETION_SECONDS)
@@ -54,7 +54,7 @@ class Answers:
             return await self.inspect_python(code, offset)
         if offset <= cell.line_end:
             return await self._inspect_line(cell, offset)
-        cursor = Cursor(cell.source, offset)
+        cursor = Cursor(cell.file_at(offset), offset)
         if not (cell.is_source and cursor.is_in_code):
             return _help({})
         found = await self._in_time(help_at, cell, cursor, _HELP_SECONDS)

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from hub_kernel_ext.toolchain.sections import Section, sections_of
+
 _MAGIC_LINE = re.compile(r"\ufeff?\s*%%(ascendc(?:_file)?)(?!\S)[^\r\n]*")
 # As a shell splits it, except that a quote need not be closed.
 _WORD = re.compile(r"""(?:"(?:\\.|[^"\\])*+"?|'[^']*+'?|\\.?|[^\s"'\\])++""")
@@ -89,6 +91,20 @@ class Cell:
     @cached_property
     def source(self) -> str:
         """As long as the cell, so that offsets hold in both. The magic's line is blank."""
-        text = re.sub(r"[^\r\n]", " ", self.code[: self.line_end]) + self.code[self.line_end :]
+        text = _blank(self.code[: self.line_end]) + self.code[self.line_end :]
         text = text.replace("\\\r\n", " \\\n").replace("\r\n", " \n").replace("\r", "\n")
         return _UNREADABLE.sub(" ", text)
+
+    def section_at(self, offset: int) -> Section | None:
+        """Of an exercise's cell that holds a whole project."""
+        sections = sections_of(self.source) if self.value("exercise") else ()
+        return next((each for each in reversed(sections) if each.start <= offset), None)
+
+    def file_at(self, offset: int) -> str:
+        """The source, with a project's other files blank."""
+        _, start, end = self.section_at(offset) or ("", 0, len(self.source))
+        return _blank(self.source[:start]) + self.source[start:end] + _blank(self.source[end:])
+
+
+def _blank(text: str) -> str:
+    return re.sub(r"[^\r\n]", " ", text)

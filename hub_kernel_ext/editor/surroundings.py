@@ -14,11 +14,13 @@ from hub_kernel_ext.editor.cell import Cell
 from hub_kernel_ext.editor.cursor import Cursor
 from hub_kernel_ext.editor.operator_headers import header_folder
 from hub_kernel_ext.records.finding import CELL
+from hub_kernel_ext.toolchain.sections import at_paths, file_of, sections_of
 from hub_kernel_ext.toolchain.sources import SourceFile, Sources
 
 API_NAMESPACE = "AscendC"
 _USING_API = f"namespace {API_NAMESPACE} {{}} using namespace {API_NAMESPACE};\n"
 _PROJECT_SIDES = ("op_host", "op_kernel")
+_NOWHERE = Path("/nonexistent")  # the folder of a project that only a cell holds
 _OPENS_API = re.compile(rf"\bnamespace\s+(?:::)?{API_NAMESPACE}\s*[;{{]")
 _OWN_INCLUDE = re.compile(r'#\s*include\s*"(?!kernel_operator\.h|acl/)')
 
@@ -40,6 +42,8 @@ class Surroundings:
         sides = [folder for folder in path.parents if folder.name in _PROJECT_SIDES][:1] if path else []
         folders = [*(Path(each).absolute() for each in self.cell.values("folders")), *sides]
         main = SourceFile(CELL, self.cursor.text, path.parent if path else working_folder())
+        whole = SourceFile(CELL, self.cell.source, main.folder)
+        main.unwritten = at_paths(_NOWHERE, {each.name: file_of(whole, each) for each in sections_of(whole.text)})
         self._sources = Sources(main, folders, editing.library_folders())
         self._includes = list(self._sources.main.edits)
 
@@ -67,6 +71,8 @@ class Surroundings:
     def _path(self) -> Path | None:
         if path := self.cell.value("path"):
             return Path(path).absolute()
+        if section := self.cell.section_at(self.cursor.offset):
+            return _NOWHERE / section.name
         exercise = self.cell.value("exercise")
         # Finding the exercise loads the course, which most cells need not wait for.
         return self.file_of_exercise(exercise) if exercise and _OWN_INCLUDE.search(self.cursor.text) else None

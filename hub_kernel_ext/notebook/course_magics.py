@@ -18,6 +18,7 @@ class CourseMagics(Magics):
     @argument(
         "--mine", dest="wanted", action="store_const", const="mine", help=tr("Get your last passing answer back.")
     )
+    @argument("--best", dest="wanted", action="store_const", const="best", help=tr("Get your quickest answer back."))
     @argument("--back", type=int, default=0, metavar="N", help=tr("With --mine: go back this many answers."))
     @no_var_expand
     @line_magic

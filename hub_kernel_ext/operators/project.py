@@ -123,7 +123,7 @@ class Project:
         return sorted({*names, *(name for name in self.cells if name.startswith(f"{side}/"))})
 
     def _shown(self, name: str) -> str:
-        return shown_name(self.folder / name)
+        return name if self.cells and not (self.folder / name).exists() else shown_name(self.folder / name)
 
     def _read(self, name: str) -> SourceFile:
         path = self.folder / name

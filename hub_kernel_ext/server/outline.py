@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hub_kernel_ext.course.exercise import Exercise, all_notebooks, notebook_of
+from hub_kernel_ext.course.medals import name_of_medal
 from hub_kernel_ext.course.passes import Standing, standing
 from hub_kernel_ext.course.workspace import STATE_FOLDER, find_workspace
 
@@ -29,7 +30,7 @@ class Outline:
         # Also the lessons that have no exercise, and last the exercises that have no notebook.
         lessons = dict.fromkeys([*sorted(all_notebooks(), key=lambda path: path.name), *exercises])
         return {
-            "lessons": [self._lesson(each, exercises.get(each, []), current.done) for each in lessons],
+            "lessons": [self._lesson(each, exercises.get(each, []), current) for each in lessons],
             "next": current.next and current.next.id,
             "remarks": current.remarks,
         }
@@ -48,16 +49,21 @@ class Outline:
             return status.st_ino, status.st_mtime_ns, status.st_size
         return None
 
-    def _lesson(self, notebook: Path | str, exercises: list[Exercise], done: set[str]) -> dict[str, Any]:
+    def _lesson(self, notebook: Path | str, exercises: list[Exercise], current: Standing) -> dict[str, Any]:
         own = self._workspace / notebook.name if isinstance(notebook, Path) else None
         is_shown = own is not None and own.is_file() and own.is_relative_to(self._root)
         return {
             "title": _title(notebook) if isinstance(notebook, Path) else notebook,
             "notebook": own.relative_to(self._root).as_posix() if own and is_shown else None,
-            "exercises": [
-                {"id": each.id, "title": each.manifest.title, "passed": each.id in done} for each in exercises
-            ],
+            "exercises": [_exercise(each, current) for each in exercises],
         }
+
+
+def _exercise(exercise: Exercise, current: Standing) -> dict[str, Any]:
+    shown: dict[str, Any] = {"id": exercise.id, "title": exercise.manifest.title, "passed": exercise.id in current.done}
+    if medal := current.medals.get(exercise.id):
+        shown["medal"] = {"kind": medal, "name": name_of_medal(medal)}
+    return shown
 
 
 _notebook = cache(notebook_of)

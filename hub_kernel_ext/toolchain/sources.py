@@ -4,7 +4,7 @@ import os
 import re
 import stat
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -104,6 +104,8 @@ class SourceFile:
     edits: list[Edit] = field(default_factory=list)  # that point its includes at the staged copies
     applied: list[Edit] = field(default_factory=list)
     origin: Origin | None = None
+    whole: str | None = None  # the source of which it is one section
+    unwritten: Mapping[Path, "SourceFile"] = field(default_factory=dict)  # files that it can include, by their path
 
     @classmethod
     def of_cell(
@@ -135,7 +137,7 @@ class SourceFile:
 
     @cached_property
     def shown_text(self) -> str:
-        return to_bytes(self.text).decode(errors="replace")
+        return to_bytes(self.whole or self.text).decode(errors="replace")
 
     @cached_property
     def lines(self) -> list[str]:
@@ -144,6 +146,9 @@ class SourceFile:
     @cached_property
     def known_as(self) -> Origin:
         return self.origin or Origin("", version_of(self.shown_text))
+
+    def unedited(self) -> "SourceFile":
+        return SourceFile(self.name, self.text, self.folder, self.is_library, origin=self.origin, whole=self.whole)
 
     def line_directive(self, line: int) -> str:
         return f"#line {line} {string_literal(to_bytes(self.name))}\n"
@@ -181,7 +186,7 @@ class Sources:
     """A main file and all that it includes from its own folder, the include folders and our libraries."""
 
     def __init__(self, main: SourceFile, include_folders: Sequence[Path] = (), libraries: Sequence[Path] = ()) -> None:
-        self.main = SourceFile(main.name, main.text, main.folder, main.is_library, origin=main.origin)
+        self.main, self._unwritten = main.unedited(), main.unwritten
         self.files = [self.main]
         self.outside_includes: set[str | None] = set()
         self._search = [(folder, False) for folder in include_folders] + [(folder, True) for folder in libraries]
@@ -189,7 +194,7 @@ class Sources:
         self._bytes = len(main.text)
         for file in self.files:
             self._follow_includes(file)
-        self._by_name = {file.name: file for file in self.files}
+        self._by_name = {file.name: file for file in (*self.files, self.main)}
 
     @staticmethod
     def staged_name(index: int) -> str:
@@ -279,15 +284,21 @@ class Sources:
         for include in file.tokens.includes:
             folders = [*([(file.folder, file.is_library)] if include.quoted else []), *home, *self._search]
             paths = ((folder / include.name, library) for folder, library in folders if include.name)
-            found = next((candidate for candidate in paths if os.path.isfile(candidate[0])), None)
+            found = next((candidate for candidate in paths if self._exists(candidate[0])), None)
             if found is None:
                 self.outside_includes.add(include.name)
             else:
                 file.edits.append(Edit(include.start, include.end, f'"{self.staged_name(self._add(*found))}"'))
 
+    def _exists(self, path: Path) -> bool:
+        return os.path.isfile(path) or Path(os.path.normpath(path)) in self._unwritten
+
     def _add(self, path: Path, is_library: bool) -> int:
         real = path.resolve()
-        if real not in self._indices:
+        if real not in self._indices and real in self._unwritten:
+            self._indices[real] = len(self.files)
+            self.files.append(self._unwritten[real].unedited())
+        elif real not in self._indices:
             self._indices[real] = len(self.files)
             text = read_source(real)
             origin = None if is_library else _origin_of(real, text)

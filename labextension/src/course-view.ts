@@ -69,11 +69,12 @@ export class CourseView extends Widget {
   }
 
   #exercise(lesson: Lesson, exercise: Exercise, isNext: boolean): HTMLElement {
-    const { id, title, passed } = exercise;
+    const { id, title, passed, medal } = exercise;
     const sign = element("span", "ah-sign", passed ? "✓" : isNext ? "→" : "○");
     Object.assign(sign, { role: "img", ariaLabel: passed ? tr("Passed") : tr("Not yet") });
     const look = passed ? "ah-exercise ah-passed" : "ah-exercise";
     const button = this.#button(id, look, [lesson, exercise], sign, element("span", "", title));
+    if (medal) button.append(element("small", `ah-medal ah-${medal.kind}`, medal.name));
     if (isNext) button.setAttribute("aria-current", "step");
     return Object.assign(button, { title: id });
   }

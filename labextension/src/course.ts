@@ -6,6 +6,7 @@ export interface Exercise {
   id: string;
   title: string;
   passed: boolean;
+  medal?: { kind: string; name: string };
 }
 
 export interface Lesson {

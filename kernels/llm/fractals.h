@@ -16,7 +16,8 @@ __aicore__ inline int32_t Padded(int32_t count, int32_t unit = FRACTAL_ROWS) {
 template <typename T>
 __aicore__ inline void CopyToL1(const LocalTensor<T>& l1, const GlobalTensor<T>& gm, int32_t rows, int32_t k,
                                 int32_t pitch) {
-  DataCopy(l1, gm, Nd2NzParams(1, rows, k, 0, pitch, Padded(rows), 1, 0));
+  const int32_t copies = rows == 1 ? 2 : 1;  // a single row is doubled for MultiplyAdd
+  DataCopy(l1, gm, Nd2NzParams(copies, rows, k, 0, pitch, Padded(rows), 1, FRACTAL_WIDTH<T>));
 }
 
 // MTE1: NZ to ZZ. Each call gathers one row of fractals, which lie a whole column apart in L1.
@@ -36,13 +37,13 @@ __aicore__ inline void LoadRight(const LocalTensor<T>& l0b, const LocalTensor<T>
   LoadData(l0b, l1, LoadData2DParams(0, fractals, 1, 0, 0, false, 0));
 }
 
-// M: m is padded, since with m = 1 the cube would read L0A as a plain vector.
+// M: never with m = 1, for which the cube would read L0A as a plain vector.
 template <typename T, typename S>
 __aicore__ inline void MultiplyAdd(const LocalTensor<S>& sums, const LocalTensor<T>& l0a, const LocalTensor<T>& l0b,
                                    int32_t m, int32_t n, int32_t k, bool fromZero) {
-  Mmad(sums, l0a, l0b, MmadParams(Padded(m), n, k, 0, false, fromZero));
+  Mmad(sums, l0a, l0b, MmadParams(max(m, 2), n, k, 0, false, fromZero));
   // The cube keeps calls on one result in order by itself only from 10 fractals on.
-  if (CeilDivision(m, FRACTAL_ROWS) * (n / FRACTAL_ROWS) < 10) PipeBarrier<PIPE_M>();
+  if ((m / FRACTAL_ROWS) * (n / FRACTAL_ROWS) < 10) PipeBarrier<PIPE_M>();
 }
 
 // FIX: what Fixpipe needs to store m x n sums as rows.

@@ -1,4 +1,7 @@
-"""Where ATVC and ATVOSS come from: ours, unless a variable names the vendor's for an NPU."""
+"""Where ATVC and ATVOSS come from: ours, unless a variable names the vendor's for an NPU.
+
+The headers that the language-model lessons share are found in the same way.
+"""
 
 import os
 from pathlib import Path
@@ -10,16 +13,16 @@ from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.toolchain.sources import Sources
 
 _LIBRARIES = ("atvc", "atvoss")
-_SUPPORT = KERNELS / "template_support"
+_ALWAYS_OURS = (KERNELS / "template_support", KERNELS / "llm")
 
 
 def own_folders() -> list[Path]:
-    return [*(KERNELS / library for library in _LIBRARIES), _SUPPORT]
+    return [*(KERNELS / library for library in _LIBRARIES), *_ALWAYS_OURS]
 
 
 def device_folders() -> list[Path]:
     folders = (_vendor_folder(each) if os.environ.get(_variable(each)) else KERNELS / each for each in _LIBRARIES)
-    return [*filter(None, folders), _SUPPORT]
+    return [*filter(None, folders), *_ALWAYS_OURS]
 
 
 def check_vendor_libraries(sources: Sources, soc: str) -> None:

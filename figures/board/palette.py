@@ -39,14 +39,15 @@ _THEMED = (
     ".stroke{{stroke:{ink}}}.head{{fill:{ink}}}.stroke.faint{{stroke:{rule}}}.head.faint{{fill:{rule}}}"
     ".stroke.wrong{{stroke:{bad}}}.head.wrong,text.wrong{{fill:{bad}}}"
 )
+_HALO = f".halo{{stroke:{_DARK['paper']};stroke-width:4.5}}"  # keeps a light outline apart from a light fill
 
 
 def style_sheet() -> str:
     """A figure has a background of its own, so it reads well even where the page's theme is not the one it is told."""
     return (
-        f"{_THEMED.format_map(_LIGHT)}@media(prefers-color-scheme:dark){{{_THEMED.format_map(_DARK)}}}"
+        f"{_THEMED.format_map(_LIGHT)}@media(prefers-color-scheme:dark){{{_THEMED.format_map(_DARK)}{_HALO}}}"
         "text{font-family:system-ui,'Segoe UI','DejaVu Sans','PingFang SC','Microsoft YaHei',sans-serif}"
         ".code{font-family:Menlo,Consolas,'DejaVu Sans Mono',monospace}.on-fill{fill:#14171a}"
-        "rect.paper{stroke:none}.empty,.stroke{fill:none}.stroke{stroke-width:1.5;stroke-linejoin:round}"
+        "rect.paper{stroke:none}.empty,.stroke,.halo{fill:none}.stroke{stroke-width:1.5;stroke-linejoin:round}"
         ".empty,.dashed{stroke-dasharray:4 3}"
     )

@@ -20,6 +20,7 @@ from hub_kernel_ext.views.side_by_side import compare
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
+    from hub_kernel_ext.course.own_answers import load_answer
     from hub_kernel_ext.widgets.explorer import explore
     from hub_kernel_ext.widgets.stepper import step
     from hub_kernel_ext.workbench.checking import check
@@ -45,6 +46,7 @@ __all__ = [
     "import_torch",
     "last_run",
     "load",
+    "load_answer",
     "profiling",
     "step",
     "tune",
@@ -56,6 +58,7 @@ _LOADED_LATER = {
     "check": "workbench.checking",
     "explore": "widgets.explorer",
     "load": "workbench.loading",
+    "load_answer": "course.own_answers",
     "profiling": "workbench.profiling",
     "step": "widgets.stepper",
     "tune": "workbench.tuning",

@@ -66,7 +66,7 @@ def fractals(f: Figure) -> None:
     f.measure(stored.cell(0, 0, columns=4), "below", "in one piece")
     f.text(
         360,
-        268,
+        226,
         "The fractals go down and then across, like an N. The elements in each go across and then down, like a Z.",
         "middle",
         look="faint",

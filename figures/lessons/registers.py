@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from figures.board import Figure, Tone, figure
 
 
@@ -21,7 +23,7 @@ def levels(f: Figure) -> None:
 
 @figure(height=250)
 def tail(f: Figure) -> None:
-    def lanes(y: float, name: str, values: list[object], on: Tone, off: Tone, note: str = "") -> None:
+    def lanes(y: float, name: str, values: Sequence[object], on: Tone, off: Tone, note: str = "") -> None:
         row = f.row(150, y, values, [on if lane < 5 else off for lane in range(8)], (36, 26))
         f.label(row.whole, "left", name)
         f.label(row.whole, "right", note)

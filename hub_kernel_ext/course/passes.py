@@ -33,7 +33,7 @@ class Best(NamedTuple):
 def _best(entry: dict[str, Any]) -> Best | None:
     match entry.get("best"):
         case {"medal": str(medal), "ratio": float(ratio) | int(ratio), "source": str(source), "flags": list(flags)}:
-            return Best(medal, ratio, Saved(source, flags))
+            return Best(medal, ratio, Saved(source, flags)) if name_of_medal(medal) else None
     return None
 
 
@@ -125,5 +125,5 @@ def standing() -> Standing:
     for exercise in exercises:
         lessons.setdefault(exercise.lesson, []).append(exercise)
     done = {each.id for each in exercises if each.id in record.entries}
-    medals = {name: best.medal for name in done if (best := _best(record.entries[name])) and name_of_medal(best.medal)}
+    medals = {name: best.medal for name in done if (best := _best(record.entries[name]))}
     return Standing(lessons, done, record.remarks, medals)

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from collections import Counter
 from itertools import pairwise
 
 import nbformat
@@ -87,3 +88,14 @@ def test_a_changed_result_fails_nbval(tmp_path):
     options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", ROOT / "tests/nbval.cfg"]
     result = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=tmp_path, capture_output=True, text=True)
     assert "1 failed, 2 passed" in result.stdout
+
+
+def test_the_course_gives_each_chinese_term_once():
+    prose = "\n".join(source for path in NOTEBOOKS for source in sources_of(path, "markdown"))
+    terms = Counter(re.findall(r"[(,] ?([A-Za-z ]*[\u4e00-\u9fff][\w ]*)(?=[,)])", prose))
+    assert len(terms) > 100
+    assert [term for term, count in terms.items() if count > 1] == []
+
+
+def test_the_front_page_leads_to_every_notebook():
+    assert [path.name for path in NOTEBOOKS[1:] if f"]({path.name})" not in NOTEBOOKS[0].read_text()] == []

@@ -5,7 +5,7 @@ import json
 import pytest
 from helpers import ROOT, cell, command, shell
 
-from hub_kernel_ext import HubError
+from hub_kernel_ext import HubError, load_answer
 
 EXERCISE = "start_here/roll_call"
 SOLUTION = (ROOT / "lessons" / EXERCISE / "solution.asc").read_text()
@@ -49,3 +49,11 @@ def test_an_answer_that_the_first_release_saved_is_kept(tmp_path):
     assert mine() == FIRST
     submit(SECOND)
     assert mine("--back", 1) == FIRST
+
+
+def test_a_later_lesson_can_load_the_latest_answer():
+    assert load_answer(EXERCISE) is None
+    submit(f'{SOLUTION}__global__ __vector__ void mine() {{ AscendC::printf("%d", MINE); }}', "-D MINE=42")
+    assert load_answer(EXERCISE).mine[1]().stdout == "42"
+    with pytest.raises(HubError, match="Did you mean"):
+        load_answer("roll_call")

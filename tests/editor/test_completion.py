@@ -189,3 +189,18 @@ def test_python_names_are_offered_only_in_python_cells(editor):
     assert editor.matches("# %%ascendc\nDataF‸") == ["DataFrame_of_python"]
     assert editor.matches("%%ascendc‸\nint x;") == ["%%ascendc", "%%ascendc_file"]
     assert editor.matches("‸\n%%ascendc\nint x;") == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "names"),
+    [
+        ("t->length = context", "t->‸ = context", {"length"}),
+        ("context->SetBlockDim(1);", "context->SetBl‸", {"SetBlockDim"}),
+        ("// DTYPE_X is", "t.‸\n//", {"length"}),
+        ("// DTYPE_X is", "GlobalTensor<DTYPE_X> input; input.‸\n//", {"SetGlobalBuffer"}),
+    ],
+)
+def test_each_file_of_a_practice_problem_is_completed_by_itself(editor, old, new, names):
+    starter = (ROOT / "lessons/practice_easy/softsign/starter.asc").read_text()
+    assert old in starter
+    assert names <= set(editor.matches(f"%%ascendc --exercise practice_easy/softsign\n{starter.replace(old, new)}"))

@@ -67,6 +67,7 @@ class Step {
 
  private:
   // Late queries see the most keys. Their jobs are dealt first, to and fro, so that the blocks get equal work.
+  // Keep the ragged jobs first: a vector core with no rows signals without waiting for its earlier loads.
   __aicore__ inline void BeginJob() {
     const int32_t blocks = GetBlockNum(), job = round * blocks + (round % 2 == 0 ? block : blocks - 1 - block);
     ++round;

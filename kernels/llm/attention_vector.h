@@ -26,8 +26,6 @@ class VectorSide {
   // weights = exp(scale * scores - top), a strip of rows at a time.
   __aicore__ inline void Weigh(const Step& step) {
     const int32_t width = step.Width(), strip = STRIP / width / BLOCK * BLOCK;
-    // The flag that follows also tells the cube that earlier parts have been read. Without rows, no queue sees to that.
-    if (OwnRows(step) <= 0) PipeBarrier<PIPE_ALL>();
     if (step.firstKey == 0) Duplicate(top, HIDDEN, MOST_ROWS);
     for (int32_t row = 0; row < OwnRows(step); row += strip) {
       const int32_t rows = min(strip, OwnRows(step) - row), kept = step.slot * MOST_ROWS + row;

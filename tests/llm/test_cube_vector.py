@@ -58,6 +58,22 @@ def test_the_largest_sums_and_a_token_of_zeros(w8a8_matmul):
     checked(w8a8_matmul, 1, x, x_scale, w, w_scale)
 
 
+def test_it_takes_what_the_quantiser_of_lesson_21_makes(w8a8_matmul):
+    m, n, k = 37, 300, 333
+    x, residual = np.random.default_rng(0).normal(size=(2, m, k)).astype(bfloat16)
+    q, scale, w, w_scale = operands(m, n, k)
+    quantise = load(ROOT / "kernels/llm/add_rms_norm_quant.asc").add_rms_norm_quant
+    quantise[8](x, residual, np.ones(k, bfloat16), fresh(q), fresh(scale), np.empty_like(x), m, k, 1e-6)
+    y, workspace = fresh(np.empty((m, n), bfloat16)), np.empty((3, 2, 128, 256), np.int32)
+    run = w8a8_matmul[3](q, scale, w, w_scale, y, workspace, m, n, k)
+
+    summed = x.astype(np.float64) + residual.astype(np.float64)
+    expected = summed / np.sqrt(np.mean(summed**2, axis=1, keepdims=True)) @ (w.T * w_scale)
+    assert run.findings == []
+    # A step is about 0.025 of a row's RMS, and rounding to it errs by 0.29 steps.
+    assert np.linalg.norm(y.astype(np.float64) - expected) < 0.01 * np.linalg.norm(expected)
+
+
 def test_the_vector_work_hides_behind_the_product(w8a8_matmul):
     m, n, k = 512, 6144, 1024
     x, x_scale, w, w_scale = operands(m, n, k)

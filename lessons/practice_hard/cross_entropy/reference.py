@@ -2,11 +2,11 @@ import ml_dtypes  # noqa: F401 (it teaches NumPy the name "bfloat16")
 import numpy as np
 
 
-def check(answer, rng, shape, ignore_index, dtype, plain=False):
+def check(answer, rng, shape, ignore_index, dtype):
     rows, classes = shape
     logits = 8 * rng.random(shape, np.float32) + np.linspace(0, 4, classes, dtype=np.float32)
     target = rng.integers(classes, size=rows, dtype=np.int32)
-    if not plain:
+    if rows * classes < 2**21:  # in the timed case, nothing can be skipped
         logits += rng.choice([-850, 0, 850], (rows, 1))
         target[0], target[1::4], target[3::4] = 0, classes - 1, ignore_index
         # Softmax forgives a maximum that is a little off. A peak that towers over its row does not.

@@ -4,7 +4,7 @@ import numpy as np
 def check(answer, rng, shape, groups, eps, dtype):
     images, channels = shape[:2]
     x = rng.random(shape, np.float32).reshape(images * groups, -1)
-    # A slope, so that no piece has its group's mean; and single elements, at likely edges, that weigh enough to be missed.
+    # A slope, so that no piece has its group's mean, and elements at likely edges that weigh enough to be missed.
     x += np.linspace(-1.5, 0.5, x.shape[1], dtype=np.float32)
     x[:, [0, min(4095, x.shape[1] - 1), -1]] *= np.sqrt(x.shape[1]) / 4
     x *= 10 ** rng.uniform(-3, 1, (len(x), 1))

@@ -11,10 +11,10 @@ SANITIZED_TESTS := instructions cube library checker timing operators runtime vi
 	simulator/test_sanitizers.py
 AARCH64_TESTS := instructions cube library checker timing simt reg vec operators/test_projects.py simulator/test_coupled_chips.py
 
-.PHONY: setup lab test test-aarch64 sanitize quick lint outputs benchmarks messages compile-commands no-scratch
+.PHONY: setup lab test test-all test-aarch64 sanitize quick lint outputs benchmarks messages compile-commands no-scratch
 
 # With warnings as errors. A learner's build, as in `make lab`, must not stop at a newer compiler's warning.
-test quick outputs benchmarks: export ASCENDC_SIM_BUILD = strict
+test test-all quick outputs benchmarks: export ASCENDC_SIM_BUILD = strict
 sanitize: export ASCENDC_SIM_BUILD = sanitized
 
 setup: .venv/installed
@@ -38,8 +38,9 @@ lab: setup
 no-scratch:
 	rm -rf notebooks/scratch
 
-test: setup no-scratch
-	$(PYTEST) --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks tests
+test: CHOSEN = -m "not exhaustive"
+test test-all: setup no-scratch
+	$(PYTEST) $(CHOSEN) --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks tests
 
 # A contributor's loop: the linters, and the tests from a cell to its picture.
 quick: lint setup

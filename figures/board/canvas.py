@@ -122,9 +122,9 @@ class Canvas:
 
     def outline(self, box: Box, look: Look = "", *, dashed: bool = False) -> Box:
         """Draws the eye to a part."""
-        corners = [box.at(*each) for each in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0), (1, 0))]
-        _add(self._root, "polyline", "halo", points=_points(*corners))
-        self.line(*corners, look=look, dashed=dashed)
+        corners = _points(*(box.at(*each) for each in ((0, 0), (1, 0), (1, 1), (0, 1))))
+        for classes in ("halo", f"stroke {look} {'dashed' * dashed}"):
+            _add(self._root, "polygon", classes, points=corners)
         return box
 
     def _head(self, start: Point, tip: Point, look: Look) -> Point:

@@ -121,7 +121,10 @@ class Manifest(_Strict):
         return sorted(cases, key=self.rank)
 
     def rank(self, case: Case) -> tuple[int, int]:
-        return _size(self.parameters(case)), case.get("blocks", 0)
+        given = self.parameters(case)
+        # An operator's attributes, such as an axis of 0, say nothing of its size.
+        shapes = {name: value for name, value in given.items() if self.whole_project and "shape" in name}
+        return _size(shapes or given), case.get("blocks", 0)
 
 
 def _size(value: Any) -> int:

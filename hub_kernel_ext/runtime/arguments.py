@@ -75,6 +75,9 @@ class Arguments:
                 last.size = max(last.size, operand.address + operand.array.nbytes - last.start)
             else:
                 regions.append(Region([operand], operand.address, operand.array.nbytes, True))
+        # In the order of the parameters, so that no finding depends on where the host has put its arrays.
+        places = {id(operand): place for place, operand in enumerate(self.operands)}
+        regions.sort(key=lambda region: min(places[id(each)] for each in region.operands))
         strided: dict[object, Region] = {}
         for operand in self.operands:
             if not (array := operand.array).flags.c_contiguous:

@@ -8,13 +8,21 @@ import stand_in
 from helpers import ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))[1:]
+# Between them these take every route to a device: kernels, programs, operators, PyTorch, Matmul and another chip.
+ALWAYS = ("start_here", "debugging", "reductions", "clamp_operator", "pytorch", "real_npu", "registers", "cube_vector")
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def case_of(path):
+    return pytest.param(path, id=path.stem, marks=() if path.stem.endswith(ALWAYS) else pytest.mark.exhaustive)
+
+
+@pytest.mark.parametrize("path", list(map(case_of, NOTEBOOKS)))
 def test_a_lesson_runs_to_its_end_and_no_fault_reaches_the_device(path, toolkit, workspace, monkeypatch):
     needs_torch = "import_torch" in path.read_text("utf-8")
+    needs_torch_npu = "TORCH_LIBRARY" in path.read_text("utf-8")
     if needs_torch and not find_spec("torch"):
         pytest.skip("PyTorch is not installed")
+    (workspace / "kernels").symlink_to(ROOT / "kernels")
     monkeypatch.setenv("ASCENDC_HUB_BACKEND", "auto")
     monkeypatch.setenv("ASCENDC_HUB_TIMED_LAUNCHES", "1")
     ran = papermill.execute_notebook(path, None, cwd=workspace, progress_bar=False)
@@ -24,5 +32,5 @@ def test_a_lesson_runs_to_its_end_and_no_fault_reaches_the_device(path, toolkit,
     assert faults == []
     assert "Not checked on the simulator" not in shown
     # This machine has no torch_npu.
-    assert ("The simulator stands in for the NPU" in shown) == needs_torch
-    assert launched or needs_torch or "--soc Ascend950" in path.read_text("utf-8")
+    assert ("The simulator stands in for the NPU" in shown) == needs_torch_npu
+    assert launched or needs_torch_npu or "--soc Ascend950" in path.read_text("utf-8")

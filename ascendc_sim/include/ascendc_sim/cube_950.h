@@ -15,8 +15,8 @@ template <typename C, typename A, typename B, bool is_mx>
 constexpr Factors mmad_type() {
   ASC_REFUSE_INT4_ON_950(A);
   constexpr bool are_bytes = kAreBoth<A, B, fp8_e4m3fn_t, fp8_e5m2_t>;
-  constexpr bool need_scales = kAreBoth<A, B, fp4x2_e2m1_t, fp4x2_e1m2_t> ||
-                               kAreBoth<A, B, AscendC::mx_fp8_e4m3_t, AscendC::mx_fp8_e5m2_t>;
+  constexpr bool need_scales =
+      kAreBoth<A, B, fp4x2_e2m1_t, fp4x2_e1m2_t> || kAreBoth<A, B, AscendC::mx_fp8_e4m3_t, AscendC::mx_fp8_e5m2_t>;
   constexpr bool are_plain = std::is_same_v<A, B> && kIsOneOf<A, ASC_DTYPES_OF_Mmad>;
   static_assert(!is_mx || are_bytes || need_scales, "ascendc:unsupported.mx-types");
   static_assert(std::is_same_v<A, int4b_t> || ((is_mx || are_bytes || need_scales || are_plain) &&
@@ -42,16 +42,16 @@ ASC_API void MmadMx(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const L
   ascendc_sim::mmad(dst, fm, filter, &bias, ascendc_sim::mmad_type<T, U, S, true>(), params, site);
 }
 
-#define ASC_WITH_BIT_MODE(Call)                                                                            \
-  template <typename T, typename U, typename S>                                                            \
-  ASC_API void Call(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,     \
-                    const MmadBitModeParams& params, ASC_SITE) {                                           \
-    Call(dst, fm, filter, params.unpacked(), site);                                                        \
-  }                                                                                                        \
-  template <typename T, typename U, typename S, typename V>                                                \
-  ASC_API void Call(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,     \
-                    const LocalTensor<V>& bias, const MmadBitModeParams& params, ASC_SITE) {               \
-    Call(dst, fm, filter, bias, params.unpacked(), site);                                                  \
+#define ASC_WITH_BIT_MODE(Call)                                                                        \
+  template <typename T, typename U, typename S>                                                        \
+  ASC_API void Call(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter, \
+                    const MmadBitModeParams& params, ASC_SITE) {                                       \
+    Call(dst, fm, filter, params.unpacked(), site);                                                    \
+  }                                                                                                    \
+  template <typename T, typename U, typename S, typename V>                                            \
+  ASC_API void Call(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter, \
+                    const LocalTensor<V>& bias, const MmadBitModeParams& params, ASC_SITE) {           \
+    Call(dst, fm, filter, bias, params.unpacked(), site);                                              \
   }
 ASC_WITH_BIT_MODE(Mmad)
 ASC_WITH_BIT_MODE(MmadMx)

@@ -5,10 +5,10 @@
 
 namespace AscendC {
 
-#define ASC_PACKED(Name, Type, word, first, bits)                                                       \
+#define ASC_PACKED(Name, Type, word, first, bits)                                                            \
   ASC_API Type Get##Name() const { return static_cast<Type>(words_[word] >> first & ~0ULL >> (64 - bits)); } \
-  ASC_API void Set##Name(Type value) {                                                                  \
-    words_[word] ^= (words_[word] ^ static_cast<uint64_t>(value) << first) & ~0ULL >> (64 - bits) << first; \
+  ASC_API void Set##Name(Type value) {                                                                       \
+    words_[word] ^= (words_[word] ^ static_cast<uint64_t>(value) << first) & ~0ULL >> (64 - bits) << first;  \
   }
 
 class MmadBitModeParams {
@@ -119,19 +119,40 @@ ASC_API void SetFmatrix(const SetFMatrixBitModeParams& params, const FmatrixMode
 }
 
 template <TPosition, TPosition, typename T>
-ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Load2DBitModeParam& params, ASC_SITE) {
-  LoadData(dst, src, LoadData2DParamsV2(params.GetMStartPosition(), params.GetKStartPosition(), params.GetMStep(),
-           params.GetKStep(), params.GetSrcStride(), params.GetDstStride(), params.GetIfTranspose(), 0), site);
+ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Load2DBitModeParam& params,
+                      ASC_SITE) {
+  LoadData(
+      dst, src,
+      LoadData2DParamsV2(params.GetMStartPosition(), params.GetKStartPosition(), params.GetMStep(), params.GetKStep(),
+                         params.GetSrcStride(), params.GetDstStride(), params.GetIfTranspose(), 0),
+      site);
 }
 
 template <TPosition, TPosition, typename T>
-ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Load3DBitModeParam& params, ASC_SITE) {
+ASC_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Load3DBitModeParam& params,
+                      ASC_SITE) {
   ASC_ACCEPTS_FOR(LoadData, image, T);
   ascendc_sim::load_image(dst, src, ascendc_sim::kDType<T>,
-      ascendc_sim::ImageWindow{{}, 0, 0, params.GetChannelSize(), params.GetKExtension(), params.GetMExtension(), params.GetKStartPt(),
-       params.GetMStartPt(), params.GetStrideW(), params.GetStrideH(), params.GetFilterW(), params.GetFilterH(),
-       params.GetDilationFilterW(), params.GetDilationFilterH(), params.GetTranspose(), false, params.GetFilterSizeW(),
-       params.GetFilterSizeH(), params.GetFMatrixCtrl()}, site);
+                          ascendc_sim::ImageWindow{{},
+                                                   0,
+                                                   0,
+                                                   params.GetChannelSize(),
+                                                   params.GetKExtension(),
+                                                   params.GetMExtension(),
+                                                   params.GetKStartPt(),
+                                                   params.GetMStartPt(),
+                                                   params.GetStrideW(),
+                                                   params.GetStrideH(),
+                                                   params.GetFilterW(),
+                                                   params.GetFilterH(),
+                                                   params.GetDilationFilterW(),
+                                                   params.GetDilationFilterH(),
+                                                   params.GetTranspose(),
+                                                   false,
+                                                   params.GetFilterSizeW(),
+                                                   params.GetFilterSizeH(),
+                                                   params.GetFMatrixCtrl()},
+                          site);
 }
 
 }  // namespace AscendC

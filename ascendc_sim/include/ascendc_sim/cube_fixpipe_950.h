@@ -60,9 +60,20 @@ ASC_API Drain drain_of(const AscendC::FixpipeParamsArch3510<format>& given, bool
   constexpr int64_t kRowBytes = BLOCK_CUBE * sizeof(From);
   if (given.preReluMode > ReluMode::NORMAL_RELU || given.preClipReluMode != ClipReluMode::NOCLIP_RELU)
     refuse_on_a_cube("preReluMode", site);
-  Drain how{kTypes.to, kTypes.from, static_cast<Drain::Layout>(format), given.mSize, given.nSize, given.srcStride,
-            given.dstStride, sizeof(To), given.quantPre, given.deqScalar, scales,
-            given.reluEn || given.preReluMode == ReluMode::NORMAL_RELU, given.isChannelSplit, given.unitFlag};
+  Drain how{kTypes.to,
+            kTypes.from,
+            static_cast<Drain::Layout>(format),
+            given.mSize,
+            given.nSize,
+            given.srcStride,
+            given.dstStride,
+            sizeof(To),
+            given.quantPre,
+            given.deqScalar,
+            scales,
+            given.reluEn || given.preReluMode == ReluMode::NORMAL_RELU,
+            given.isChannelSplit,
+            given.unitFlag};
   if constexpr (format == CO2Layout::ROW_MAJOR) {
     how.matrices = given.params.ndNum;
     how.src_matrix_bytes = given.params.srcNdStride * kRowBytes;
@@ -83,16 +94,17 @@ ASC_API Drain drain_of(const AscendC::FixpipeParamsArch3510<format>& given, bool
 
 namespace AscendC {
 
-#define ASC_FIXPIPE(Dst)                                                                                            \
-  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                    \
-  ASC_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src,                                                \
-                       const FixpipeParamsArch3510<config.format>& params, ASC_SITE) {                              \
+#define ASC_FIXPIPE(Dst)                                                                                              \
+  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                      \
+  ASC_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src,                                                  \
+                       const FixpipeParamsArch3510<config.format>& params, ASC_SITE) {                                \
     ascendc_sim::drain("Fixpipe", dst, src, ascendc_sim::drain_of<T, U>(params, config.isToUB, nullptr, site), site); \
-  }                                                                                                                 \
-  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                    \
-  ASC_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& cbufWorkspace,    \
-                       const FixpipeParamsArch3510<config.format>& params, ASC_SITE) {                              \
-    ascendc_sim::drain("Fixpipe", dst, src, ascendc_sim::drain_of<T, U>(params, config.isToUB, &cbufWorkspace, site), site); \
+  }                                                                                                                   \
+  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                      \
+  ASC_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& cbufWorkspace,      \
+                       const FixpipeParamsArch3510<config.format>& params, ASC_SITE) {                                \
+    ascendc_sim::drain("Fixpipe", dst, src, ascendc_sim::drain_of<T, U>(params, config.isToUB, &cbufWorkspace, site), \
+                       site);                                                                                         \
   }
 ASC_FIXPIPE(GlobalTensor)
 ASC_FIXPIPE(LocalTensor)

@@ -1,5 +1,5 @@
-// The cube's instructions, free of the narrow fields of their parameter structs. The calls of Ascend 950, the C API, the
-// tensor API and the Matmul library are built on these.
+// The cube's instructions, free of the narrow fields of their parameter structs. The calls of Ascend 950, the C API,
+// the tensor API and the Matmul library are built on these.
 #pragma once
 
 #include "ascendc_sim/cube.h"
@@ -77,8 +77,8 @@ QuantMode_t quant_mode_for(DType to, DType from, bool scales = false);
 
 // What only the C API sets apart from the instruction that uses it.
 struct CopyRegisters {
-  uint64_t to_nz = 0;      // matrices, and the strides of rows, columns and matrices, in 16 bits each
-  uint64_t channels = 0;   // the top 16 bits are srcNzC0Stride
+  uint64_t to_nz = 0;               // matrices, and the strides of rows, columns and matrices, in 16 bits each
+  uint64_t channels = 0;            // the top 16 bits are srcNzC0Stride
   uint64_t fixpipe_tables[2] = {};  // for ReLU and for scales, in 128 bytes
   bool clears_unit_flags = false;
   bool has_hifloat8 = false;

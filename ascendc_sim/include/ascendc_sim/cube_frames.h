@@ -18,7 +18,7 @@ struct Frame {
     constexpr int64_t size() const { return inner * outer; }
   };
 
-  uint64_t address;  // a pointer, or a number of bytes from the start of the memory
+  uint64_t address;             // a pointer, or a number of bytes from the start of the memory
   AscendC::TPosition position;  // MAX if only the pointer tells
   bool bypasses_l2;
   DType dtype;
@@ -27,8 +27,23 @@ struct Frame {
   int64_t batches = 1, batch_stride = 0;
 };
 
-enum class Path : uint8_t { GM2L1, GM2UB, UB2GM, UB2UB, UB2L1, L12UB, L12L0A, L12L0B, L12L0ScaleA, L12L0ScaleB, L12BT, L12FB,
-                            L0C2GM, L0C2UB, L0C2L1 };
+enum class Path : uint8_t {
+  GM2L1,
+  GM2UB,
+  UB2GM,
+  UB2UB,
+  UB2L1,
+  L12UB,
+  L12L0A,
+  L12L0B,
+  L12L0ScaleA,
+  L12L0ScaleB,
+  L12BT,
+  L12FB,
+  L0C2GM,
+  L0C2UB,
+  L0C2L1
+};
 
 void copy_frames(Path path, Frame dst, Frame src, Site site);
 // `how` has all but the shapes and the types.

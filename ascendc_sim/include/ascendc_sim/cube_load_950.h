@@ -77,9 +77,16 @@ inline constexpr DType kDType<AscendC::mx_fp8_e5m2_t> = DType::Float8E5M2;
 template <typename Params>
 ASC_API MatrixCopy matrix_copy(const Params& params, int64_t matrices, int64_t src_matrix_stride, int64_t element,
                                bool has_small_c0) {
-  return {matrices, params.nValue, params.dValue, src_matrix_stride * element,
-          static_cast<int64_t>(params.srcDValue) * element, params.dstNzC0Stride, params.dstNzNStride,
-          params.dstNzMatrixStride * element, std::is_same_v<Params, AscendC::Dn2NzParams>, has_small_c0};
+  return {matrices,
+          params.nValue,
+          params.dValue,
+          src_matrix_stride * element,
+          static_cast<int64_t>(params.srcDValue) * element,
+          params.dstNzC0Stride,
+          params.dstNzNStride,
+          params.dstNzMatrixStride * element,
+          std::is_same_v<Params, AscendC::Dn2NzParams>,
+          has_small_c0};
 }
 
 }  // namespace ascendc_sim
@@ -88,20 +95,23 @@ namespace AscendC {
 
 template <typename T, bool enableSmallC0 = false>
 ASC_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params, ASC_SITE) {
-  ascendc_sim::copy_matrices(dst, src, sizeof(T),
+  ascendc_sim::copy_matrices(
+      dst, src, sizeof(T),
       ascendc_sim::matrix_copy(params, params.ndNum, params.srcNdMatrixStride, sizeof(T), enableSmallC0), site);
 }
 
 template <typename T, bool enableSmallC0 = false>
 ASC_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Dn2NzParams& params, ASC_SITE) {
-  ascendc_sim::copy_matrices(dst, src, sizeof(T),
+  ascendc_sim::copy_matrices(
+      dst, src, sizeof(T),
       ascendc_sim::matrix_copy(params, params.dnNum, params.srcDnMatrixStride, sizeof(T), enableSmallC0), site);
 }
 
 template <typename T>
 ASC_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params, ASC_SITE) {
   ascendc_sim::copy_matrices(dst, src, sizeof(T),
-      ascendc_sim::matrix_copy(params, params.ndNum, params.srcNdMatrixStride, sizeof(T), false), site);
+                             ascendc_sim::matrix_copy(params, params.ndNum, params.srcNdMatrixStride, sizeof(T), false),
+                             site);
 }
 
 // The device goes by way of global memory. That is one copy here, if its second leg reads the rows of the first.
@@ -127,8 +137,10 @@ template <typename T, uint8_t subBlockId = 0>
 ASC_API void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
                             ASC_SITE) {
   const int64_t bytes = params.blockLen * ONE_BLK_SIZE;
-  ascendc_sim::copy_rows_to_ub(dst, src, sizeof(T),
-      {params.blockCount, bytes, bytes + params.dstGap * ONE_BLK_SIZE, bytes + params.srcGap * ONE_BLK_SIZE}, subBlockId, site);
+  ascendc_sim::copy_rows_to_ub(
+      dst, src, sizeof(T),
+      {params.blockCount, bytes, bytes + params.dstGap * ONE_BLK_SIZE, bytes + params.srcGap * ONE_BLK_SIZE},
+      subBlockId, site);
 }
 
 template <typename T, uint8_t subBlockId = 0>
@@ -137,12 +149,12 @@ ASC_API void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src
   ascendc_sim::copy_rows_to_ub(dst, src, sizeof(T), {1, bytes, 0, 0}, subBlockId, site);
 }
 
-#define ASC_LOAD_FRACTALS(Src)                                                                                   \
-  template <typename T>                                                                                          \
+#define ASC_LOAD_FRACTALS(Src)                                                                                      \
+  template <typename T>                                                                                             \
   ASC_API void LoadData(const LocalTensor<T>& dst, const Src<T>& src, const LoadData2DParamsV2& params, ASC_SITE) { \
-    ASC_REFUSE_INT4_ON_950(T);                                                                                   \
-    ASC_ACCEPTS_FOR(LoadData, fractals, T);                                                                      \
-    ascendc_sim::load_fractals(dst, src, ascendc_sim::kDType<T>, params, site);                                  \
+    ASC_REFUSE_INT4_ON_950(T);                                                                                      \
+    ASC_ACCEPTS_FOR(LoadData, fractals, T);                                                                         \
+    ascendc_sim::load_fractals(dst, src, ascendc_sim::kDType<T>, params, site);                                     \
   }
 ASC_LOAD_FRACTALS(LocalTensor)
 ASC_LOAD_FRACTALS(GlobalTensor)
@@ -155,7 +167,9 @@ ASC_API void LoadData(const LocalTensor<U>& dst, const LocalTensor<T>& src, cons
   static_assert(ascendc_sim::kDType<T> == ascendc_sim::kDType<U>, "ascendc:unsupported.mx-types");
   ascendc_sim::load_fractals(dst, src, ascendc_sim::kDType<T>, params, site);
   ascendc_sim::load_scales(dst, srcMx,
-      {mxParams.xStartPosition, mxParams.yStartPosition, mxParams.xStep, mxParams.yStep, mxParams.srcStride, mxParams.dstStride}, site);
+                           {mxParams.xStartPosition, mxParams.yStartPosition, mxParams.xStep, mxParams.yStep,
+                            mxParams.srcStride, mxParams.dstStride},
+                           site);
 }
 
 template <typename T>
@@ -163,8 +177,10 @@ ASC_API void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<
                                    const LoadData2dTransposeParamsV2& params, ASC_SITE) {
   ASC_ACCEPTS(LoadDataWithTranspose, T);
   ascendc_sim::load_squares(dst, src, ascendc_sim::kDType<T>,
-      ascendc_sim::SquareLoad{params.startIndex, params.repeatTimes, params.addrMode != 0 ? -params.srcStride : params.srcStride,
-       params.dstGap + 1, params.srcFracGap + 1, params.dstFracGap + 1}, site);
+                            ascendc_sim::SquareLoad{params.startIndex, params.repeatTimes,
+                                                    params.addrMode != 0 ? -params.srcStride : params.srcStride,
+                                                    params.dstGap + 1, params.srcFracGap + 1, params.dstFracGap + 1},
+                            site);
 }
 
 ASC_API void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride& repeatParams, ASC_SITE) {

@@ -32,7 +32,7 @@ struct Handoff {
 // Cores meet on a channel: some publish what their pipes have done, and others acquire all of it.
 struct Meeting {
   uint32_t channel;
-  bool opens;  // the first arrival: whatever the channel held belongs to an earlier meeting
+  bool opens;   // the first arrival: whatever the channel held belongs to an earlier meeting
   pipe_t pipe;  // whose work is published, or that waits
   const char* call;
   Site site;
@@ -67,7 +67,8 @@ class Listener {
   // Meetings
   virtual void publish(const Core&, const Meeting&) {}
   virtual void acquire(const Core&, const Meeting&) {}
-  // The first operand of an instruction is about to reach the memory of another core. `owner` is null if that has ended.
+  // The first operand of an instruction is about to reach the memory of another core. `owner` is null if that has
+  // ended.
   virtual void delivering(const Core&, const Instruction&, uint32_t /*owner_id*/, const Core* /*owner*/) {}
 
   // Memory: a buffer is declared, or is handed out by AllocTensor.

@@ -101,8 +101,8 @@ void report_deadlock(Launch& launch, const std::list<Fibre*>& waiting) {
     const auto sender =
         std::find_if(waiting.begin(), waiting.end(), [&](Fibre* each) { return each->core->id == flag->sender; });
     // On the device, the other pipes of such a core go on, and may set the flag that is missing.
-    const bool may_go_on = std::any_of(waiting.begin(), waiting.end(),
-                                       [&](Fibre* each) { return waits_with_one_pipe(*each->core); });
+    const bool may_go_on =
+        std::any_of(waiting.begin(), waiting.end(), [&](Fibre* each) { return waits_with_one_pipe(*each->core); });
     Finding finding(sender == waiting.end() ? "deadlock.sender-left"
                     : may_go_on             ? "not-simulated.pipe-wait"
                                             : "deadlock.sender-waits",

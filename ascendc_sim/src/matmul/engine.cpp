@@ -65,7 +65,8 @@ void Engine::arrange(const Problem& problem) {
   // Its two low bytes say how many times more of K the scales in L1 cover than the numbers there.
   const int64_t scale_factors = problem.spec->is_mx() ? tiling.mxTypePara & 0x7F7F : -1;
   const std::array<int64_t, 13> geometry = {
-      bits, m, n, k, step_a, step_b, tiling.depthA1, tiling.depthB1, bias_bytes, scale_bytes, used, own_sums, scale_factors};
+      bits,           m,          n,           k,    step_a,   step_b,       tiling.depthA1,
+      tiling.depthB1, bias_bytes, scale_bytes, used, own_sums, scale_factors};
   if (std::exchange(geometry_, geometry) == geometry) return;
   if (std::exchange(handoffs_, 0) != 0) pipe_barrier(PIPE_ALL, site_);
 
@@ -257,7 +258,8 @@ void Engine::multiply(const Problem& problem, const Block& block, bool accumulat
     if (b_in_l1 != nullptr) release(b1_, *b_in_l1);
     order_pipes(*core_, PIPE_MTE1, PIPE_M, call, site);
     const bool from_zero = k == block.k_begin && !accumulates && bias == nullptr;
-    mmad_fractals(sums, a.memory, b.memory, bias != nullptr ? &bias->memory : nullptr, {spec.a.dtype, spec.b.dtype, spec.is_mx()},
+    mmad_fractals(sums, a.memory, b.memory, bias != nullptr ? &bias->memory : nullptr,
+                  {spec.a.dtype, spec.b.dtype, spec.is_mx()},
                   AscendC::MmadParams(block.rows, block.columns, depth, 0, false, from_zero), site);
     pipe_barrier(PIPE_M, site);
     release(a2_, a);
@@ -292,10 +294,19 @@ void Engine::store(const Problem& problem, const Block& block, std::initializer_
   const bool is_nz = c.format == CubeFormat::NZ;
   const int64_t width = problem.c_fractal_width(), element = problem.c_element();
   const int64_t unit = is_nz ? width : c.format == CubeFormat::ND_ALIGN ? kBlockBytes / element : 1;
-  const Drain::Layout layout =
-      is_nz ? Drain::Layout::NZ : c.format == CubeFormat::COLUMN_MAJOR ? Drain::Layout::DN : Drain::Layout::ND;
-  Drain how{c.dtype, from, layout, 0, 0, round_up(block.rows, kFractalRows), 0, is_nz ? width * element : element,
-            quant_mode_for(c.dtype, from, problem.scale || problem.scales.is_set), problem.scale.value_or(0)};
+  const Drain::Layout layout = is_nz                                  ? Drain::Layout::NZ
+                               : c.format == CubeFormat::COLUMN_MAJOR ? Drain::Layout::DN
+                                                                      : Drain::Layout::ND;
+  Drain how{c.dtype,
+            from,
+            layout,
+            0,
+            0,
+            round_up(block.rows, kFractalRows),
+            0,
+            is_nz ? width * element : element,
+            quant_mode_for(c.dtype, from, problem.scale || problem.scales.is_set),
+            problem.scale.value_or(0)};
   how.splits_channels = problem.config().isEnableChannelSplit;
   how.target = Drain::Target::UB;
   Local all_scales;

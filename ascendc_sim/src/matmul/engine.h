@@ -20,7 +20,8 @@ class Engine {
     int64_t row, column, rows, columns;
     Destination to;
   };
-  void store(const Problem& problem, const Block& block, std::initializer_list<Part> parts, const char* call, Site site);
+  void store(const Problem& problem, const Block& block, std::initializer_list<Part> parts, const char* call,
+             Site site);
   void store(const Problem& problem, const Block& block, const Destination& to, const char* call, Site site) {
     store(problem, block, {Part{0, 0, block.rows, block.columns, to}}, call, site);
   }
@@ -80,7 +81,7 @@ class Engine {
   Site site_ = {};
   std::array<int64_t, 13> geometry_ = {};
   uint32_t handoffs_ = 0;
-  int64_t step_a_ = 1, step_b_ = 1;  // base blocks along K in one copy to L1
+  int64_t step_a_ = 1, step_b_ = 1;              // base blocks along K in one copy to L1
   int64_t scale_span_a_ = 0, scale_span_b_ = 0;  // how much of K one copy of scales covers
   Ring a1_, b1_, bias1_, scales1_, scale_a1_, scale_b1_, a2_, b2_, bias2_, sums_;
   std::map<std::tuple<int64_t, int64_t, uint32_t>, uint32_t> own_buffers_;  // by extent and line

@@ -95,7 +95,7 @@ void take_half(MatmulObject& object, const Receiver& own, const char* call, Site
     engine.store(object, block,
                  {Engine::Part{0, 0, rows, columns, in_tensor_of(own, half)},
                   Engine::Part{by_rows ? rows : 0, by_rows ? 0 : columns, by_rows ? block.rows - rows : rows, columns,
-                   in_tensor_of(other, half)}},
+                               in_tensor_of(other, half)}},
                  call, site);
     object.done(*own.core, PIPE_FIX, call, site);
     reply(*other.core, object.line, PIPE_FIX, call, site);
@@ -245,8 +245,9 @@ void MatmulHandle::take_block(const MatmulOutput& output, Site site) {
   check_halves(*object, receiver && output.sequential, kCall, site);
   if (spec_->halves != Halves::None) return take_half(*object, *receiver, kCall, site);
   const Global target = output.local == nullptr ? *output.global
-                        : receiver ? Global()
-                        : object->passage_of_c.reserve(object->bytes_of_matrix(tiling.baseM, tiling.baseN), site);
+                        : receiver
+                            ? Global()
+                            : object->passage_of_c.reserve(object->bytes_of_matrix(tiling.baseM, tiling.baseN), site);
   // The block's place in a tensor that holds all of this core's C.
   const Destination place = object->place_of(block, object->matrix_at({}, tiling.singleCoreM, tiling.singleCoreN, 0));
   Destination to = output.local != nullptr || output.sequential
@@ -281,8 +282,7 @@ void MatmulHandle::iterate_all(const MatmulOutput& output, bool waits, bool comp
   const int64_t m = object->tiling.singleCoreM, n = object->tiling.singleCoreN, element = object->c_element();
   const int64_t bytes = object->bytes_of_matrix(m, n);
   check_halves(*object, false, kCall, site);
-  const std::optional<Receiver> receiver =
-      computes ? receiver_for(output, kCall, site) : std::nullopt;
+  const std::optional<Receiver> receiver = computes ? receiver_for(output, kCall, site) : std::nullopt;
   const Destination c =
       receiver ? in_tensor_of(*receiver, object->matrix_at({}, m, n, 0))
       : output.local != nullptr
@@ -293,7 +293,8 @@ void MatmulHandle::iterate_all(const MatmulOutput& output, bool waits, bool comp
   if (is_client && computes && output.local == nullptr && !output.sequential && spec_->c.format != CubeFormat::NZ &&
       spec_->triangle == Triangle::Whole) {
     const bool by_columns = spec_->c.format == CubeFormat::COLUMN_MAJOR;
-    compare_with_sibling(caller, *object, c, by_columns ? n : m, (by_columns ? m : n) * element, c.pitch * element, site);
+    compare_with_sibling(caller, *object, c, by_columns ? n : m, (by_columns ? m : n) * element, c.pitch * element,
+                         site);
   }
   object->restart();
   object->summed.reset();

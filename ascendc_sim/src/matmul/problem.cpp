@@ -120,7 +120,7 @@ Destination Problem::whole_c_at(const Global& origin, uint8_t atomic) const {
 
 Destination Problem::place_of(const Block& block, Destination matrix) const {
   const CubeFormat format = spec->c.format;
-  const int64_t skipped = format == CubeFormat::NZ             ? block.column * matrix.pitch + block.row * c_fractal_width()
+  const int64_t skipped = format == CubeFormat::NZ ? block.column * matrix.pitch + block.row * c_fractal_width()
                           : format == CubeFormat::COLUMN_MAJOR ? block.column * matrix.pitch + block.row
                                                                : block.row * matrix.pitch + block.column;
   matrix.origin = advanced(matrix.origin, skipped * c_element());
@@ -162,8 +162,8 @@ void check_ready(const Problem& problem, const char* call, Site site) {
   const char* missing = tiling.baseM == 0                                         ? "Init"
                         : !problem.a.is_set                                       ? "SetTensorA"
                         : !problem.b.is_set                                       ? "SetTensorB"
-                        : spec.is_mx() && !problem.scale_a.is_set ? "SetTensorScaleA"
-                        : spec.is_mx() && !problem.scale_b.is_set ? "SetTensorScaleB"
+                        : spec.is_mx() && !problem.scale_a.is_set                 ? "SetTensorScaleA"
+                        : spec.is_mx() && !problem.scale_b.is_set                 ? "SetTensorScaleB"
                         : needs_scale && !problem.scale && !problem.scales.is_set ? "SetQuantScalar"
                                                                                   : nullptr;
   if (missing != nullptr) refuse_order(call, missing, site);

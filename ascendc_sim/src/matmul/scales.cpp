@@ -42,9 +42,13 @@ void Engine::load_scales_for(const Slot& numbers, const Problem& problem, const 
                              int64_t depth) {
   if (!problem.spec->is_mx()) return;
   const int64_t whole_k = problem.tiling.singleCoreK;
-  const int64_t span = source == nullptr ? whole_k : side.is_a ? scale_span_a_ : scale_span_b_, first_k = k / span * span;
+  const int64_t span = source == nullptr ? whole_k
+                       : side.is_a       ? scale_span_a_
+                                         : scale_span_b_,
+                first_k = k / span * span;
   const int64_t fractals = ceil_div(depth, kScaleFractalDepth);
-  load_scales(numbers.memory, source != nullptr ? source->memory : (side.is_a ? problem.scale_a : problem.scale_b).resident,
+  load_scales(numbers.memory,
+              source != nullptr ? source->memory : (side.is_a ? problem.scale_a : problem.scale_b).resident,
               {source != nullptr ? 0 : side.outer / kFractalRows, (k - first_k) / kScaleFractalDepth,
                ceil_div(side.outer_size, kFractalRows), fractals,
                ceil_div(std::min(span, whole_k - first_k), kScaleFractalDepth), fractals},

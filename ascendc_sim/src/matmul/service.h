@@ -12,8 +12,8 @@ void leave_matmul_service(const Core& vector);
 struct Request {
   const char* call;
   Site site;
-  pipe_t after;             // the vector core's pipe whose work the cube core must see
-  bool keeps_sums = false;  // until this core's next request, no other may use L0C
+  pipe_t after;               // the vector core's pipe whose work the cube core must see
+  bool keeps_sums = false;    // until this core's next request, no other may use L0C
   bool fills_tensor = false;  // in the Unified Buffer, so the cube core must see the work of MTE2 as well
 };
 

@@ -10,10 +10,10 @@ namespace ascendc_sim::simd {
 constexpr int kWords = 8, kWordBits = 32;
 constexpr Bits kNoBits = {}, kAllBits = {{~0u, ~0u, ~0u, ~0u, ~0u, ~0u, ~0u, ~0u}};
 
-#define ASC_BITWISE(op)                                               \
-  inline Bits operator op(Bits a, const Bits& b) {                    \
-    for (int i = 0; i < kWords; ++i) a.words[i] op## = b.words[i];    \
-    return a;                                                         \
+#define ASC_BITWISE(op)                                            \
+  inline Bits operator op(Bits a, const Bits& b) {                 \
+    for (int i = 0; i < kWords; ++i) a.words[i] op## = b.words[i]; \
+    return a;                                                      \
   }
 ASC_BITWISE(&)
 ASC_BITWISE(|)
@@ -42,7 +42,9 @@ inline int first_of(const Bits& bits) {
   return kRegisterBytes;
 }
 
-inline uint32_t low_bits_of_word(int64_t count) { return count <= 0 ? 0 : count >= kWordBits ? ~0u : (1u << count) - 1; }
+inline uint32_t low_bits_of_word(int64_t count) {
+  return count <= 0 ? 0 : count >= kWordBits ? ~0u : (1u << count) - 1;
+}
 
 inline Bits first_bits(int count) {
   if (count >= kRegisterBytes) return kAllBits;

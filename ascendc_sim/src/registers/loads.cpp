@@ -81,7 +81,8 @@ void load_aligned(Step& step) {
     case LoadDist::DIST_BRC_B32: return broadcast(step, 4);
     case LoadDist::DIST_US_B8:
     case LoadDist::DIST_US_B16:
-      return distribute(step, kRegisterBytes / 2, step.call.mode == int(LoadDist::DIST_US_B8) ? 1 : 2, [](int i) { return i / 2; });
+      return distribute(step, kRegisterBytes / 2, step.call.mode == int(LoadDist::DIST_US_B8) ? 1 : 2,
+                        [](int i) { return i / 2; });
     case LoadDist::DIST_DS_B8:
     case LoadDist::DIST_DINTLV_B8: return take_apart(step, 1);
     case LoadDist::DIST_DS_B16:
@@ -115,7 +116,8 @@ void load_blocks(Step& step) {
       result.unwritten.words[i] = ~0u;
       continue;
     }
-    const int64_t offset = step.has(kB) ? offsets.get<uint32_t>(i) : i * kBlockBytes * static_cast<uint16_t>(step.words[kN]);
+    const int64_t offset =
+        step.has(kB) ? offsets.get<uint32_t>(i) : i * kBlockBytes * static_cast<uint16_t>(step.words[kN]);
     if (offset % kBlockBytes != 0) step.report("misaligned.block-offset").with("lane", i).with("offset", offset);
     step.memory.read(step, start + offset, kBlockBytes, result.bytes, result.unwritten, i * kBlockBytes);
     if (i == 0 || offset != 0) banks.add((start + offset) / kBlockBytes, false);
@@ -151,7 +153,8 @@ void load_unaligned(Step& step) {
   load_in_order(step, offset);
   if (!step.has(kU)) return;
   Stream& stream = *step.as<Stream>(kU);
-  if (const int64_t block = offset & -kBlockBytes; block != offset && block != stream.block && block != stream.other_block) {
+  if (const int64_t block = offset & -kBlockBytes;
+      block != offset && block != stream.block && block != stream.other_block) {
     Register& target = *step.as<Register>(kD);
     const int missing = (block + kBlockBytes - offset) / element.registers;
     target.unwritten = target.unwritten | first_bits(missing);

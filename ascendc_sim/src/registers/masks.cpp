@@ -48,7 +48,8 @@ void create_mask(Step& step) {
   const int lanes = lanes_of(step.call.dst);
   if (pattern == MaskPattern::M3 || pattern == MaskPattern::M4) {
     Bits bits = kNoBits;
-    for (int i = 0; i < lanes; i += pattern == MaskPattern::M3 ? 3 : 4) add_bits(bits, i * spacing_of(step.call.dst), 1);
+    for (int i = 0; i < lanes; i += pattern == MaskPattern::M3 ? 3 : 4)
+      add_bits(bits, i * spacing_of(step.call.dst), 1);
     return assign(step.mask(kP), bits);
   }
   const int counts[] = {lanes, 1, 2, 3, 4, 8, 16, 32, 64, 128, 0, 0, lanes / 2, lanes / 4, 0, 0};
@@ -68,12 +69,14 @@ void move_mask(Step& step) {
   const MaskRegister& given = step.core.registers.mask;
   const int spacing = step.call.dst.bytes;
   const bool is_length = given.length >= 0 && !given.counts;
-  assign(step.mask(kP), is_length ? first_bits(std::min<int64_t>(given.length, kRegisterBytes) * spacing) : widened(given.bits, spacing));
+  assign(step.mask(kP), is_length ? first_bits(std::min<int64_t>(given.length, kRegisterBytes) * spacing)
+                                  : widened(given.bits, spacing));
 }
 
 void mask_of_register(Step& step) {
   const Register& source = *step.as<Register>(kA);
-  const int spacing = step.call.src.bytes, size = kWordBits / spacing, first = (step.words[kN] * size) & (kRegisterBytes - 1);
+  const int spacing = step.call.src.bytes, size = kWordBits / spacing,
+            first = (step.words[kN] * size) & (kRegisterBytes - 1);
   Bits unwritten = kNoBits;
   for (int i = 0; i < size; ++i) {
     if (bit_at(source.unwritten, first + i)) add_bits(unwritten, 8 * i * spacing, low_bits_of_word(8 * spacing));

@@ -47,7 +47,8 @@ void pick_lanes(Vector& to, const Vector& from, Element element, Source source_o
   to.unwritten = kNoBits;
   if (!any(from.unwritten)) return;
   for (int i = 0; i < lanes; ++i) {
-    if (source_of(i) >= 0) add_bits(to.unwritten, i * spacing, bits_at(from.unwritten, source_of(i) * spacing, spacing));
+    if (source_of(i) >= 0)
+      add_bits(to.unwritten, i * spacing, bits_at(from.unwritten, source_of(i) * spacing, spacing));
   }
 }
 

@@ -32,7 +32,8 @@ void write_vector(Step& step, int64_t offset, const Vector& vector, const Bits& 
   if (step.call.dst.registers == 1) return step.memory.write(step, offset, kRegisterBytes, vector.bytes, on, unwritten);
   for (int half = 0; half < 2; ++half) {
     const int at = half * kRegisterBytes;
-    step.memory.write(step, offset + at, kRegisterBytes, vector.bytes + at, doubled(on, half), doubled(unwritten, half));
+    step.memory.write(step, offset + at, kRegisterBytes, vector.bytes + at, doubled(on, half),
+                      doubled(unwritten, half));
   }
 }
 
@@ -50,7 +51,8 @@ void store_in_order(Step& step, int spacing) {
 
 void store_first(Step& step, int size) {
   const Register& source = *step.as<Register>(kA);
-  step.memory.write(step, step.memory.reach(step, step.words[kX], size), size, source.bytes, kAllBits, source.unwritten);
+  step.memory.write(step, step.memory.reach(step, step.words[kX], size), size, source.bytes, kAllBits,
+                    source.unwritten);
 }
 
 // The low `kept` bytes of each lane.
@@ -136,13 +138,18 @@ void store_blocks(Step& step) {
 void store_mask(Step& step) {
   const int spacing = static_cast<MaskDist>(step.call.mode) == MaskDist::DIST_PACK ? 2 : 1, size = kWordBits / spacing;
   const Vector vector = bytes_of(step.mask(kF), spacing);
-  step.memory.write(step, step.memory.reach(step, step.words[kX], size), size, vector.bytes, kAllBits, vector.unwritten);
+  step.memory.write(step, step.memory.reach(step, step.words[kX], size), size, vector.bytes, kAllBits,
+                    vector.unwritten);
 }
 
 void store_unaligned(Step& step) {
   const int64_t count = static_cast<uint32_t>(step.words[kN]), most = lanes_of(step.call.src);
   if (count > most)
-    step.report("bad-parameter.range").with("parameter", "count").with("value", count).with("least", 0).with("most", most);
+    step.report("bad-parameter.range")
+        .with("parameter", "count")
+        .with("value", count)
+        .with("least", 0)
+        .with("most", most);
   Vector vector;
   step.read(vector, kA, step.call.src);
   store_through_stream(step, step.words[kX], vector, std::min(count, most) * step.call.src.bytes);
@@ -168,7 +175,8 @@ void flush_stream(Step& step) {
   Stream& stream = *step.as<Stream>(kU);
   const int64_t offset = step.memory.offset_of(step.words[kX]);
   const bool has_address = std::strchr(step.call.roles, 'x') != nullptr;
-  step.memory.flush(stream, !has_address || offset == stream.end || offset + step.words[kN] * step.call.dst.bytes == stream.end);
+  step.memory.flush(
+      stream, !has_address || offset == stream.end || offset + step.words[kN] * step.call.dst.bytes == stream.end);
   stream.end = -1;
 }
 
@@ -188,14 +196,16 @@ void scatter_elements(Step& step) {
   for (int i = 0; i < std::min(kRegisterBytes / spacing, lanes_of(call.second)); ++i) {
     if (!bit_at(on | doubt, i * spacing)) continue;
     if (bit_at(doubt, i * spacing) || indexes.lacks(i, spacing_of(call.second))) {
-      if (step.cause->culprit != nullptr) step.cause->culprit->report(term("reaches-address").with("at", step.line.origin()));
+      if (step.cause->culprit != nullptr)
+        step.cause->culprit->report(term("reaches-address").with("at", step.line.origin()));
       continue;
     }
     uint64_t index = 0;
     std::memcpy(&index, indexes.bytes + i * call.second.bytes, call.second.bytes);
     const int64_t offset = start + std::min<uint64_t>(index, UINT32_MAX) * size;
     const uint8_t* value = values.bytes + i * skip * size;
-    if (std::find(offsets.begin(), offsets.end(), offset) != offsets.end() && step.line.extent.covers({offset, offset + size}) &&
+    if (std::find(offsets.begin(), offsets.end(), offset) != offsets.end() &&
+        step.line.extent.covers({offset, offset + size}) &&
         std::memcmp(step.core.bytes_of(Hardware::UB) + offset, value, size) != 0)
       step.report("bad-parameter.same-index").with("index", index);
     if (offsets.empty() || offsets.back() / kBlockBytes != offset / kBlockBytes) banks.add(offset / kBlockBytes, true);

@@ -76,12 +76,12 @@ ASC_SCALAR_ROUNDING(asc_float2int32_ru, CAST_CEIL)
 
 #define ASC_ATOMIC_MODE(name, mode, dtype) \
   ASC_API void name(ASC_SITE) { ascendc_sim::set_atomic(ascendc_sim::Atomic::mode, ascendc_sim::DType::dtype, site); }
-#define ASC_ATOMIC_MODES(name, mode)                                                  \
-  ASC_ATOMIC_MODE(name##_float, mode, Float)                                          \
-  ASC_ATOMIC_MODE(name##_float16, mode, Half)                                         \
-  ASC_ATOMIC_MODE(name##_bfloat, mode, BFloat16)                                      \
-  ASC_ATOMIC_MODE(name##_int, mode, Int32) ASC_ATOMIC_MODE(name##_int16, mode, Int16) \
-      ASC_ATOMIC_MODE(name##_int8, mode, Int8)
+#define ASC_ATOMIC_MODES(name, mode)             \
+  ASC_ATOMIC_MODE(name##_float, mode, Float)     \
+  ASC_ATOMIC_MODE(name##_float16, mode, Half)    \
+  ASC_ATOMIC_MODE(name##_bfloat, mode, BFloat16) \
+  ASC_ATOMIC_MODE(name##_int, mode, Int32)       \
+  ASC_ATOMIC_MODE(name##_int16, mode, Int16) ASC_ATOMIC_MODE(name##_int8, mode, Int8)
 ASC_ATOMIC_MODES(asc_set_atomic_add, Add)
 ASC_ATOMIC_MODES(asc_set_atomic_max, Max)
 ASC_ATOMIC_MODES(asc_set_atomic_min, Min)

@@ -17,11 +17,11 @@ ASC_API void convert_at(__ubuf__ T* dst, const __ubuf__ U* src, AscendC::RoundMo
   ASC_C_FORMS(, name, ONE, (__ubuf__ To * dst, const __ubuf__ From* src), \
               ascendc_sim::convert_at(dst, src, AscendC::RoundMode::mode, lanes, site))
 #define ASC_C_EXACT(name, From, To) ASC_C_CAST(name, From, To, CAST_NONE)
-#define ASC_C_ROUNDED(name, From, To)                                                    \
-  ASC_C_CAST(name##_rn, From, To, CAST_RINT)                                             \
-  ASC_C_CAST(name##_rna, From, To, CAST_ROUND)                                           \
-  ASC_C_CAST(name##_rd, From, To, CAST_FLOOR) ASC_C_CAST(name##_ru, From, To, CAST_CEIL) \
-      ASC_C_CAST(name##_rz, From, To, CAST_TRUNC)
+#define ASC_C_ROUNDED(name, From, To)          \
+  ASC_C_CAST(name##_rn, From, To, CAST_RINT)   \
+  ASC_C_CAST(name##_rna, From, To, CAST_ROUND) \
+  ASC_C_CAST(name##_rd, From, To, CAST_FLOOR)  \
+  ASC_C_CAST(name##_ru, From, To, CAST_CEIL) ASC_C_CAST(name##_rz, From, To, CAST_TRUNC)
 #define ASC_C_EITHER(name, From, To) ASC_C_EXACT(name, From, To) ASC_C_ROUNDED(name, From, To)
 
 ASC_C_EXACT(asc_bfloat162float, bfloat16_t, float)

@@ -63,16 +63,16 @@ namespace AscendC::Reg {
 #define ASC_MODED template <typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, typename U>
 #define ASC_MERGES merging(mode == MaskMergeMode::MERGING)
 
-#define ASC_REG_UNARY(name)                                                        \
-  ASC_MODED ASC_API void name(U& dstReg, U& srcReg, MaskReg& mask, ASC_SITE) {     \
-    ASC_LANES_OF(name, name, T, U);                                                \
-    ASC_ZEROES(name, mode);                                                        \
+#define ASC_REG_UNARY(name)                                                            \
+  ASC_MODED ASC_API void name(U& dstReg, U& srcReg, MaskReg& mask, ASC_SITE) {         \
+    ASC_LANES_OF(name, name, T, U);                                                    \
+    ASC_ZEROES(name, mode);                                                            \
     ASC_RUN(ASC_REG_CALL(name, "dam", name, ASC_ELEMENT(U)), &dstReg, &srcReg, &mask); \
   }
-#define ASC_REG_BINARY(name, op, merge_rule)                                                            \
-  ASC_MODED ASC_API void name(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {             \
-    ASC_LANES_OF(name, op, T, U);                                                                       \
-    merge_rule(name, mode);                                                                             \
+#define ASC_REG_BINARY(name, op, merge_rule)                                                                \
+  ASC_MODED ASC_API void name(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {                 \
+    ASC_LANES_OF(name, op, T, U);                                                                           \
+    merge_rule(name, mode);                                                                                 \
     ASC_RUN(ASC_REG_CALL(name, "dabm", op, ASC_ELEMENT(U)).ASC_MERGES, &dstReg, &srcReg0, &srcReg1, &mask); \
   }
 #define ASC_WITH_SCALAR \
@@ -82,61 +82,62 @@ namespace AscendC::Reg {
     ASC_LANES_OF(name, name, T, S);                                                                 \
     ASC_ZEROES(name, mode);                                                                         \
     ASC_SCALAR(S, scalarValue);                                                                     \
-    ASC_RUN(ASC_REG_CALL(name, "dasm", op, ASC_ELEMENT(S)), &dstReg, &srcReg, &scalar, &mask);          \
+    ASC_RUN(ASC_REG_CALL(name, "dasm", op, ASC_ELEMENT(S)), &dstReg, &srcReg, &scalar, &mask);      \
   }
-#define ASC_REG_FUNCTION(name, op)                                                                                 \
-  template <typename T = DefaultType, auto mode = MaskMergeMode::ZEROING, typename U>                              \
-  ASC_API void name(U& dstReg, U& srcReg, MaskReg& mask, ASC_SITE) {                                               \
-    ASC_LANES_OF(name, name, T, U);                                                                                \
-    ASC_ZEROES(name, ascendc_sim::simd::merge_mode_of(mode));                                                      \
+#define ASC_REG_FUNCTION(name, op)                                                                                     \
+  template <typename T = DefaultType, auto mode = MaskMergeMode::ZEROING, typename U>                                  \
+  ASC_API void name(U& dstReg, U& srcReg, MaskReg& mask, ASC_SITE) {                                                   \
+    ASC_LANES_OF(name, name, T, U);                                                                                    \
+    ASC_ZEROES(name, ascendc_sim::simd::merge_mode_of(mode));                                                          \
     ASC_RUN(ASC_REG_CALL(name, "dam", op, ASC_ELEMENT(U)).in(ascendc_sim::simd::precision_of(mode)), &dstReg, &srcReg, \
-            &mask);                                                                                                \
+            &mask);                                                                                                    \
   }
-#define ASC_REG_SHIFT(name)                                                                                         \
-  template <typename T = DefaultType, typename U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,        \
-            typename S, typename V>                                                                                 \
-  ASC_API void name(S& dstReg, S& srcReg0, V& srcReg1, MaskReg& mask, ASC_SITE) {                                   \
-    ASC_PAIR_OF(name, name, T, S, U, V);                                                                            \
-    ASC_ZEROES(name, mode);                                                                                         \
-    ASC_FORM(name, regTrait, S::REG_NUM == V::REG_NUM);                                                             \
-    ASC_RUN(ASC_REG_CALL(name, "dabm", name, ASC_ELEMENT(S)).with(ASC_ELEMENT(V)), &dstReg, &srcReg0, &srcReg1, &mask); \
-  }                                                                                                                 \
-  ASC_WITH_SCALAR ASC_API void name##s(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask, ASC_SITE) {              \
-    ASC_LANES_OF(name##s, name##s, T, S);                                                                           \
-    ASC_ZEROES(name##s, mode);                                                                                      \
-    ASC_REQUIRE("operand-dtype call=Reg::" #name "s;operand=scalarValue", U, int16_t);                              \
-    ASC_RUN(ASC_REG_CALL(name##s, "danm", name, ASC_ELEMENT(S)), &dstReg, &srcReg, scalarValue, &mask);                 \
-  }
-#define ASC_REG_CARRY(name, with_input, op)                                                                     \
-  template <typename T = DefaultType, typename U>                                                               \
-  ASC_API void name(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {               \
-    ASC_LANES_OF(name, AddC, T, U);                                                                             \
-    ASC_RUN(ASC_REG_CALL(name, "pdabm", op, ASC_ELEMENT(U)), &carry, &dstReg, &srcReg0, &srcReg1, &mask);           \
-  }                                                                                                             \
-  template <typename T = DefaultType, typename U>                                                               \
-  ASC_API void with_input(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& carrySrc, MaskReg& mask,  \
-                          ASC_SITE) {                                                                           \
-    ASC_LANES_OF(with_input, AddC, T, U);                                                                       \
-    ASC_RUN(ASC_REG_CALL(with_input, "pdabfm", op, ASC_ELEMENT(U)), &carry, &dstReg, &srcReg0, &srcReg1, &carrySrc, \
+#define ASC_REG_SHIFT(name)                                                                                     \
+  template <typename T = DefaultType, typename U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,    \
+            typename S, typename V>                                                                             \
+  ASC_API void name(S& dstReg, S& srcReg0, V& srcReg1, MaskReg& mask, ASC_SITE) {                               \
+    ASC_PAIR_OF(name, name, T, S, U, V);                                                                        \
+    ASC_ZEROES(name, mode);                                                                                     \
+    ASC_FORM(name, regTrait, S::REG_NUM == V::REG_NUM);                                                         \
+    ASC_RUN(ASC_REG_CALL(name, "dabm", name, ASC_ELEMENT(S)).with(ASC_ELEMENT(V)), &dstReg, &srcReg0, &srcReg1, \
             &mask);                                                                                             \
+  }                                                                                                             \
+  ASC_WITH_SCALAR ASC_API void name##s(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask, ASC_SITE) {          \
+    ASC_LANES_OF(name##s, name##s, T, S);                                                                       \
+    ASC_ZEROES(name##s, mode);                                                                                  \
+    ASC_REQUIRE("operand-dtype call=Reg::" #name "s;operand=scalarValue", U, int16_t);                          \
+    ASC_RUN(ASC_REG_CALL(name##s, "danm", name, ASC_ELEMENT(S)), &dstReg, &srcReg, scalarValue, &mask);         \
   }
-#define ASC_REG_MOVE(name)                                                                     \
-  template <typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, typename U> \
-  ASC_API void name(U& dstReg, U& srcReg, MaskReg mask, ASC_SITE) {                            \
-    ASC_LANES_OF(name, Move, T, U);                                                            \
-    ASC_FORM(name, mode, mode == MaskMergeMode::MERGING);                                      \
-    ASC_RUN(ASC_REG_CALL(name, "dam", Move, ASC_ELEMENT(U)).merging(), &dstReg, &srcReg, &mask);   \
-  }                                                                                            \
-  template <typename T = DefaultType, typename U>                                              \
-  ASC_API void name(U& dstReg, U& srcReg, ASC_SITE) {                                          \
-    ASC_TYPE_OF(name, T, U);                                                                   \
-    ASC_RUN(ASC_REG_CALL(name, "da", Move, ASC_ELEMENT(U)), &dstReg, &srcReg);                     \
+#define ASC_REG_CARRY(name, with_input, op)                                                                         \
+  template <typename T = DefaultType, typename U>                                                                   \
+  ASC_API void name(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask, ASC_SITE) {                   \
+    ASC_LANES_OF(name, AddC, T, U);                                                                                 \
+    ASC_RUN(ASC_REG_CALL(name, "pdabm", op, ASC_ELEMENT(U)), &carry, &dstReg, &srcReg0, &srcReg1, &mask);           \
+  }                                                                                                                 \
+  template <typename T = DefaultType, typename U>                                                                   \
+  ASC_API void with_input(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& carrySrc, MaskReg& mask,      \
+                          ASC_SITE) {                                                                               \
+    ASC_LANES_OF(with_input, AddC, T, U);                                                                           \
+    ASC_RUN(ASC_REG_CALL(with_input, "pdabfm", op, ASC_ELEMENT(U)), &carry, &dstReg, &srcReg0, &srcReg1, &carrySrc, \
+            &mask);                                                                                                 \
   }
-#define ASC_REG_COMPARES(name)                                                                        \
-  template <typename T = DefaultType, CMPMODE mode = CMPMODE::EQ, typename U, typename S>             \
-  ASC_API void name(MaskReg& dst, U& srcReg, S scalarValue, MaskReg& mask, ASC_SITE) {                \
-    ASC_LANES_OF(name, Compares, T, U);                                                               \
-    ASC_SCALAR(U, scalarValue);                                                                       \
+#define ASC_REG_MOVE(name)                                                                       \
+  template <typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, typename U>   \
+  ASC_API void name(U& dstReg, U& srcReg, MaskReg mask, ASC_SITE) {                              \
+    ASC_LANES_OF(name, Move, T, U);                                                              \
+    ASC_FORM(name, mode, mode == MaskMergeMode::MERGING);                                        \
+    ASC_RUN(ASC_REG_CALL(name, "dam", Move, ASC_ELEMENT(U)).merging(), &dstReg, &srcReg, &mask); \
+  }                                                                                              \
+  template <typename T = DefaultType, typename U>                                                \
+  ASC_API void name(U& dstReg, U& srcReg, ASC_SITE) {                                            \
+    ASC_TYPE_OF(name, T, U);                                                                     \
+    ASC_RUN(ASC_REG_CALL(name, "da", Move, ASC_ELEMENT(U)), &dstReg, &srcReg);                   \
+  }
+#define ASC_REG_COMPARES(name)                                                                            \
+  template <typename T = DefaultType, CMPMODE mode = CMPMODE::EQ, typename U, typename S>                 \
+  ASC_API void name(MaskReg& dst, U& srcReg, S scalarValue, MaskReg& mask, ASC_SITE) {                    \
+    ASC_LANES_OF(name, Compares, T, U);                                                                   \
+    ASC_SCALAR(U, scalarValue);                                                                           \
     ASC_RUN(ASC_REG_CALL(name, "pasm", Compare, ASC_ELEMENT(U)).in(mode), &dst, &srcReg, &scalar, &mask); \
   }
 

@@ -27,15 +27,17 @@ enum PostMode { NO_POST_UPDATE, POST_UPDATE };
 #define ASC_NAMED(name, roles, op, ...) \
   ::ascendc_sim::simd::Call(#name, roles, ::ascendc_sim::simd::Op::op, ##__VA_ARGS__)
 
-#define ASC_MEMORY_BARRIER(name) \
-  ASC_API void name(MEM_TYPE mem_type, ASC_SITE) { ASC_RUN(ASC_NAMED(name, "nt", Barrier), mem_type >> 4, mem_type & 15); }
+#define ASC_MEMORY_BARRIER(name)                                           \
+  ASC_API void name(MEM_TYPE mem_type, ASC_SITE) {                         \
+    ASC_RUN(ASC_NAMED(name, "nt", Barrier), mem_type >> 4, mem_type & 15); \
+  }
 ASC_MEMORY_BARRIER(mem_bar)
 
-#define ASC_MASK_OF_PATTERN(name, T)                                                          \
-  ASC_API vector_bool name(Pat pat_mode, ASC_SITE) {                                          \
-    vector_bool mask;                                                                         \
-    ASC_RUN(ASC_NAMED(name, "nr", CreateMask, ASC_LANES_LIKE(T, 1)), pat_mode, &mask);        \
-    return mask;                                                                              \
+#define ASC_MASK_OF_PATTERN(name, T)                                                   \
+  ASC_API vector_bool name(Pat pat_mode, ASC_SITE) {                                   \
+    vector_bool mask;                                                                  \
+    ASC_RUN(ASC_NAMED(name, "nr", CreateMask, ASC_LANES_LIKE(T, 1)), pat_mode, &mask); \
+    return mask;                                                                       \
   }
 ASC_MASK_OF_PATTERN(pset_b8, uint8_t)
 ASC_MASK_OF_PATTERN(pset_b16, uint16_t)
@@ -47,10 +49,10 @@ ASC_API void vstas(vector_align& ureg, __ubuf__ T*& dst, int32_t offset, PostMod
   if (mode == POST_UPDATE) dst += offset;
 }
 
-#define ASC_REGISTER_DUMP(name)                                                                                    \
-  template <typename T, typename U, const AscendC::Reg::RegTrait& regTrait>                                        \
-  ASC_API void name(const AscendC::Reg::RegTensor<U, regTrait>& input, uint32_t desc, uint32_t count, ASC_SITE) {  \
-    if (ASCENDC_DUMP) ascendc_sim::simd::dump(input.reg, ASC_LANES_LIKE(T, regTrait.REG_NUM), desc, count, site);  \
+#define ASC_REGISTER_DUMP(name)                                                                                   \
+  template <typename T, typename U, const AscendC::Reg::RegTrait& regTrait>                                       \
+  ASC_API void name(const AscendC::Reg::RegTensor<U, regTrait>& input, uint32_t desc, uint32_t count, ASC_SITE) { \
+    if (ASCENDC_DUMP) ascendc_sim::simd::dump(input.reg, ASC_LANES_LIKE(T, regTrait.REG_NUM), desc, count, site); \
   }
 ASC_REGISTER_DUMP(asc_dump_reg)
 ASC_REGISTER_DUMP(asc_dump)

@@ -38,27 +38,27 @@ ASC_API void MaskGenWithRegTensor(MaskReg& dst, U& srcReg, ASC_SITE) {
   ASC_RUN(ASC_REG_CALL(MaskGenWithRegTensor, "pan", MaskOfRegister, ASC_ELEMENT(U)), &dst, &srcReg, offset);
 }
 
-#define ASC_MASK_BINARY(name, op)                                                        \
+#define ASC_MASK_BINARY(name, op)                                                          \
   ASC_API void name(MaskReg& dst, MaskReg& src0, MaskReg& src1, MaskReg& mask, ASC_SITE) { \
-    ASC_RUN(ASC_REG_CALL(name, "pfgm", op), &dst, &src0, &src1, &mask);                      \
+    ASC_RUN(ASC_REG_CALL(name, "pfgm", op), &dst, &src0, &src1, &mask);                    \
   }
-#define ASC_MASK_UNARY(name, op)                                         \
+#define ASC_MASK_UNARY(name, op)                                           \
   ASC_API void name(MaskReg& dst, MaskReg& src, MaskReg& mask, ASC_SITE) { \
-    ASC_RUN(ASC_REG_CALL(name, "pfm", op), &dst, &src, &mask);               \
+    ASC_RUN(ASC_REG_CALL(name, "pfm", op), &dst, &src, &mask);             \
   }
-#define ASC_MASK_MOVE(name)        \
-  ASC_MASK_UNARY(name, MaskMove)   \
+#define ASC_MASK_MOVE(name)      \
+  ASC_MASK_UNARY(name, MaskMove) \
   ASC_API void name(MaskReg& dst, MaskReg& src, ASC_SITE) { ASC_RUN(ASC_REG_CALL(name, "pf", MaskMove), &dst, &src); }
-#define ASC_MASK_WEAVE(name, op)                                                           \
-  template <typename T>                                                                    \
-  ASC_API void name(MaskReg& dst0, MaskReg& dst1, MaskReg& src0, MaskReg& src1, ASC_SITE) { \
-    ASC_FORM(name, T, sizeof(T) <= 4);                                                     \
+#define ASC_MASK_WEAVE(name, op)                                                               \
+  template <typename T>                                                                        \
+  ASC_API void name(MaskReg& dst0, MaskReg& dst1, MaskReg& src0, MaskReg& src1, ASC_SITE) {    \
+    ASC_FORM(name, T, sizeof(T) <= 4);                                                         \
     ASC_RUN(ASC_REG_CALL(name, "pqfg", op, ASC_LANES_LIKE(T, 1)), &dst0, &dst1, &src0, &src1); \
   }
-#define ASC_MASK_PACK(name, op)                                \
-  template <HighLowPart part = HighLowPart::LOWEST>            \
-  ASC_API void name(MaskReg& dst, MaskReg& src, ASC_SITE) {    \
-    ASC_RUN(ASC_REG_CALL(name, "pf", op).in(part), &dst, &src);    \
+#define ASC_MASK_PACK(name, op)                                 \
+  template <HighLowPart part = HighLowPart::LOWEST>             \
+  ASC_API void name(MaskReg& dst, MaskReg& src, ASC_SITE) {     \
+    ASC_RUN(ASC_REG_CALL(name, "pf", op).in(part), &dst, &src); \
   }
 
 // clang-format off

@@ -22,7 +22,8 @@ inline constexpr MatrixSpec kMatrixSpec = {Type::pos,     Type::format, kDType<t
 
 // Of the MX scales of A or B. Without any, the dtype is Other.
 template <typename Type, typename = void>
-inline constexpr MatrixSpec kScaleSpec = {AscendC::TPosition::GM, CubeFormat::ND, DType::Other, false, LayoutMode::NONE, false};
+inline constexpr MatrixSpec kScaleSpec = {AscendC::TPosition::GM, CubeFormat::ND, DType::Other, false,
+                                          LayoutMode::NONE,       false};
 template <typename Type>
 inline constexpr MatrixSpec kScaleSpec<Type, std::void_t<decltype(Type::scalePosition)>> = {
     Type::scalePosition, Type::scaleFormat, DType::Float8E8M0, true, LayoutMode::NONE, false};
@@ -139,8 +140,9 @@ class MatmulSession {
 #if ASC_ARCHITECTURE == 3510
 template <typename A, typename B, typename C>
 constexpr bool kMatmulAccepts =
-    std::is_same_v<A, int4b_t> || (kIsOneOf<C(A), ASC_PAIRS_OF_Matmul> &&
-    (std::is_same_v<A, B> || kAreBoth<A, B, fp8_e4m3fn_t, fp8_e5m2_t> || kAreBoth<A, B, fp4x2_e2m1_t, fp4x2_e1m2_t>));
+    std::is_same_v<A, int4b_t> ||
+    (kIsOneOf<C(A), ASC_PAIRS_OF_Matmul> &&
+     (std::is_same_v<A, B> || kAreBoth<A, B, fp8_e4m3fn_t, fp8_e5m2_t> || kAreBoth<A, B, fp4x2_e2m1_t, fp4x2_e1m2_t>));
 template <typename Bias>
 constexpr bool kIsFloatBias = kIsOneOf<Bias, float, half, bfloat16_t>;
 #else
@@ -168,11 +170,11 @@ constexpr int32_t L1_SIZE = ASC_BYTES_OF_L1;
 
 namespace Detail {
 
-#define ASC_POLICY(name, triangle, halves) \
-  template <const auto&, typename...> \
-  struct name { \
+#define ASC_POLICY(name, triangle, halves)                                              \
+  template <const auto&, typename...>                                                   \
+  struct name {                                                                         \
     static constexpr ascendc_sim::Triangle kTriangle = ascendc_sim::Triangle::triangle; \
-    static constexpr ascendc_sim::Halves kHalves = ascendc_sim::Halves::halves; \
+    static constexpr ascendc_sim::Halves kHalves = ascendc_sim::Halves::halves;         \
   };
 ASC_POLICY(MatmulPolicy, Whole, None)
 ASC_POLICY(NBuffer33MatmulPolicy, Whole, None)
@@ -213,7 +215,9 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
                                                     MM_CB::kCopyB,
                                                     POLICY<MM_CFG>::kTriangle,
                                                     kOnCube,
-      ascendc_sim::kScaleSpec<A_TYPE>, ascendc_sim::kScaleSpec<B_TYPE>, POLICY<MM_CFG>::kHalves};
+                                                    ascendc_sim::kScaleSpec<A_TYPE>,
+                                                    ascendc_sim::kScaleSpec<B_TYPE>,
+                                                    POLICY<MM_CFG>::kHalves};
 #if ASC_ARCHITECTURE == 3510
   ASC_REFUSE_INT4_ON_950(A);
   static_assert(kSpec.scale_a.dtype == kSpec.scale_b.dtype &&
@@ -222,7 +226,8 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
                 "ascendc:unsupported.mx-types");
 #else
   static_assert(A_TYPE::format != CubeFormat::COLUMN_MAJOR && B_TYPE::format != CubeFormat::COLUMN_MAJOR &&
-                    C_TYPE::format != CubeFormat::COLUMN_MAJOR, "ascendc:unsupported.column-major");
+                    C_TYPE::format != CubeFormat::COLUMN_MAJOR,
+                "ascendc:unsupported.column-major");
 #endif
 
   uint8_t sub_block_ = 0;
@@ -235,35 +240,35 @@ class BasicMatmul : public ascendc_sim::MatmulHandle {
 
   ASC_API BasicMatmul() : MatmulHandle(kSpec) {}
 
-#define ASC_MATMUL_INPUTS(Tensor, scale_releases)                                                       \
-  ASC_API void SetTensorA(const Tensor<A>& a, bool isTransposeA = false, ASC_SITE) {                    \
-    set_input(Input::A, a, isTransposeA, site);                                                         \
-  }                                                                                                     \
-  ASC_API void SetTensorB(const Tensor<B>& b, bool isTransposeB = false, ASC_SITE) {                    \
-    set_input(Input::B, b, isTransposeB, site);                                                         \
-  }                                                                                                     \
-  ASC_API void SetBias(const Tensor<Bias>& bias, ASC_SITE) {                                            \
-    static_assert(ascendc_sim::kIsOneOf<A, int8_t, int4b_t> ? std::is_same_v<Bias, int32_t>             \
-                                                            : ascendc_sim::kIsFloatBias<Bias>, \
-                  "ascendc:unsupported.matmul-types");                                                  \
-    set_input(Input::Bias, bias, false, site);                                                          \
-  }                                                                                                     \
-  ASC_API void SetQuantVector(const Tensor<uint64_t>& scales, ASC_SITE) {                               \
-    scale_releases;                                                                                     \
-    set_input(Input::Scales, scales, false, site);                                                      \
+#define ASC_MATMUL_INPUTS(Tensor, scale_releases)                                                                    \
+  ASC_API void SetTensorA(const Tensor<A>& a, bool isTransposeA = false, ASC_SITE) {                                 \
+    set_input(Input::A, a, isTransposeA, site);                                                                      \
+  }                                                                                                                  \
+  ASC_API void SetTensorB(const Tensor<B>& b, bool isTransposeB = false, ASC_SITE) {                                 \
+    set_input(Input::B, b, isTransposeB, site);                                                                      \
+  }                                                                                                                  \
+  ASC_API void SetBias(const Tensor<Bias>& bias, ASC_SITE) {                                                         \
+    static_assert(                                                                                                   \
+        ascendc_sim::kIsOneOf<A, int8_t, int4b_t> ? std::is_same_v<Bias, int32_t> : ascendc_sim::kIsFloatBias<Bias>, \
+        "ascendc:unsupported.matmul-types");                                                                         \
+    set_input(Input::Bias, bias, false, site);                                                                       \
+  }                                                                                                                  \
+  ASC_API void SetQuantVector(const Tensor<uint64_t>& scales, ASC_SITE) {                                            \
+    scale_releases;                                                                                                  \
+    set_input(Input::Scales, scales, false, site);                                                                   \
   }
   ASC_MATMUL_INPUTS(GlobalTensor, ASC_EVERY_RELEASE)
   ASC_MATMUL_INPUTS(LocalTensor, ASC_SINCE_9_0(A, SetQuantVector(LocalTensor), SetQuantVector(GlobalTensor)))
 #undef ASC_MATMUL_INPUTS
 #if ASC_ARCHITECTURE == 3510
-#define ASC_MATMUL_SCALES(Tensor) \
+#define ASC_MATMUL_SCALES(Tensor)                                                                            \
   ASC_API void SetTensorScaleA(const Tensor<fp8_e8m0_t>& scaleA, bool isTransposeScaleA = false, ASC_SITE) { \
-    static_assert(kSpec.is_mx(), "ascendc:unsupported.mx-types"); \
-    set_input(Input::ScaleA, scaleA, isTransposeScaleA, site); \
-  } \
-  ASC_API void SetTensorScaleB(const Tensor<fp8_e8m0_t>& scaleB, bool isTransposeScaleB = true, ASC_SITE) { \
-    static_assert(kSpec.is_mx(), "ascendc:unsupported.mx-types"); \
-    set_input(Input::ScaleB, scaleB, isTransposeScaleB, site); \
+    static_assert(kSpec.is_mx(), "ascendc:unsupported.mx-types");                                            \
+    set_input(Input::ScaleA, scaleA, isTransposeScaleA, site);                                               \
+  }                                                                                                          \
+  ASC_API void SetTensorScaleB(const Tensor<fp8_e8m0_t>& scaleB, bool isTransposeScaleB = true, ASC_SITE) {  \
+    static_assert(kSpec.is_mx(), "ascendc:unsupported.mx-types");                                            \
+    set_input(Input::ScaleB, scaleB, isTransposeScaleB, site);                                               \
   }
   ASC_MATMUL_SCALES(GlobalTensor)
   ASC_MATMUL_SCALES(LocalTensor)

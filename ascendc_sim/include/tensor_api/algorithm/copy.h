@@ -28,17 +28,17 @@ struct CopyL0C2UBTrait {
 
 using CopyL0C2L1Trait = CopyL0C2GMTrait;
 
-#define ASC_OPERATION(path) \
-  struct Copy##path##TraitDefault { \
-    using TraitType = Copy##path##Trait; \
-    static constexpr TraitType value = {}; \
-  }; \
-  struct Copy##path { \
-    using Default = Copy##path##TraitDefault; \
+#define ASC_OPERATION(path)                                             \
+  struct Copy##path##TraitDefault {                                     \
+    using TraitType = Copy##path##Trait;                                \
+    static constexpr TraitType value = {};                              \
+  };                                                                    \
+  struct Copy##path {                                                   \
+    using Default = Copy##path##TraitDefault;                           \
     static constexpr ascendc_sim::Path kPath = ascendc_sim::Path::path; \
   };
 #define ASC_PLAIN_OPERATION(path) \
-  struct Copy##path##Trait {}; \
+  struct Copy##path##Trait {};    \
   ASC_OPERATION(path)
 // clang-format off
 ASC_PLAIN_OPERATION(GM2L1) ASC_PLAIN_OPERATION(GM2UB) ASC_PLAIN_OPERATION(UB2GM) ASC_PLAIN_OPERATION(UB2UB)
@@ -75,7 +75,7 @@ struct CopyAtom<CopyTraits<Args...>> {
       using From = typename BaseTensor<Src>::valueType;
       ASC_REFUSE_INT4_ON_950(From);
       static_assert(std::is_same_v<To, From> || (kPath == ascendc_sim::Path::L12BT &&
-                        ascendc_sim::kIsOneOf<To(From), float(half), float(bfloat16_t)>),
+                                                 ascendc_sim::kIsOneOf<To(From), float(half), float(bfloat16_t)>),
                     "ascendc:unsupported.copy-types");
       ascendc_sim::copy_frames(kPath, ascendc_sim::frame_of(dst), ascendc_sim::frame_of(src), site);
     }
@@ -103,7 +103,8 @@ struct CopyAtom<CopyTraits<Args...>> {
     constexpr auto kTypes = ascendc_sim::conversion<typename Dst::valueType, typename Src::valueType>(false, nullptr);
     ascendc_sim::Drain how = {};
     how.mode = ascendc_sim::quant_mode_for(kTypes.to, kTypes.from, scales_results);
-    static_assert(scales_results == (sizeof(typename Dst::valueType) == 1 || (kTypes.from == ascendc_sim::DType::Int32 && kTypes.to != kTypes.from)) ||
+    static_assert(scales_results == (sizeof(typename Dst::valueType) == 1 ||
+                                     (kTypes.from == ascendc_sim::DType::Int32 && kTypes.to != kTypes.from)) ||
                       (scales_results && kTypes.from == ascendc_sim::DType::Float),
                   "ascendc:unsupported.copy-types");
     if (how.mode == QF322HIF8_PRE && kTrait.roundMode == RoundMode::HYBRID) how.mode = QF322HIF8_PRE_HYBRID;
@@ -133,7 +134,8 @@ ASC_API void Copy(const CopyAtom<AtomType>& atom, const DstTensor& dst, const Sr
 }
 
 template <typename AtomType, typename DstTensor, typename SrcTensor, typename Quant>
-ASC_API void Copy(const CopyAtom<AtomType>& atom, const DstTensor& dst, const SrcTensor& src, const Quant& quant, ASC_SITE) {
+ASC_API void Copy(const CopyAtom<AtomType>& atom, const DstTensor& dst, const SrcTensor& src, const Quant& quant,
+                  ASC_SITE) {
   atom.Call(dst, src, quant, site);
 }
 

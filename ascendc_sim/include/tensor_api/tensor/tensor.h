@@ -107,8 +107,13 @@ ASC_API Frame frame_of(const AscendC::Te::BaseTensor<Attribute>& tensor) {
   using Kind = typename Tensor::layoutType::Pattern;
   using Shape = decltype(tensor.Shape());
   static_assert(!std::is_void_v<Kind>, "ascendc:unsupported.layout-without-pattern");
-  Frame frame{tensor.Data().address_, Tensor::iterator::PtrPattern::kPosition, tensor.bypasses_l2_,
-              kDType<typename Tensor::valueType>, std::conditional_t<std::is_void_v<Kind>, AscendC::Te::NDLayoutPtn, Kind>::kPattern, {}, {}};
+  Frame frame{tensor.Data().address_,
+              Tensor::iterator::PtrPattern::kPosition,
+              tensor.bypasses_l2_,
+              kDType<typename Tensor::valueType>,
+              std::conditional_t<std::is_void_v<Kind>, AscendC::Te::NDLayoutPtn, Kind>::kPattern,
+              {},
+              {}};
   const auto take_matrix = [&](const auto& shape, const auto& stride) {
     frame.rows = axis_of<0>(shape, stride);
     frame.columns = axis_of<1>(shape, stride);

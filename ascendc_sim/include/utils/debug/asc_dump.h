@@ -26,5 +26,6 @@ ASC_DUMP_CALL(asc_dump_cbuf, __cc__, ASC_EVERY_RELEASE)
 template <typename T = void, typename U>
 ASC_API void asc_dump(U* input, uint32_t desc, uint32_t count, ASC_SITE) {
   ASC_SINCE_9_1(U, asc_dump, asc_dump_gm / asc_dump_ubuf);
-  if (ASCENDC_DUMP) ascendc_sim::dump_at((const void*)input, ascendc_sim::kDType<std::remove_const_t<U>>, desc, count, site);
+  if (ASCENDC_DUMP)
+    ascendc_sim::dump_at((const void*)input, ascendc_sim::kDType<std::remove_const_t<U>>, desc, count, site);
 }

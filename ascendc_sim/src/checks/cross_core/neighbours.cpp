@@ -70,7 +70,8 @@ class SharedMemories final : public NeighbourCheck {
     Segments& segments = memory_of(core, owner);
     // The owner's accesses to its own memory are for its own check to compare.
     const auto races_with = [&](const Stamp& earlier) {
-      return earlier.time != 0 && !(earlier.core == core.id && (owner == core.id || earlier.time == instruction.time)) &&
+      return earlier.time != 0 &&
+             !(earlier.core == core.id && (owner == core.id || earlier.time == instruction.time)) &&
              !order_.finished(earlier, core, instruction.pipe);
     };
     access.for_each_range([&](Range range) {

@@ -25,7 +25,9 @@ constexpr int64_t kScaleFractalBytes = 2 * kFractalRows;
 constexpr int64_t ceil_div(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
 inline int64_t bits_of(DType dtype) { return has_four_bits(dtype) ? 4 : 8 * size_of(dtype); }
 inline int64_t c0_of(DType dtype) { return 8 * kBlockBytes / bits_of(dtype); }  // elements in a block
-inline DType sum_type_of(DType dtype) { return bits_of(dtype) <= 8 && !is_narrow_float(dtype) ? DType::Int32 : DType::Float; }
+inline DType sum_type_of(DType dtype) {
+  return bits_of(dtype) <= 8 && !is_narrow_float(dtype) ? DType::Int32 : DType::Float;
+}
 
 // State that stays set from one cube instruction to the next.
 struct CubeRegisters {
@@ -45,7 +47,7 @@ struct CubeRegisters {
   Local scales = {};
 
   std::array<uint32_t, 2> scale_buffers = {};  // all of L0A_MX, and of L0B_MX
-  std::vector<uint8_t> sparse_index = {};  // a quarter of L0B
+  std::vector<uint8_t> sparse_index = {};      // a quarter of L0B
 
   // For each fractal of L0C: whether it waits to be read, and the last unit-flag handoff that covers it.
   struct Unit {

@@ -30,7 +30,8 @@ TPosition position_of(const Frame& frame, TPosition otherwise, const Core& core)
   if (frame.position != TPosition::MAX) return frame.position;
   for (const TPosition each : {kL1, TPosition::A2, TPosition::B2, kL0C, kUB, TPosition::C2, TPosition::C2PIPE2GM}) {
     const Hardware memory = memory_of(each);
-    if (frame.address - reinterpret_cast<uint64_t>(core.bytes_of(memory)) < uint64_t(spec_of(memory).bytes)) return each;
+    if (frame.address - reinterpret_cast<uint64_t>(core.bytes_of(memory)) < uint64_t(spec_of(memory).bytes))
+      return each;
   }
   return frame.address <= UINT32_MAX ? otherwise : kGM;
 }
@@ -75,7 +76,9 @@ bool check_frames(Path path, const Frame& dst, const Frame& src, Site site) {
     return check_range(call, "batch", frame.batches, 0, kMostBatches) &&
            check_range(call, "rows", frame.rows.size(), 0, kMostExtent) &&
            check_range(call, "columns", frame.columns.size(), 0, kMostExtent) &&
-           check_range(call, "stride", std::min({frame.rows.outer_stride, frame.columns.outer_stride, frame.batch_stride}), 0, INT64_MAX) &&
+           check_range(call, "stride",
+                       std::min({frame.rows.outer_stride, frame.columns.outer_stride, frame.batch_stride}), 0,
+                       INT64_MAX) &&
            frame.batches * frame.rows.size() * frame.columns.size() != 0;
   };
   return is_sane(dst) && is_sane(src);
@@ -101,7 +104,8 @@ PlainRows rows_between(const Frame& dst, const Frame& src) {
 bool copy_into_fractals(const Frame& dst, const Frame& src, Site site) {
   MatrixCopy shape{src.batches, 0, 0, bytes_of(src, src.batch_stride), 0, 0, 1, bytes_of(dst, dst.batch_stride)};
   int64_t element = size_of(src.dtype);
-  if (dst.pattern == Pattern::NZ && (src.pattern == Pattern::ND || (src.pattern == Pattern::DN && !has_four_bits(src.dtype)))) {
+  if (dst.pattern == Pattern::NZ &&
+      (src.pattern == Pattern::ND || (src.pattern == Pattern::DN && !has_four_bits(src.dtype)))) {
     shape.is_by_columns = src.pattern == Pattern::DN;
     shape.rows = src.rows.size();
     shape.columns = bytes_of(src, src.columns.size()) / element;
@@ -128,7 +132,8 @@ bool load_into_l0(const Frame& dst, const Frame& src, TPosition position, Site s
   if (dst.pattern != Pattern::NZ || (src.pattern != Pattern::NZ && !transposes)) return false;
   const Instruction call("LoadData", Instruction::Kind::Copy, PIPE_MTE1, site);
   --call.core.visits[call.origin];
-  if (!check_range(call, term("bytes-loaded"), bytes_of(dst, dst.rows.size() * dst.columns.size()), 0, spec_of(Hardware::L0A).bytes))
+  if (!check_range(call, term("bytes-loaded"), bytes_of(dst, dst.rows.size() * dst.columns.size()), 0,
+                   spec_of(Hardware::L0A).bytes))
     return true;
   const Frame extent = transposes ? transposed(dst) : dst;
   const int64_t pitch = bytes_of(src, (transposes ? src.rows : src.columns).outer_stride);
@@ -153,7 +158,8 @@ void copy_with_gaps(Path path, const Frame& dst, const Frame& src, Site site) {
   };
   const int64_t src_gap = gap(rows.src_pitch, ends.from), dst_gap = gap(rows.dst_pitch, ends.to);
   const bool is_padded = ends.from == kGM || ends.to == kGM;
-  if (!check_range(call, "blockCount", rows.count, 0, UINT16_MAX) || !check_range(call, "blockLen", blocks, 0, UINT16_MAX) ||
+  if (!check_range(call, "blockCount", rows.count, 0, UINT16_MAX) ||
+      !check_range(call, "blockLen", blocks, 0, UINT16_MAX) ||
       !check_range(call, "srcGap", src_gap, 0, is_padded ? UINT32_MAX : UINT16_MAX) ||
       !check_range(call, "dstGap", dst_gap, 0, is_padded ? UINT32_MAX : UINT16_MAX)) {
     return;
@@ -219,7 +225,8 @@ void* pointer_in(TPosition position, uint64_t address, Site site) {
 void copy_frames(Path path, Frame dst, Frame src, Site site) {
   if (!check_frames(path, dst, src, site)) return;
   const Pattern to = dst.pattern, from = src.pattern;
-  const bool is_b = path == Path::L12L0B || path == Path::L12L0ScaleB, is_a = path == Path::L12L0A || path == Path::L12L0ScaleA;
+  const bool is_b = path == Path::L12L0B || path == Path::L12L0ScaleB,
+             is_a = path == Path::L12L0A || path == Path::L12L0ScaleA;
   // Half of the patterns are the transposes of the others.
   if (is_b || (!is_a && static_cast<int>(to) % 2 == 1)) dst = transposed(dst), src = transposed(src);
   if (path == Path::GM2L1 && to != from) {
@@ -233,7 +240,8 @@ void copy_frames(Path path, Frame dst, Frame src, Site site) {
 
 void drain_frames(Path path, const Frame& dst, const Frame& src, const Frame* scales, Drain how, Site site) {
   if (!check_frames(path, dst, src, site)) return;
-  if (src.pattern != Pattern::NZ || dst.pattern > Pattern::NZ) return refuse_patterns(path, dst.pattern, src.pattern, site);
+  if (src.pattern != Pattern::NZ || dst.pattern > Pattern::NZ)
+    return refuse_patterns(path, dst.pattern, src.pattern, site);
   const bool is_nz = dst.pattern == Pattern::NZ;
   how.to = dst.dtype;
   how.from = src.dtype;

@@ -18,7 +18,7 @@ void unroll_windows(const char* name, const Local& dst, const Local& src, DType 
   const int64_t filter_w = window.filterW + 256 * window.filterSizeW,
                 filter_h = window.filterH + 256 * window.filterSizeH;
   const int64_t sizes[] = {image.l1H,         image.l1W, window.channelSize, window.kExtension,
-                           window.mExtension, filter_w,  filter_h, repeat.repeatTime};
+                           window.mExtension, filter_w,  filter_h,           repeat.repeatTime};
   if (std::count(std::begin(sizes), std::end(sizes), 0) != 0) return;
   if (window.channelSize % c0 != 0 || (repeat.repeatTime > 1 && !is_950)) {
     Finding("not-simulated.name", call)

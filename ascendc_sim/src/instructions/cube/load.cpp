@@ -68,8 +68,12 @@ int64_t fractals_in_square(DType dtype) { return side_of_square(dtype) / std::mi
 
 SquareLoad in_fractals(const AscendC::LoadData2dTransposeParams& params, DType dtype) {
   const int64_t fractals = fractals_in_square(dtype);
-  return {params.startIndex * fractals, params.repeatTimes, (source_unit(params, 1) - params.startIndex) * fractals,
-          1 + params.dstGap, 1, 1 + params.dstFracGap};
+  return {params.startIndex * fractals,
+          params.repeatTimes,
+          (source_unit(params, 1) - params.startIndex) * fractals,
+          1 + params.dstGap,
+          1,
+          1 + params.dstFracGap};
 }
 
 void transpose_squares(Instruction& load, const Local& dst, const Local& src, DType dtype, const SquareLoad& shape) {
@@ -135,8 +139,9 @@ void load_2d(const Local& dst, const Local& src, DType dtype, const AscendC::Loa
     Finding("bad-parameter.load-transpose", load);
     return;
   }
-  transpose_squares(load, dst, src, dtype,
-                    in_fractals({params.startIndex, params.repeatTimes, params.srcStride, params.dstGap, 0, params.addrMode}, dtype));
+  transpose_squares(
+      load, dst, src, dtype,
+      in_fractals({params.startIndex, params.repeatTimes, params.srcStride, params.dstGap, 0, params.addrMode}, dtype));
 }
 
 void load_2d(const Local& dst, const Global& src, DType dtype, const AscendC::LoadData2DParams& params, Site site) {

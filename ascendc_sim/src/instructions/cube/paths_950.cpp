@@ -66,8 +66,8 @@ void gather_matrices(Instruction& copy, const Local& dst, const Src& src, uint32
   }
   to.ranges(written);
   if (shape.matrices > 1) from.ranges(read);
-  const std::array<MatrixLayout, 3> matrices{MatrixLayout{shape.rows, shape.columns, row_pitch, kFractalRows * row_pitch,
-                                                          kBlockBytes / element, block_pitch}};
+  const std::array<MatrixLayout, 3> matrices{
+      MatrixLayout{shape.rows, shape.columns, row_pitch, kFractalRows * row_pitch, kBlockBytes / element, block_pitch}};
   copy.matrices = &matrices;
   set_cycles(copy, to.bytes() / copy.core.chip.cost.on_chip_bytes_per_cycle);
 
@@ -76,7 +76,8 @@ void gather_matrices(Instruction& copy, const Local& dst, const Src& src, uint32
     for (int64_t matrix = 0; matrix < shape.matrices; ++matrix) {
       for (int64_t at = 0; at < row_bytes; at += step) {
         const int64_t out = matrix * shape.dst_matrix_pitch + at / kBlockBytes * block_pitch + at % kBlockBytes;
-        const int64_t in = matrix * shape.src_matrix_pitch + (shape.is_by_columns ? at / element * shape.src_pitch : at);
+        const int64_t in =
+            matrix * shape.src_matrix_pitch + (shape.is_by_columns ? at / element * shape.src_pitch : at);
         for (int64_t row = 0; row < shape.rows; ++row)
           move(out + row * row_pitch, in + row * (shape.is_by_columns ? element : shape.src_pitch),
                std::min(step, row_bytes - at));
@@ -165,9 +166,9 @@ void load_fractals(const Local& dst, const Global& src, DType dtype, const Ascen
   if (const Hardware memory = memory_of(load.core, dst); memory == Hardware::L0A || memory == Hardware::L0B)
     refuse_on_950("unsupported.gm-to-l0", load.name, site);
   if (is_skipped(load.core) || !check_steps(load, params) || !require_memory(load, "dst", dst, {Hardware::L1})) return;
-  move_rows(load, dst, advanced(src, first_byte_of(params)), size_of(dtype),
-            {params.kStep, params.mStep * kFractalBytes, params.dstStride * kFractalBytes,
-             params.srcStride * kFractalBytes});
+  move_rows(
+      load, dst, advanced(src, first_byte_of(params)), size_of(dtype),
+      {params.kStep, params.mStep * kFractalBytes, params.dstStride * kFractalBytes, params.srcStride * kFractalBytes});
 }
 
 Local scales_of(const Local& matrix, Site site) {
@@ -177,8 +178,12 @@ Local scales_of(const Local& matrix, Site site) {
   const Hardware memory = of_a ? kScalesOfA : kScalesOfB;
   if (id == 0) {
     id = core.buffers.size();
-    Buffer all{Buffer::Owner::Static, Buffer::State::Held, of_a ? TPosition::A2 : TPosition::B2, memory,
-               {0, spec_of(memory).bytes}, site};
+    Buffer all{Buffer::Owner::Static,
+               Buffer::State::Held,
+               of_a ? TPosition::A2 : TPosition::B2,
+               memory,
+               {0, spec_of(memory).bytes},
+               site};
     all.label = spec_of(memory).name;
     core.add_buffer(all);
   }

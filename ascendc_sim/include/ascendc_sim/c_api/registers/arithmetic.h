@@ -5,21 +5,21 @@
 
 #define ASC_C_UNARY(name, list, op, ...)                                           \
   template <typename T>                                                            \
-  ASC_API void name(ASC_TO(T) dst, ASC_FROM(T) src, ASC_MASK mask, ASC_SITE) {      \
+  ASC_API void name(ASC_TO(T) dst, ASC_FROM(T) src, ASC_MASK mask, ASC_SITE) {     \
     ASC_TAKES(name, list, T);                                                      \
     ASC_RUN(ASC_NAMED(name, "dam", op, ASC_OF(T)) __VA_ARGS__, &dst, &src, &mask); \
   }
-#define ASC_C_BINARY(name, list, op)                                                           \
-  template <typename T>                                                                        \
+#define ASC_C_BINARY(name, list, op)                                                              \
+  template <typename T>                                                                           \
   ASC_API void name(ASC_TO(T) dst, ASC_FROM(T) src0, ASC_FROM(T) src1, ASC_MASK mask, ASC_SITE) { \
-    ASC_TAKES(name, list, T);                                                                  \
-    ASC_RUN(ASC_NAMED(name, "dabm", op, ASC_OF(T)), &dst, &src0, &src1, &mask);                \
+    ASC_TAKES(name, list, T);                                                                     \
+    ASC_RUN(ASC_NAMED(name, "dabm", op, ASC_OF(T)), &dst, &src0, &src1, &mask);                   \
   }
-#define ASC_C_SCALAR(name, list, op)                                                             \
-  template <typename T>                                                                          \
+#define ASC_C_SCALAR(name, list, op)                                                              \
+  template <typename T>                                                                           \
   ASC_API void name(ASC_TO(T) dst, ASC_FROM(T) src, ASC_SAME(T) value, ASC_MASK mask, ASC_SITE) { \
-    ASC_TAKES(name, list, T);                                                                    \
-    ASC_RUN(ASC_NAMED(name, "dasm", op, ASC_OF(T)), &dst, &src, &value, &mask);                  \
+    ASC_TAKES(name, list, T);                                                                     \
+    ASC_RUN(ASC_NAMED(name, "dasm", op, ASC_OF(T)), &dst, &src, &value, &mask);                   \
   }
 #define ASC_C_OF_MASKS(name, op)                                                               \
   ASC_API void name(vector_bool& dst, ASC_MASK src0, ASC_MASK src1, ASC_MASK mask, ASC_SITE) { \
@@ -29,50 +29,50 @@
   ASC_API void name(vector_bool& dst, ASC_MASK src, ASC_MASK mask, ASC_SITE) { \
     ASC_RUN(ASC_NAMED(name, "pfm", op), &dst, &src, &mask);                    \
   }
-#define ASC_C_BITWISE(name, op)                                                                \
-  ASC_C_OF_MASKS(name, Mask##op)                                                               \
-  template <typename T>                                                                        \
+#define ASC_C_BITWISE(name, op)                                                                   \
+  ASC_C_OF_MASKS(name, Mask##op)                                                                  \
+  template <typename T>                                                                           \
   ASC_API void name(ASC_TO(T) dst, ASC_FROM(T) src0, ASC_FROM(T) src1, ASC_MASK mask, ASC_SITE) { \
-    ASC_RUN(ASC_NAMED(name, "dabm", op, ASC_OF(T)), &dst, &src0, &src1, &mask);                \
+    ASC_RUN(ASC_NAMED(name, "dabm", op, ASC_OF(T)), &dst, &src0, &src1, &mask);                   \
   }
-#define ASC_C_SHIFT(name, op)                                                                         \
-  template <typename T, typename U>                                                                   \
-  ASC_API void name(ASC_TO(T) dst, ASC_FROM(T) src0, ASC_FROM(U) src1, ASC_MASK mask, ASC_SITE) {        \
-    ASC_TAKES_PAIR(name, op, T, U);                                                                   \
-    ASC_RUN(ASC_NAMED(name, "dabm", op, ASC_OF(T)).with(ASC_OF(U)), &dst, &src0, &src1, &mask);       \
-  }                                                                                                   \
-  template <typename T>                                                                               \
+#define ASC_C_SHIFT(name, op)                                                                          \
+  template <typename T, typename U>                                                                    \
+  ASC_API void name(ASC_TO(T) dst, ASC_FROM(T) src0, ASC_FROM(U) src1, ASC_MASK mask, ASC_SITE) {      \
+    ASC_TAKES_PAIR(name, op, T, U);                                                                    \
+    ASC_RUN(ASC_NAMED(name, "dabm", op, ASC_OF(T)).with(ASC_OF(U)), &dst, &src0, &src1, &mask);        \
+  }                                                                                                    \
+  template <typename T>                                                                                \
   ASC_API void name##_scalar(ASC_TO(T) dst, ASC_FROM(T) src, int16_t value, ASC_MASK mask, ASC_SITE) { \
-    ASC_TAKES(name##_scalar, op##s, T);                                                               \
-    ASC_RUN(ASC_NAMED(name##_scalar, "danm", op, ASC_OF(T)), &dst, &src, value, &mask);               \
+    ASC_TAKES(name##_scalar, op##s, T);                                                                \
+    ASC_RUN(ASC_NAMED(name##_scalar, "danm", op, ASC_OF(T)), &dst, &src, value, &mask);                \
   }
-#define ASC_C_CARRY(name, op)                                                                                      \
-  template <typename T>                                                                                            \
+#define ASC_C_CARRY(name, op)                                                                                         \
+  template <typename T>                                                                                               \
   ASC_API void name(vector_bool& carry, ASC_TO(T) dst, ASC_FROM(T) src0, ASC_FROM(T) src1, ASC_MASK mask, ASC_SITE) { \
-    ASC_TAKES(name, AddC, T);                                                                                      \
-    ASC_RUN(ASC_NAMED(name, "pdabm", op, ASC_OF(T)), &carry, &dst, &src0, &src1, &mask);                           \
-  }                                                                                                                \
-  template <typename T>                                                                                            \
+    ASC_TAKES(name, AddC, T);                                                                                         \
+    ASC_RUN(ASC_NAMED(name, "pdabm", op, ASC_OF(T)), &carry, &dst, &src0, &src1, &mask);                              \
+  }                                                                                                                   \
+  template <typename T>                                                                                               \
   ASC_API void name##c(vector_bool& carry, ASC_TO(T) dst, ASC_FROM(T) src0, ASC_FROM(T) src1, ASC_MASK carry_src,     \
-                       ASC_MASK mask, ASC_SITE) {                                                                  \
-    ASC_TAKES(name##c, AddC, T);                                                                                   \
-    ASC_RUN(ASC_NAMED(name##c, "pdabfm", op, ASC_OF(T)), &carry, &dst, &src0, &src1, &carry_src, &mask);           \
+                       ASC_MASK mask, ASC_SITE) {                                                                     \
+    ASC_TAKES(name##c, AddC, T);                                                                                      \
+    ASC_RUN(ASC_NAMED(name##c, "pdabfm", op, ASC_OF(T)), &carry, &dst, &src0, &src1, &carry_src, &mask);              \
   }
 #define ASC_C_COMPARE(name, mode)                                                                                \
   template <typename T>                                                                                          \
-  ASC_API void name(vector_bool& dst, ASC_FROM(T) src0, ASC_FROM(T) src1, ASC_MASK mask, ASC_SITE) {                 \
+  ASC_API void name(vector_bool& dst, ASC_FROM(T) src0, ASC_FROM(T) src1, ASC_MASK mask, ASC_SITE) {             \
     ASC_TAKES(name, Compare, T);                                                                                 \
     ASC_RUN(ASC_NAMED(name, "pabm", Compare, ASC_OF(T)).in(AscendC::CMPMODE::mode), &dst, &src0, &src1, &mask);  \
   }                                                                                                              \
   template <typename T>                                                                                          \
-  ASC_API void name##_scalar(vector_bool& dst, ASC_FROM(T) src, ASC_SAME(T) value, ASC_MASK mask, ASC_SITE) {      \
+  ASC_API void name##_scalar(vector_bool& dst, ASC_FROM(T) src, ASC_SAME(T) value, ASC_MASK mask, ASC_SITE) {    \
     ASC_TAKES(name##_scalar, Compares, T);                                                                       \
     ASC_RUN(ASC_NAMED(name##_scalar, "pasm", Compare, ASC_OF(T)).in(AscendC::CMPMODE::mode), &dst, &src, &value, \
             &mask);                                                                                              \
   }
 #define ASC_C_CONVERTING(name, list, op, ...)                                                          \
   template <typename T, typename U>                                                                    \
-  ASC_API void name(ASC_TO(T) dst, ASC_FROM(U) src, ASC_MASK mask, ASC_SITE) {                          \
+  ASC_API void name(ASC_TO(T) dst, ASC_FROM(U) src, ASC_MASK mask, ASC_SITE) {                         \
     ASC_TAKES_PAIR(name, list, T, U);                                                                  \
     ASC_RUN(ASC_NAMED(name, "dam", op, ASC_OF(T)).from(ASC_OF(U)).in(__VA_ARGS__), &dst, &src, &mask); \
   }
@@ -85,7 +85,7 @@
   ASC_C_CONVERTING(name##_bin1, Histograms, Histogram, AscendC::Reg::HistogramsType::type, 1)
 #define ASC_C_ANY_TYPE(name, op, ...)                                              \
   template <typename T>                                                            \
-  ASC_API void name(ASC_TO(T) dst, ASC_FROM(T) src, ASC_MASK mask, ASC_SITE) {      \
+  ASC_API void name(ASC_TO(T) dst, ASC_FROM(T) src, ASC_MASK mask, ASC_SITE) {     \
     ASC_RUN(ASC_NAMED(name, "dam", op, ASC_OF(T)) __VA_ARGS__, &dst, &src, &mask); \
   }
 #define ASC_C_PACK(name, op, part)                                                                                 \
@@ -93,24 +93,24 @@
     ASC_RUN(ASC_NAMED(name, "pf", Mask##op).in(AscendC::Reg::HighLowPart::part), &dst, &src);                      \
   }                                                                                                                \
   template <typename T, typename U>                                                                                \
-  ASC_API void name(ASC_TO(T) dst, ASC_FROM(U) src, ASC_SITE) {                                                     \
+  ASC_API void name(ASC_TO(T) dst, ASC_FROM(U) src, ASC_SITE) {                                                    \
     ASC_TAKES_PAIR(name, op, T, U);                                                                                \
     ASC_RUN(ASC_NAMED(name, "da", op, ASC_OF(T)).from(ASC_OF(U)).in(AscendC::Reg::HighLowPart::part), &dst, &src); \
   }
-#define ASC_C_WEAVE(name, op)                                                                     \
-  template <typename T>                                                                           \
+#define ASC_C_WEAVE(name, op)                                                                       \
+  template <typename T>                                                                             \
   ASC_API void name(ASC_TO(T) dst0, ASC_TO(T) dst1, ASC_FROM(T) src0, ASC_FROM(T) src1, ASC_SITE) { \
-    ASC_RUN(ASC_NAMED(name, "deab", op, ASC_OF(T)), &dst0, &dst1, &src0, &src1);                  \
+    ASC_RUN(ASC_NAMED(name, "deab", op, ASC_OF(T)), &dst0, &dst1, &src0, &src1);                    \
   }
 #define ASC_C_ARANGE(name, order)                                                                        \
   template <typename T>                                                                                  \
-  ASC_API void name(ASC_TO(T) dst, ASC_SAME(T) value, ASC_SITE) {                                       \
+  ASC_API void name(ASC_TO(T) dst, ASC_SAME(T) value, ASC_SITE) {                                        \
     ASC_TAKES(name, Arange, T);                                                                          \
     ASC_RUN(ASC_NAMED(name, "ds", Arange, ASC_OF(T)).in(AscendC::Reg::IndexOrder::order), &dst, &value); \
   }
 #define ASC_C_FUSED(suffix, part)                                                                                    \
   template <typename T>                                                                                              \
-  ASC_API void asc_exp_sub##suffix(vector_float& dst, ASC_FROM(T) src0, ASC_FROM(T) src1, ASC_MASK mask, ASC_SITE) {     \
+  ASC_API void asc_exp_sub##suffix(vector_float& dst, ASC_FROM(T) src0, ASC_FROM(T) src1, ASC_MASK mask, ASC_SITE) { \
     ASC_TAKES_PAIR(asc_exp_sub##suffix, ExpSub, float, T);                                                           \
     ASC_RUN(ASC_NAMED(asc_exp_sub##suffix, "dabm", ExpSub, ASC_OF(float)).from(ASC_OF(T)).in(0, part), &dst, &src0,  \
             &src1, &mask);                                                                                           \

@@ -19,7 +19,7 @@ ASC_API void convert(const char* name, ASC_TO(T) dst, ASC_FROM(U) src, ASC_MASK 
 // A template, so that only those which a kernel calls are compiled.
 #define ASC_C_CAST(name, T, U, mode, part, saturates)                                                    \
   template <int place = part>                                                                            \
-  ASC_API void name(ASC_TO(T) dst, ASC_FROM(U) src, ASC_MASK mask, ASC_SITE) {                            \
+  ASC_API void name(ASC_TO(T) dst, ASC_FROM(U) src, ASC_MASK mask, ASC_SITE) {                           \
     ascendc_sim::simd::convert(#name, dst, src, mask, AscendC::RoundMode::mode, place, saturates, site); \
   }
 #define ASC_C_PLACES_1(name, T, U, mode, saturates) ASC_C_CAST(name, T, U, mode, 0, saturates)

@@ -1,6 +1,10 @@
 PYTHON ?= python3
 # `make lab TORCH=` leaves PyTorch out; only its lessons need it.
 TORCH ?= torch==2.13.0
+# `make lab HUB_LANG=zh` gives the Chinese edition, and the workspace then keeps it.
+ifdef HUB_LANG
+export ASCENDC_HUB_LANG = $(HUB_LANG)
+endif
 MESSAGES ?= build/messages.pot
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --dist loadscope --durations 15
@@ -11,10 +15,11 @@ SANITIZED_TESTS := instructions cube library checker timing operators runtime vi
 	simulator/test_sanitizers.py
 AARCH64_TESTS := instructions cube library checker timing simt reg vec operators/test_projects.py simulator/test_coupled_chips.py
 
-.PHONY: setup lab test test-all test-aarch64 sanitize quick lint outputs benchmarks messages compile-commands no-scratch
+.PHONY: setup lab test test-all test-aarch64 sanitize quick lint outputs benchmarks messages translations compile-commands no-scratch
 
 # With warnings as errors. A learner's build, as in `make lab`, must not stop at a newer compiler's warning.
 test test-all quick outputs benchmarks: export ASCENDC_SIM_BUILD = strict
+outputs: export ASCENDC_HUB_LANG = en
 sanitize: export ASCENDC_SIM_BUILD = sanitized
 
 setup: .venv/installed
@@ -32,11 +37,11 @@ endif
 	echo $(TORCH) > $@
 
 lab: setup
-	$(BIN)/ascendc-hub lab $(LAB_OPTIONS)
+	$(BIN)/ascendc-hub lab $(addprefix --lang ,$(HUB_LANG)) $(LAB_OPTIONS)
 
 # The lessons write this folder, and their stored outputs are those of a learner who does not have it yet.
 no-scratch:
-	rm -rf notebooks/scratch
+	rm -rf notebooks/scratch notebooks/*/scratch
 
 test: CHOSEN = -m "not exhaustive"
 test test-all: setup no-scratch
@@ -70,7 +75,7 @@ outputs: setup no-scratch
 	$(BIN)/python -m ascendc_sim.api_table
 	$(BIN)/python -m hub_kernel_ext.backends.manual.book docs/api
 	$(BIN)/python -m figures
-	$(BIN)/ascendc-hub refresh notebooks/*.ipynb
+	$(BIN)/ascendc-hub refresh notebooks/*.ipynb $(patsubst notebooks/%,notebooks/zh/%,$(wildcard notebooks/*.ipynb))
 
 benchmarks: setup
 	$(BIN)/python -m benchmarks
@@ -79,6 +84,9 @@ messages: .venv/installed
 	mkdir -p $(dir $(MESSAGES))
 	$(BIN)/pybabel --quiet extract --mapping-file pyproject.toml --project ascendc-hub --no-default-keywords \
 		-k tr -k trn:1,2 -k trc:1c,2 -k tr_later --output-file $(MESSAGES) hub_kernel_ext ascendc_sim/manual
+
+translations: .venv/installed
+	$(BIN)/python -m translations
 
 compile-commands: .venv/installed
 	$(BIN)/python -m ascendc_sim.build build

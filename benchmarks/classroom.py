@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.harness import ADD, ADD_CALL, Ratio, edited, seconds
 from deploy.trial import Learner, trial_hub
-from hub_kernel_ext.base.cache import cache_folder
+from hub_kernel_ext.base.folders import cache_folder
 
 LEARNERS, ROUNDS = 20, 5
 SETUP = "import numpy as np\nx = np.arange(65536, dtype=np.float32)\ny, z = x / 3, 0 * x"

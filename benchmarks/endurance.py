@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 
 from benchmarks.harness import ADD, ADD_CALL, Ratio, edited, shell
-from hub_kernel_ext.base.cache import cache_folder
+from hub_kernel_ext.base.folders import cache_folder
 
 ROUNDS = 2000
 CACHE_BYTES = 20_000_000

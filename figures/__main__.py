@@ -1,18 +1,17 @@
-"""`python -m figures [LESSON...]` draws the figures of these lessons, or of all."""
+"""`python -m figures [LESSON...]` draws the figures of these lessons, or of all, in every language."""
 
 import sys
-from pathlib import Path
+from itertools import product
 
 from figures.board.canvas import DoesNotFit
-from figures.collection import drawings
+from figures.collection import drawings, path_of, svg_of
+from hub_kernel_ext.base.language import languages
 
-FOLDER = Path(__file__).parents[1] / "notebooks/figures"
-
-FOLDER.mkdir(exist_ok=True)
 faults = []
-for drawing in drawings(sys.argv[1:]):
+for drawing, language in product(drawings(sys.argv[1:]), languages()):
+    (path := path_of(drawing, language)).parent.mkdir(parents=True, exist_ok=True)
     try:
-        (FOLDER / f"{drawing.name}.svg").write_text(drawing.svg(), encoding="utf-8")
+        path.write_text(svg_of(drawing, language), encoding="utf-8")
     except DoesNotFit as error:
-        faults.append(f"{drawing.name}: {error}")
+        faults.append(f"{path.name}: {error}")
 sys.exit("\n".join(faults) or 0)

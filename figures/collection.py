@@ -3,9 +3,13 @@
 import pkgutil
 from collections.abc import Collection
 from importlib import import_module
+from pathlib import Path
 
 from figures import lessons
 from figures.board.diagrams import Drawing
+from hub_kernel_ext.base.language import ENGLISH, speaking
+from hub_kernel_ext.base.paths import LESSONS, NOTEBOOKS
+from hub_kernel_ext.course.lesson_words import translator
 
 
 def drawings(chosen: Collection[str] = ()) -> list[Drawing]:
@@ -15,8 +19,12 @@ def drawings(chosen: Collection[str] = ()) -> list[Drawing]:
     return [each for module in modules for each in vars(module).values() if isinstance(each, Drawing)]
 
 
-def labels_of(drawing: Drawing) -> list[str]:
-    """What a translator must be given. Every label passes through here, so none can be forgotten."""
-    labels: dict[str, str] = {}
-    drawing.svg(lambda label: labels.setdefault(label, label))
-    return list(labels)
+def path_of(drawing: Drawing, language: str) -> Path:
+    if language == ENGLISH:
+        return NOTEBOOKS / f"figures/{drawing.name}.svg"
+    return NOTEBOOKS / language / f"figures/{drawing.name}.{language}.svg"
+
+
+def svg_of(drawing: Drawing, language: str) -> str:
+    with speaking(language):
+        return drawing.svg(translator(LESSONS / drawing.lesson))

@@ -12,6 +12,7 @@ pytest_plugins = ["sanitizer_reports"]
 
 # Tests of the simulator stay on it, also on a machine with an NPU.
 os.environ["ASCENDC_HUB_BACKEND"] = "sim"
+os.environ["ASCENDC_HUB_LANG"] = "en"
 os.environ.setdefault("ASCENDC_SIM_BUILD", "strict")
 # A shell ignores interrupts in a background job, and the tests that send one would then wait for ever.
 signal.signal(signal.SIGINT, signal.default_int_handler)

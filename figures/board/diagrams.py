@@ -107,8 +107,12 @@ class Drawing:
     height: int
 
     @property
+    def lesson(self) -> str:
+        return self.draw.__module__.rpartition(".")[2]
+
+    @property
     def name(self) -> str:
-        return f"{self.draw.__module__.rpartition('.')[2]}_{self.draw.__name__}"
+        return f"{self.lesson}_{self.draw.__name__}"
 
     def svg(self, translate: Callable[[str], str] = str) -> str:
         self.draw(drawn := Figure(WIDTH, self.height, translate))

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hub_kernel_ext.base.columns import pieces_of
+
 _WIDE = r"\u2e80-\u9fff\uff00-\uffef"
 _CLOSING = "，。、：；！？）」』”"
-# Where a line may end: after spaces, or around a Chinese character, unless a closing mark follows.
-_PIECE = re.compile(rf"[（「『“]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}]* *| +")
 _EMS = {0.3: "iljI.,:;'|! ", 0.42: "tfr()[]-/", 0.86: "wWM+=<>×−→←≤≥÷%…", 0.98: "m"}  # of DejaVu Sans
 _BOLD, _CODE_EMS = 1.13, 0.602
 
@@ -55,7 +55,7 @@ def _words(paragraph: str) -> Iterator[Line]:
     """Code is not broken, and keeps the punctuation that touches it."""
     word: Line = []
     for number, part in enumerate(paragraph.split("`")):
-        for text in [part] if number % 2 else _PIECE.findall(part):
+        for text in [part] if number % 2 else pieces_of(part):
             if (
                 word
                 and text.strip()

@@ -9,6 +9,7 @@ from ascendc_sim import coverage
 from ascendc_sim.chips import Family, family_with_header
 from hub_kernel_ext.backends import simt_names
 from hub_kernel_ext.backends.compiler_output import messages_in
+from hub_kernel_ext.backends.punctuation import with_punctuation_named
 from hub_kernel_ext.records.finding import Finding, Phrase, Place, Value, make_finding, phrase
 from hub_kernel_ext.toolchain.sources import Sources
 from hub_kernel_ext.toolchain.tokens import match_brackets
@@ -88,7 +89,8 @@ class Explainer:
         if reading.messages:
             # All that comes after a missing header follows from it.
             ends = (at + 1 for at, each in enumerate(reading.messages) if _MISSING_HEADER.match(each.text))
-            return _first_on_each_line(map(self._of_message, reading.messages[: next(ends, None)]))
+            findings = _first_on_each_line(map(self._of_message, reading.messages[: next(ends, None)]))
+            return with_punctuation_named(findings, self.sources)
         lifted = self.family.design.software.lifted_rules
         places = ((fault, self.sources.place_at(fault.spot)) for fault in reading.faults if fault.rule not in lifted)
         return [make_finding(f"unsupported.{fault.rule}", place, name=fault.name) for fault, place in places]
@@ -107,7 +109,7 @@ class Explainer:
             if len(findings) > 10 * _MOST_ERRORS:
                 break
         if findings:
-            return _first_on_each_line(findings)
+            return with_punctuation_named(_first_on_each_line(findings), self.sources)
         if symbol := _UNDEFINED_SYMBOL.search(output):
             name, files = symbol[1].partition("(")[0].rpartition("::")[2], self.sources.learner_files
             uses = [(file.name, token.line) for file in files for token in file.tokens.code if token.text == name]

@@ -12,10 +12,10 @@ from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from hub_kernel_ext.base.cache_contents import is_intact, list_contents
 from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.folders import cache_folder
 from hub_kernel_ext.base.limits import limits
 from hub_kernel_ext.base.words import sentences, tr
 
@@ -39,19 +39,6 @@ def digest(*parts: object) -> str:
 def digest_of_code(folder: Path) -> str:
     """So that a new release does not trust what an old one accepted."""
     return digest([hashlib.sha256(path.read_bytes()).digest() for path in sorted(folder.rglob("*.py"))])
-
-
-def cache_folder() -> Path:
-    chosen = os.environ.get("ASCENDC_HUB_CACHE")
-    return (
-        Path(chosen).absolute() if chosen else _usual_folder(os.environ.get("HOME"), os.environ.get("XDG_CACHE_HOME"))
-    )
-
-
-@cache
-def _usual_folder(*_depends_on: str | None) -> Path:
-    """Remembered, since every look-up in the cache asks for it."""
-    return user_cache_path("ascendc-hub").absolute()
 
 
 def store(key: str, fill: Callable[[Path], None]) -> Path:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from hub_kernel_ext.base.cache import cache_folder, digest, store
+from hub_kernel_ext.base.cache import digest, store
 from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.folders import cache_folder
 from hub_kernel_ext.base.storage import set_aside, write_atomically
 from hub_kernel_ext.base.words import tr
 

@@ -4,15 +4,21 @@ A message is a whole sentence or label with `{placeholders}`, since another lang
 """
 
 import gettext
-import io
-import os
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from pathlib import Path
+from string import Formatter
 from typing import Any, TypeVar
 
+from hub_kernel_ext.base.language import LOCALE, language
+from hub_kernel_ext.base.po_files import translations_in
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-LOCALE = Path(__file__).parent.parent / "locale"
+_CHINESE, _MARK = r"[\u4e00-\u9fff]", "[，。、：；！？（）“”]"
+_NEEDLESS_SPACE = re.compile(
+    rf"(?P<before>{_CHINESE} \0{_CHINESE}|{_MARK} \0| \0{_MARK})"
+    rf"|{_CHINESE}\0 {_CHINESE}|{_MARK}\0 |\0 {_MARK}"
+)
 
 
 def translated(text: str) -> str:
@@ -21,17 +27,17 @@ def translated(text: str) -> str:
 
 
 def tr(message: str, /, **values: object) -> str:
-    return translated(message).format_map(values)
+    return _filled(translated(message), values)
 
 
 def trn(one: str, many: str, count: int, /, **values: object) -> str:
     """The form for this count, which is also the value of `{count}`."""
-    return _translations().ngettext(one, many, count).format(count=count, **values)
+    return _filled(_translations().ngettext(one, many, count), {"count": count, **values})
 
 
 def trc(context: str, message: str, /, **values: object) -> str:
     """For a message too short to be understood alone."""
-    return _translations().pgettext(context, message).format_map(values)
+    return _filled(_translations().pgettext(context, message), values)
 
 
 def tr_later(message: str) -> str:
@@ -64,23 +70,55 @@ def capitalised(text: str) -> str:
 
 def sentences(*parts: str) -> str:
     """Those that are not empty, as one paragraph."""
-    return trc("between two sentences", " ").join(filter(None, parts))
+    return joined([piece for part in filter(None, parts) for piece in (" ", part)][1:])
+
+
+def clauses(parts: Iterable[object]) -> str:
+    """Chinese has another comma for these than for the items of a list."""
+    return trc("between two clauses", ", ").join(map(str, parts))
+
+
+def labelled(label: object, value: object) -> str:
+    return tr("{label}: {value}", label=label, value=value)
+
+
+def with_aside(text: object, aside: object) -> str:
+    return tr("{text} ({aside})", text=text, aside=aside) if aside else str(text)
+
+
+def without_full_stop(text: str) -> str:
+    return text.rstrip(".。")
+
+
+def with_full_stop(text: object) -> str:
+    return tr("{sentence}.", sentence=without_full_stop(str(text)))
+
+
+def joined(pieces: Iterable[str]) -> str:
+    """A Chinese template has spaces around its values. Where a value is Chinese too, that space is left out."""
+    text = ""
+    for piece in pieces:
+        if found := _NEEDLESS_SPACE.search(f"{text[-2:]}\0{piece[:2]}"):
+            text, piece = (text[:-1], piece) if found["before"] else (text, piece[1:])
+        text += piece
+    return text
+
+
+def _filled(template: str, values: Mapping[str, object]) -> str:
+    if template.isascii():
+        return template.format_map(values)
+    formatter, pieces = Formatter(), []
+    for text, name, form, conversion in formatter.parse(template):
+        value = "" if name is None else formatter.convert_field(formatter.get_field(name, (), values)[0], conversion)
+        pieces += [text, format(value, form or "")]
+    return joined(pieces)
 
 
 def _translations() -> gettext.NullTranslations:
-    return _loaded(os.environ.get("ASCENDC_HUB_LANG", "en"))
+    return _loaded(language())
 
 
 @cache
-def _loaded(language: str) -> gettext.NullTranslations:
-    """A translator may name a file of their own, by its whole path. What has no translation is English."""
-    path = LOCALE / f"{language.removesuffix('.po')}.po"
-    if not path.is_file():
-        return gettext.NullTranslations()
-    # English needs none of Babel, and so does not wait for its import.
-    from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
-
-    compiled = io.BytesIO()
-    write_mo(compiled, read_po(io.StringIO(path.read_text(encoding="utf-8-sig"))))
-    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+def _loaded(name: str) -> gettext.NullTranslations:
+    """A language is a folder of .po files, or one file. A translator may name their own by its whole path."""
+    return translations_in([LOCALE / f"{name.removesuffix('.po')}.po", *sorted((LOCALE / name).glob("*.po"))])

@@ -1,9 +1,12 @@
 """Lets Babel extract the words of the catalogue and of the API manual, so that one .po file holds a whole language."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
+
+from hub_kernel_ext.base.rewording import messages_of, with_comments
 
 # The rest of a kind's file is code.
 _NOT_WORDS = {"severity", "options", "wrong", "right"}
@@ -15,8 +18,15 @@ def extract(file: BinaryIO, *_keywords: object, **_options: object) -> Iterator[
     folder, table = Path(file.name).parent, tomllib.load(file)
     if folder.name == "manual":
         yield from ((0, None, text, ["manual"]) for text in _manual_texts(table, ""))
-    elif folder.name != "examples":
+    elif folder.name == "examples":
+        yield from _comments(each["code"] for each in table.values())
+    else:
         yield from ((0, None, text, [key]) for key, text in _texts(table, "") if text and key not in _NOT_WORDS)
+        yield from _comments(table.get(key, "") for key in ("wrong", "right"))
+
+
+def _comments(sources: Iterable[str]) -> Iterator[tuple[int, None, str, list[str]]]:
+    return ((0, None, text, ["comment"]) for source in sources for text in messages_of(partial(with_comments, source)))
 
 
 def _texts(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """The catalogue as Markdown, for `ascendc-hub explain` and for docs/findings.md."""
 
 from hub_kernel_ext import catalogue
+from hub_kernel_ext.base.rewording import with_comments
 from hub_kernel_ext.base.words import commas, tr, tr_later, translated, trc
 from hub_kernel_ext.catalogue.templates import severity_name
 
@@ -33,7 +34,9 @@ def section(kind: str) -> str:
     entry = catalogue.entry(kind)
     magic = f"%%ascendc {entry.get('options', '')}".strip()
     labels = {"wrong": trc("an example", "Wrong:"), "right": trc("an example", "Right:")}
-    examples = (f"{label}\n\n```cpp\n{magic}\n{entry[key]}```\n" for key, label in labels.items())
+    examples = (
+        f"{label}\n\n```cpp\n{magic}\n{with_comments(entry[key], translated)}```\n" for key, label in labels.items()
+    )
     lead = tr(
         "{severity}: {title}.", severity=severity_name(entry["severity"]).capitalize(), title=translated(entry["title"])
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from string import Formatter
 
-from hub_kernel_ext.base.words import listed, translated, trc, trn
+from hub_kernel_ext.base.words import joined, listed, translated, trc, trn
 
 _NOUNS: dict[str, Callable[[int, str], str]] = {
     "block": lambda count, number: trn("{number} block", "{number} blocks", count, number=number),
@@ -16,9 +16,11 @@ _NOUNS: dict[str, Callable[[int, str], str]] = {
 
 def filled(template: str, values: Mapping[str, object]) -> str:
     """In the learner's language. Raises KeyError if a value is missing."""
-    return "".join(
-        text + ("" if name is None else _formatted(values[name], form or ""))
-        for text, name, form, _ in Formatter().parse(translated(template))
+    parts = Formatter().parse(translated(template))
+    return joined(
+        piece
+        for text, name, form, _ in parts
+        for piece in (text, "" if name is None else _formatted(values[name], form or ""))
     )
 
 

@@ -8,6 +8,7 @@ from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.classroom.results import Mark
+from hub_kernel_ext.course.editions import starters_of
 from hub_kernel_ext.course.exercise import Exercise, exercises_by_id, find_exercise
 from hub_kernel_ext.course.notebooks import Cell, Notebook
 from hub_kernel_ext.notebook.magics import AscendcMagics, parse_line
@@ -86,7 +87,7 @@ def _answer_in(magic: MagicCell, position: int, exercises: dict[str, Exercise]) 
             (tr("its --timeout was cut to the exercise's {seconds:g} s", seconds=most),),
         )
     has_options = given.defines or given.folders or given.op or given.soc or given.cann or given.auto_sync
-    is_starter = not has_options and magic.body.split() == exercise.text("starter").split()
+    is_starter = not has_options and magic.body.split() in map(str.split, starters_of(exercise))
     return Answer(exercise.id, position, line, "\n" * magic.above.count("\n") + magic.body, is_starter, remarks)
 
 

@@ -8,6 +8,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from hub_kernel_ext.base.cache import digest
+from hub_kernel_ext.base.language import language
 from hub_kernel_ext.base.paths import KERNELS, PACKAGE
 from hub_kernel_ext.classroom.plan import Plan
 from hub_kernel_ext.course.exercise import all_exercises
@@ -32,7 +33,7 @@ def of_installation(backend: Backend) -> str:
     return digest(
         [_contents(tree, tree.rglob("*")) for tree in trees],
         [_contents(root, filter(Path.is_file, root.iterdir())) for root in sorted({each.parent for each in lessons})],
-        (backend.name, backend.soc, backend.fingerprint),
+        (backend.name, backend.soc, backend.fingerprint, language()),
         (sys.version, sorted(f"{each.name} {each.version}" for each in distributions())),
         [exercise.missing_packages for exercise in exercises],
         sorted(item for item in os.environ.items() if item[0].startswith(_SETTINGS)),

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.base.words import commas, labelled, tr, without_full_stop
 from hub_kernel_ext.classroom.hand_ins import HandIn
 from hub_kernel_ext.classroom.marking import Submission
 from hub_kernel_ext.classroom.results import Mark, Result
@@ -25,7 +25,7 @@ class Learner:
         return sum(mark.passed for mark in self.marks.values())
 
     def note(self, problem: str) -> None:
-        words = shortened(" ".join(_COLOURS.sub("", problem).split()), _MOST_PROBLEM_CHARACTERS).removesuffix(".")
+        words = without_full_stop(shortened(" ".join(_COLOURS.sub("", problem).split()), _MOST_PROBLEM_CHARACTERS))
         if words not in self.problems:
             self.problems.append(words)
 
@@ -36,7 +36,7 @@ class Learner:
         if mark.not_graded:
             self.note(tr("{exercise} was not graded: {not_graded}", exercise=mark.exercise, not_graded=mark.not_graded))
         for remark in mark.remarks:
-            self.note(f"{mark.exercise}: {remark}")
+            self.note(labelled(mark.exercise, remark))
 
 
 def _merit(mark: Mark) -> tuple[bool, bool, bool]:

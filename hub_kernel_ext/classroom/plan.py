@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import PurePosixPath
+from functools import cache, cached_property
+from pathlib import Path, PurePosixPath
 
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.classroom.answers import Answer, read_answers
 from hub_kernel_ext.classroom.hand_ins import HandIn
 from hub_kernel_ext.classroom.written_files import Files, Writing, files_at, writings_of
+from hub_kernel_ext.course.editions import editions_of
 from hub_kernel_ext.course.exercise import find_exercise, notebook_of
 from hub_kernel_ext.course.notebooks import read_notebook
 from hub_kernel_ext.operators.project import HOST, KERNEL
@@ -23,6 +24,12 @@ class Attempt:
     written: Files
     # Where a handed-in file is only what another cell wrote afterwards, the answer may have met this one instead.
     overwritten: Files
+
+
+@cache
+def _given_by(lesson: Path, home: PurePosixPath) -> list[Writing]:
+    """A class may mix languages."""
+    return [writing for edition in editions_of(lesson) for writing in writings_of(edition, home)]
 
 
 class Plan:
@@ -82,7 +89,7 @@ class Plan:
         exercise = find_exercise(starter.exercise)
         included = {PurePosixPath(each.name).name for each in tokens_of(starter.body).includes if each.name}
         lesson = notebook_of(exercise.lesson)
-        given = writings_of(read_notebook(lesson), self.path.parent) if lesson else []
+        given = _given_by(lesson, self.path.parent) if lesson else []
         return any(
             not any(each.gives(path, content) for each in given)
             for path, content in self._files()

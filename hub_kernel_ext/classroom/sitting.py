@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from nbformat.v4 import new_code_cell, new_notebook
 
+from hub_kernel_ext.base.language import VARIABLE, language
 from hub_kernel_ext.base.paths import KERNELS
 from hub_kernel_ext.base.process import Child, Ending
 from hub_kernel_ext.base.words import sentences, tr, tr_later
@@ -117,7 +118,7 @@ class Sitting:
     def _run(self, seconds: float, module: str, *arguments: Path) -> tuple[Ending, int | None, str]:
         """How it ended, its exit status, and the last line that it printed."""
         (folder := self._files / self.plan.path.parent).mkdir(parents=True, exist_ok=True)
-        environment = {**os.environ, "ASCENDC_HUB_WORKSPACE": str(self.scratch)}
+        environment = {**os.environ, "ASCENDC_HUB_WORKSPACE": str(self.scratch), VARIABLE: language()}
         # -P keeps a learner's own Python files from standing in for ours.
         child = Child([sys.executable, "-P", "-m", module, *arguments], environment, folder=folder)
         ending = child.wait(seconds, self.terms.memory_bytes)

@@ -8,8 +8,9 @@ from typer import Argument, Exit, Option
 
 from hub_kernel_ext.backends import choose_backend
 from hub_kernel_ext.base.errors import UsageError
-from hub_kernel_ext.base.words import documented, listed, tr
-from hub_kernel_ext.cli.options import BackendOption
+from hub_kernel_ext.base.language import speaking
+from hub_kernel_ext.base.words import documented, listed, tr, with_full_stop
+from hub_kernel_ext.cli.options import BackendOption, LanguageOption, language_for
 from hub_kernel_ext.toolchain.build import Options
 from hub_kernel_ext.toolchain.sources import SourceFile
 
@@ -17,10 +18,11 @@ ExerciseArgument = Annotated[str, Argument(metavar="ID", help=tr("As `progress` 
 
 
 @documented(tr("Copy the course to a folder. After an upgrade, refresh the notebooks that you have not edited."))
-def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
+def init(folder: Annotated[Path, Argument(metavar="DIR")], lang: LanguageOption = None) -> None:
     from hub_kernel_ext.course.handout import hand_out
 
-    print(*hand_out(folder), sep="\n", flush=True)
+    with speaking(language_for(folder, lang)):
+        print(*hand_out(folder), sep="\n", flush=True)
 
 
 @documented(tr("Grade a file, or a project's folder, as an answer. Exit status: 0 passed, 1 not yet, 2 bad usage."))
@@ -116,23 +118,22 @@ def verify(
             count += 1
             print(f"{path.name}: {fault}")
     if thorough:
-        print(f"{tally}.")
-    print(f"{len(chosen)} exercises, {count} faults.")
+        print(with_full_stop(tally))
+    print(tr("{exercises} exercises, {faults} faults.", exercises=len(chosen), faults=count))
     raise Exit(int(count > 0))
 
 
 @documented(tr("For authors: copy starters and kernels into their cells, run the notebooks, and store their outputs."))
 def refresh(notebooks: Annotated[list[Path], Argument(metavar="NOTEBOOK...")]) -> None:
-    from hub_kernel_ext.course import notebooks as documents
-    from hub_kernel_ext.course.exercise import all_notebooks
+    from hub_kernel_ext.course import refreshing
 
     for path in notebooks:
-        if path.resolve() not in map(Path.resolve, all_notebooks()):
+        if (original := refreshing.original_of(path)) is None:
             raise UsageError(
                 tr(
                     "{path} is no original of the course. Refreshing it would replace its answers with starters.",
                     path=path,
                 )
             )
-        documents.refresh(path)
+        refreshing.refresh(path, original)
         print(tr("Refreshed {path}.", path=path), flush=True)

@@ -10,8 +10,8 @@ import numpy as np
 from typer import Exit, Option
 
 from hub_kernel_ext.backends import choose_backend, describe_backend, simulator, use_release
-from hub_kernel_ext.base.cache import cache_folder
 from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.folders import cache_folder
 from hub_kernel_ext.base.words import documented, tr
 from hub_kernel_ext.cli.options import BackendOption, CannOption, SocOption
 from hub_kernel_ext.runs.kernel import load_kernels

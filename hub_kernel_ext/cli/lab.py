@@ -9,10 +9,12 @@ from typer import Context, Option
 
 from hub_kernel_ext import server
 from hub_kernel_ext.backends import choose_backend
+from hub_kernel_ext.base.folders import DEFAULT_WORKSPACE, STATE_FOLDER
+from hub_kernel_ext.base.language import VARIABLE, asked_for, speaking
 from hub_kernel_ext.base.paths import put_command_on_path
 from hub_kernel_ext.base.words import documented, tr
 from hub_kernel_ext.cli.course import init
-from hub_kernel_ext.course.workspace import DEFAULT_WORKSPACE, STATE_FOLDER
+from hub_kernel_ext.cli.options import LanguageOption, language_for
 from hub_kernel_ext.server.page_words import configure_words
 
 _FRONT_NOTEBOOK = "00_course.ipynb"
@@ -25,8 +27,16 @@ def lab(
     context: Context,
     folder: Annotated[Path, Option("--dir", help=tr("The workspace."))] = DEFAULT_WORKSPACE,
     hub: Annotated[bool, Option("--hub", help=tr("Be a learner's server, started by JupyterHub."))] = False,
+    lang: LanguageOption = None,
 ) -> None:
-    init(folder)
+    with speaking(chosen := language_for(folder, lang)):
+        if lang and asked_for():
+            os.environ[VARIABLE] = chosen
+        init(folder, lang)
+        _serve(folder, hub, context.args)
+
+
+def _serve(folder: Path, hub: bool, options: list[str]) -> None:
     if hub:
         # The simulator is not built here, since a hub gives a server only so long to start.
         program = ["jupyterhub.singleuser"]
@@ -40,4 +50,4 @@ def lab(
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(map(str, searched))
     os.chdir(folder)
     # Without -P, a learner's own random.py would keep their server from starting.
-    os.execv(sys.executable, [sys.executable, "-P", "-m", *program, _WITH_MAGICS, *context.args])
+    os.execv(sys.executable, [sys.executable, "-P", "-m", *program, _WITH_MAGICS, *options])

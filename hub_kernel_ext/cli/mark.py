@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from hub_kernel_ext.backends import use_release
 from hub_kernel_ext.base.limits import limits, positive_number
-from hub_kernel_ext.base.words import documented, sentences, tr, trn
+from hub_kernel_ext.base.words import documented, sentences, tr, trn, with_full_stop
 from hub_kernel_ext.cli.options import CannOption
 
 
@@ -50,7 +50,7 @@ def mark(
         backup = tr("The one that was edited is kept as {kept}.", kept=kept) if kept else ""
         _say(sentences(tr("Wrote {path}.", path=output / name), backup))
     for problem in intake.problems:
-        _say(f"{problem}.")
+        _say(with_full_stop(problem))
     flagged = sum(bool(each.problems) for each in learners)
     _say(
         trn(

@@ -10,6 +10,7 @@ from typer import Argument, Exit, Option, Typer
 from hub_kernel_ext.backends import choose_backend
 from hub_kernel_ext.base.limits import timeout_option
 from hub_kernel_ext.base.words import documented, tr
+from hub_kernel_ext.cli.frame import Command, Group
 from hub_kernel_ext.cli.options import (
     AllowOption,
     AutoSyncOption,
@@ -22,10 +23,10 @@ from hub_kernel_ext.cli.options import (
     options_of,
 )
 
-app = Typer(help=tr("Make, build and test operator projects."), no_args_is_help=True)
+app = Typer(cls=Group, help=tr("Make, build and test operator projects."), no_args_is_help=True)
 
 
-@app.command()
+@app.command(cls=Command)
 @documented(tr("Make a project in msopgen's layout. Files that exist are kept."))
 def new(
     description: Annotated[Path, Argument(metavar="OP.JSON", help=tr("The operators, as msopgen takes them."))],
@@ -43,7 +44,7 @@ def new(
         print(tr("Wrote {path}", path=path) if written else tr("Kept {path}", path=path))
 
 
-@app.command()
+@app.command(cls=Command)
 @documented(tr("Build a project, and show the aclnn interface that it has."))
 def build(
     folder: Annotated[Path, Argument(metavar="DIR", help=tr("It holds op_host and op_kernel."))],
@@ -66,7 +67,7 @@ def build(
         print(f'#include "aclnn_{definition.name}.h"\n{definition.signature};\n{definition.second_signature};')
 
 
-@app.command()
+@app.command(cls=Command)
 @documented(
     tr(
         "Build a project and run its test cases: AclNNInvocation folders, msopst files and PyTorch harnesses.\n\n"

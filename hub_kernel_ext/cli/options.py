@@ -5,7 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from hub_kernel_ext.base.words import tr
+from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.language import asked_for, known_as, language_of, languages
+from hub_kernel_ext.base.words import commas, tr
 from hub_kernel_ext.cells.choices import allowed_kinds, auto_sync_option
 from hub_kernel_ext.toolchain.backend import Backend
 from hub_kernel_ext.toolchain.build import Options
@@ -33,6 +35,18 @@ AutoSyncOption = Annotated[
 AllowOption = Annotated[
     list[str] | None, Option("--allow", metavar="KIND", help=tr("Show this kind of error as a warning, and go on."))
 ]
+LanguageOption = Annotated[
+    str | None,
+    Option(
+        "--lang", metavar="en|zh", help=tr("The language. Default: the workspace's, or for a new one the system's.")
+    ),
+]
+
+
+def language_for(workspace: Path, given: str | None) -> str:
+    if given and not known_as(given):
+        raise UsageError(tr("--lang takes one of {names}, not {given!r}.", names=commas(languages()), given=given))
+    return known_as(given or "") or asked_for() or language_of(workspace)
 
 
 def options_of(

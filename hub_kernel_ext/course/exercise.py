@@ -16,7 +16,9 @@ from pydantic import BaseModel, ValidationError
 
 from hub_kernel_ext.base.errors import UsageError
 from hub_kernel_ext.base.paths import LESSONS, NOTEBOOKS
+from hub_kernel_ext.base.rewording import refilled, with_comments
 from hub_kernel_ext.base.words import tr, tr_later
+from hub_kernel_ext.course.lesson_words import Words, requirements_in, translator, words_of
 from hub_kernel_ext.course.manifest import Manifest
 from hub_kernel_ext.toolchain.sources import read_source
 from hub_kernel_ext.toolchain.tokens import tokenize
@@ -55,6 +57,15 @@ class Exercise:
     def manifest(self) -> Manifest:
         return read_toml(self.folder / MANIFEST_NAME, Manifest)
 
+    @property
+    def words(self) -> Words:
+        """In the learner's language."""
+        return words_of(self.manifest, translator(self.folder.parent))
+
+    def requirement(self, message: str) -> str:
+        """One that its `check` has given, in the learner's language."""
+        return refilled(message, requirements_in(self.folder / "reference.py"), translator(self.folder.parent))
+
     @cached_property
     def check(self) -> Callable[..., Any]:
         path = self.folder / "reference.py"
@@ -76,6 +87,10 @@ class Exercise:
             raise UsageError(tr(_MISSING[stem], id=self.id))
         return read_source(path)
 
+    def shown(self, stem: str) -> str:
+        """With its comments in the learner's language."""
+        return with_comments(self.text(stem), translator(self.folder.parent))
+
     def is_copy(self, stem: str, source: str) -> bool:
         """Whether `source` is the starter or the solution, but for layout and comments."""
         return self.file(stem) is not None and _words(source) == _words(self.text(stem))
@@ -96,7 +111,11 @@ def all_notebooks() -> list[Path]:
 
 
 def notebook_of(lesson: str) -> Path | None:
-    return next((path for path in all_notebooks() if path.stem.partition("_")[2] == lesson), None)
+    return next((path for path in all_notebooks() if lesson_folder(path).name == lesson), None)
+
+
+def lesson_folder(notebook: Path) -> Path:
+    return (LESSONS if notebook.parent == NOTEBOOKS else notebook.parent) / notebook.stem.partition("_")[2]
 
 
 def exercises_by_id() -> dict[str, Exercise]:

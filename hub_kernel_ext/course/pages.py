@@ -1,7 +1,7 @@
 """What the course shows between answers: an exercise's help, and the learner's progress."""
 
 from hub_kernel_ext.base.errors import UsageError
-from hub_kernel_ext.base.words import sentences, tr
+from hub_kernel_ext.base.words import labelled, sentences, tr, with_aside
 from hub_kernel_ext.course.exercise import Exercise, notebook_of
 from hub_kernel_ext.course.medals import name_of_medal
 from hub_kernel_ext.course.passes import Saved, Standing, best_answer, passing_answers
@@ -10,21 +10,21 @@ from hub_kernel_ext.views.render import render
 
 def exercise_help(exercise: Exercise, hint: int | None, wanted: str | None, back: int = 0) -> tuple[str, Saved | None]:
     """Words for the learner, and the source that was asked for: "starter", "solution", "mine" or "best"."""
-    manifest = exercise.manifest
+    words = exercise.words
     if wanted == "best":
         medal, ratio, answer = best_answer(exercise)
         return tr("Your best answer: {medal}, at {ratio:.2f}.", medal=name_of_medal(medal), ratio=ratio), answer
     if wanted == "mine" or (back and not wanted):
         return _own_answer(exercise, back)
     if wanted:
-        source = Saved(exercise.text(wanted))
-        return manifest.why.strip() if wanted == "solution" else manifest.task.strip(), source
+        source = Saved(exercise.shown(wanted))
+        return words.why if wanted == "solution" else words.task, source
     if hint is None:
-        return f"{manifest.title}\n\n{manifest.task.strip()}", None
-    if not 1 <= hint <= len(manifest.hints):
-        raise UsageError(tr("{id} has hints 1 to {count}.", id=exercise.id, count=len(manifest.hints)))
-    text = manifest.hints[hint - 1].strip()
-    return tr("Hint {number} of {count}: {hint}", number=hint, count=len(manifest.hints), hint=text), None
+        return f"{words.title}\n\n{words.task}", None
+    if not 1 <= hint <= len(words.hints):
+        raise UsageError(tr("{id} has hints 1 to {count}.", id=exercise.id, count=len(words.hints)))
+    text = words.hints[hint - 1]
+    return tr("Hint {number} of {count}: {hint}", number=hint, count=len(words.hints), hint=text), None
 
 
 def _own_answer(exercise: Exercise, back: int) -> tuple[str, Saved]:
@@ -60,8 +60,8 @@ def progress_text(standing: Standing) -> str:
     for lesson, exercises in standing.lessons.items():
         lines.append(_notebook_name(lesson) or lesson)
         for each in exercises:
-            medal = f" ({name_of_medal(standing.medals[each.id])})" if each.id in standing.medals else ""
-            lines.append(f"  [{'x' if each.id in standing.done else ' '}] {each.id}: {each.manifest.title}{medal}")
+            title = with_aside(each.words.title, name_of_medal(standing.medals.get(each.id)))
+            lines.append(f"  [{'x' if each.id in standing.done else ' '}] {labelled(each.id, title)}")
     return "\n".join([*lines, *_summary(standing)])
 
 

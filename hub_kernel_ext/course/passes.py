@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.folders import STATE_FOLDER
 from hub_kernel_ext.base.words import sentences, tr
 from hub_kernel_ext.course.exercise import Exercise, all_exercises
 from hub_kernel_ext.course.medals import name_of_medal
 from hub_kernel_ext.course.verdict import Verdict
-from hub_kernel_ext.course.workspace import STATE_FOLDER, Record, find_workspace, open_record
+from hub_kernel_ext.course.workspace import Record, find_workspace, open_record
 
 _RECORD = "progress"
 

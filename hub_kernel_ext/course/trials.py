@@ -42,6 +42,8 @@ class Trial:
         with tempfile.TemporaryDirectory(prefix="ascendc-hub-") as folder, observing_runs() as self.runs:
             try:
                 check(Answer(built, Path(folder), writes), generator, **exercise.manifest.parameters(self.case))
+            except Rejected as rejection:
+                raise Rejected(rejection.reason, exercise.requirement(str(rejection))) from None
             except UsageError as error:
                 raise Rejected(
                     "interface", tr("{error} Keep the names and parameters of the starter.", error=error)

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.base.words import clauses, tr, with_aside
 from hub_kernel_ext.cells.building import Built
 from hub_kernel_ext.course.exercise import Exercise
 from hub_kernel_ext.course.manifest import Case
@@ -82,7 +82,7 @@ def _evidence(verdict: Verdict) -> dict[str, str]:
 def _text(verdict: Verdict, evidence: dict[str, str]) -> str:
     words, facts = _headline(verdict)
     shown = evidence.get("text/plain")
-    return "\n".join(filter(None, [f"{words} ({commas(facts)})", *_sentences(verdict), shown]))
+    return "\n".join(filter(None, [with_aside(words, clauses(facts)), *_sentences(verdict), shown]))
 
 
 def _bundle(verdict: Verdict) -> dict[str, str]:
@@ -95,9 +95,9 @@ def _bundle(verdict: Verdict) -> dict[str, str]:
         facts=facts,
         sentences=_sentences(verdict),
         evidence=Markup(evidence.get("text/html", "")),
-        hints=[] if verdict.is_perfect else list(map(_markdown, exercise.manifest.hints)),
-        solution=exercise.text("solution") if verdict.is_perfect and has_solution else "",
-        why=_markdown(exercise.manifest.why),
+        hints=[] if verdict.is_perfect else list(map(_markdown, exercise.words.hints)),
+        solution=exercise.shown("solution") if verdict.is_perfect and has_solution else "",
+        why=_markdown(exercise.words.why),
         has_solution=has_solution,
         id=exercise.id,
     )

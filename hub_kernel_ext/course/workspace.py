@@ -1,7 +1,6 @@
 """The learner's folder, and the versioned records that we keep in it."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,23 +10,17 @@ from typing import Any
 from filelock import FileLock
 
 from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.folders import STATE_FOLDER, workspace_from
 from hub_kernel_ext.base.paths import working_folder
 from hub_kernel_ext.base.storage import set_aside, write_atomically
 from hub_kernel_ext.base.words import tr
 
-STATE_FOLDER = ".ascendc-hub"
-DEFAULT_WORKSPACE = Path("workspace")
 _VERSION = 1
 _LOCK_SECONDS = 10
 
 
 def find_workspace() -> Path:
-    """The nearest workspace at or above the current folder, else the one that `make lab` made, else this folder."""
-    if named := os.environ.get("ASCENDC_HUB_WORKSPACE"):
-        return Path(named)
-    here = working_folder()
-    candidates = (here, here / DEFAULT_WORKSPACE, *here.parents)
-    return next((folder for folder in candidates if os.path.isdir(folder / STATE_FOLDER)), here)
+    return workspace_from(working_folder())
 
 
 @dataclass

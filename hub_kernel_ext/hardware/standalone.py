@@ -63,7 +63,7 @@ def project_files(run: RunRecord, recipe: Recipe | None) -> dict[str, bytes]:
         "architecture": options.backend.architecture,
     }
     for name in (MAIN, "CMakeLists.txt", "check.py", "README.md"):
-        files[name] = code_templates(__package__).get_template(f"{name}.jinja").render(values).encode()
+        files[name] = code_templates(__package__).get_template(f"{name}.jinja").render(values, tr=tr).encode()
     return files
 
 

@@ -25,6 +25,7 @@ from hub_kernel_ext.cells.names import CellNames, refuse_runs_of_other_cells
 from hub_kernel_ext.cells.rehearsals import build_to_rehearse, run_program
 from hub_kernel_ext.notebook.cell_position import Positions, advise_on_lines_above_magic
 from hub_kernel_ext.notebook.editor_requests import take_editor_requests
+from hub_kernel_ext.notebook.line_errors import cause_of, punctuation_advice
 from hub_kernel_ext.runs.expecting import expecting_by_option
 from hub_kernel_ext.runs.finishing import finish, observing_runs
 from hub_kernel_ext.runtime.program import Program
@@ -39,9 +40,10 @@ def parse_line(magic: Any, line: str) -> argparse.Namespace:
     try:
         return magic.parser.parse_args(shlex.split(line))  # type: ignore[no-any-return]
     except (MagicUsageError, ValueError) as error:
-        raise UsageError(
-            tr("{magic}: {error}. Run `%%{magic}?` to see the options.", magic=magic.__name__, error=error)
-        ) from None
+        cause = tr(
+            "{magic}: {error}. Run `%%{magic}?` to see the options.", magic=magic.__name__, error=cause_of(error)
+        )
+        raise UsageError(sentences(cause, punctuation_advice(line))) from None
 
 
 def options_of(given: argparse.Namespace) -> Options:
@@ -196,13 +198,12 @@ class AscendcMagics(Magics):
         try:
             code = compile(expression.strip(), "--run", "eval")
         except SyntaxError as error:
-            raise UsageError(
-                tr(
-                    "--run takes one Python expression, and {expression!r} is not: {why}.",
-                    expression=expression,
-                    why=error.msg,
-                )
-            ) from None
+            cause = tr(
+                "--run takes one Python expression, and {expression!r} is not: {why}.",
+                expression=expression,
+                why=error.msg,
+            )
+            raise UsageError(sentences(cause, punctuation_advice(expression))) from None
         try:
             with self._names.meaning(own_names):
                 return eval(code, self._namespace)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from hub_kernel_ext import catalogue
-from hub_kernel_ext.base.words import capitalised, commas, tr, translated, trn
+from hub_kernel_ext.base.words import capitalised, clauses, labelled, tr, translated, trc, trn, with_aside
 from hub_kernel_ext.catalogue.templates import filled, opening_placeholder, severity_name
 
 CELL = "cell"
@@ -157,11 +157,13 @@ class Finding(Struct, omit_defaults=True):
             on_cores = trn("{times} on {count} core", "{times} on {count} cores", self.cores, times=often)
             in_blocks = trn("{times} in {count} block", "{times} in {count} blocks", self.cores, times=often)
             often = on_cores if self.thread is None else in_blocks
-        return "; ".join(filter(None, [commas(filter(None, [core, tile])), often]))
+        return trc("between two groups of clauses", "; ").join(
+            filter(None, [clauses(filter(None, [core, tile])), often])
+        )
 
     def text(self) -> str:
         words, context = self.wording(), self.context
-        lines = [f"{self.shown_severity}: {self.headline}" + (f" ({context})" if context else "")]
+        lines = [with_aside(labelled(self.shown_severity, self.headline), context)]
         for place in filter(None, [self.place, *self.related]):
             lines += place.quoted()
         lines.append(words.message)

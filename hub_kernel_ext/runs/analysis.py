@@ -1,7 +1,7 @@
 """Where the estimated time of a run, or of a block of code, goes."""
 
 from hub_kernel_ext.base.errors import ArgumentError, UsageError
-from hub_kernel_ext.base.words import commas, tr, trn
+from hub_kernel_ext.base.words import clauses, commas, tr, trn, with_aside
 from hub_kernel_ext.records.analysis import KernelAnalysis, Line, Wait, add_launches
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.views.analysis import analysis_pictures, analysis_text
@@ -91,7 +91,7 @@ class Analysis:
         return "" if self.kernels else tr("No kernel was launched. PyTorch's own operators have no estimate.")
 
     def __repr__(self) -> str:
-        title = f"{tr('Analysis')} ({commas(facts)})" if (facts := self._facts()) else tr("Analysis")
+        title = with_aside(tr("Analysis"), clauses(self._facts()))
         return "\n".join([title, *analysis_text(self.kernels), self._footnote()]).rstrip("\n")
 
     def _repr_html_(self) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from hub_kernel_ext.base.errors import ArgumentError
 from hub_kernel_ext.base.limits import limits
-from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.base.words import commas, labelled, tr
 from hub_kernel_ext.runtime.arrays import Array, as_array, is_floating, is_numeric, is_tensor, largest_float, write_back
 from hub_kernel_ext.runtime.layouts import layout_problem
 from hub_kernel_ext.runtime.signature import CType
@@ -98,7 +98,7 @@ class Arguments:
         return regions
 
     def refusal(self, problem: str) -> ArgumentError:
-        return ArgumentError(f"{self.kernel}: {problem}")
+        return ArgumentError(labelled(self.kernel, problem))
 
     def _put(self, name: str, ctype: CType, value: Any, into: bytearray, at: int) -> None:
         if ctype.dtype is not None and ctype.bits:

@@ -7,10 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hub_kernel_ext.course.exercise import Exercise, all_notebooks, notebook_of
+from hub_kernel_ext.base.folders import STATE_FOLDER
+from hub_kernel_ext.course.exercise import Exercise, all_notebooks, lesson_folder, notebook_of
+from hub_kernel_ext.course.lesson_words import translator
 from hub_kernel_ext.course.medals import name_of_medal
 from hub_kernel_ext.course.passes import Standing, standing
-from hub_kernel_ext.course.workspace import STATE_FOLDER, find_workspace
+from hub_kernel_ext.course.workspace import find_workspace
 
 _HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 
@@ -60,7 +62,7 @@ class Outline:
 
 
 def _exercise(exercise: Exercise, current: Standing) -> dict[str, Any]:
-    shown: dict[str, Any] = {"id": exercise.id, "title": exercise.manifest.title, "passed": exercise.id in current.done}
+    shown: dict[str, Any] = {"id": exercise.id, "title": exercise.words.title, "passed": exercise.id in current.done}
     if medal := current.medals.get(exercise.id):
         shown["medal"] = {"kind": medal, "name": name_of_medal(medal)}
     return shown
@@ -71,8 +73,9 @@ _notebook = cache(notebook_of)
 
 @cache
 def _title(notebook: Path) -> str:
+    translate = translator(lesson_folder(notebook))
     with suppress(OSError, ValueError, KeyError, TypeError):
         for cell in json.loads(notebook.read_bytes())["cells"]:
-            if cell["cell_type"] == "markdown" and (found := _HEADING.search("".join(cell["source"]))):
+            if cell["cell_type"] == "markdown" and (found := _HEADING.search(translate("".join(cell["source"])))):
                 return found[1].replace("`", "").strip()
     return notebook.stem

@@ -3,9 +3,11 @@
 import json
 from pathlib import Path
 
+from hub_kernel_ext.base.language import language
 from hub_kernel_ext.base.storage import write_atomically
 from hub_kernel_ext.base.words import tr_later, translated
 
+_LANGUAGE_PACKS = {"zh": "zh_CN"}
 TEXTS = (
     tr_later("Course"),
     tr_later("Next: {title}"),
@@ -29,9 +31,11 @@ TEXTS = (
 
 
 def configure_words(folder: Path) -> Path | None:
-    """Makes this a folder of Jupyter's configuration that holds the translations, if there are any."""
+    """Makes this a folder of Jupyter's configuration that holds the translations, if any, and selects JupyterLab's."""
     if not (words := {text: translated(text) for text in TEXTS if translated(text) != text}):
         return None
     # As one string: of a table, JupyterLab keeps only the keys.
     write_atomically(folder / "labconfig/page_config.json", json.dumps({"ascendcHubWords": json.dumps(words)}).encode())
+    locale = {"@jupyterlab/translation-extension:plugin": {"locale": _LANGUAGE_PACKS.get(language(), "default")}}
+    write_atomically(folder / "labconfig/default_setting_overrides.d/language.json", json.dumps(locale).encode())
     return folder

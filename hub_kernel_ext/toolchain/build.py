@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ascendc_front_end.model import Reading
-from hub_kernel_ext.base.cache import cache_folder, digest, digest_of_code, store
+from hub_kernel_ext.base.cache import digest, digest_of_code, store
 from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.folders import cache_folder
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.records.finding import Finding, as_allowed, make_finding
 from hub_kernel_ext.toolchain import glue

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hub_kernel_ext.base.words import sentences, tr, trn
+from hub_kernel_ext.base.words import clauses, labelled, sentences, tr, trn, with_full_stop
 from hub_kernel_ext.records.analysis import KernelAnalysis, add_launches
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.views.floors import distance, floor_sentences, floors_picture, roofline_picture
@@ -33,7 +33,9 @@ def analysis_pictures(kernels: Sequence[KernelAnalysis]) -> list[Picture]:
         floors = floors_picture(kernel)
         floors.items = floor_sentences(kernel)
         if len(kernels) > 1 or kernel.launches > 1:
-            floors.caption = sentences(f"`{_name(kernel)}`, {_launches(kernel.launches)}.", floors.caption)
+            floors.caption = sentences(
+                with_full_stop(clauses([f"`{_name(kernel)}`", _launches(kernel.launches)])), floors.caption
+            )
         details = (roofline_picture(kernel), listing_picture(kernel), waits_picture(kernel), conflicts_picture(kernel))
         pictures += [floors, *filter(None, details)]
     return pictures
@@ -44,7 +46,10 @@ def analysis_text(kernels: Sequence[KernelAnalysis]) -> list[str]:
     for at, picture in enumerate(analysis_pictures(kernels)):
         lines.append(picture.caption)
         if at == 0 and len(kernels) > 1:
-            lines += [*(f"  {track.label}, {track.detail}: {track.note}" for track in picture.tracks), *picture.remarks]
+            lines += [
+                *(f"  {labelled(clauses([track.label, track.detail]), track.note)}" for track in picture.tracks),
+                *picture.remarks,
+            ]
         lines += [f"  {text}" for text in (*(listing_text(picture.listing) if picture.listing else ()), *picture.items)]
     return lines
 

@@ -1,6 +1,6 @@
 """One sentence on what limits a launch."""
 
-from hub_kernel_ext.base.words import capitalised, tr
+from hub_kernel_ext.base.words import capitalised, tr, with_aside
 from hub_kernel_ext.records.trace import Core
 from hub_kernel_ext.views.trace import PIPE_ROLES, Traced, core_name, role_of
 from hub_kernel_ext.views.words import byte_size
@@ -10,7 +10,7 @@ UNEVEN = 1.5
 
 
 def pipe_name(pipe: str) -> str:
-    return tr("the {role} unit", role=role_of(pipe)) if pipe in ("S", "V", "M") else f"{pipe} ({role_of(pipe)})"
+    return tr("the {role} unit", role=role_of(pipe)) if pipe in ("S", "V", "M") else with_aside(pipe, role_of(pipe))
 
 
 def bottleneck(trace: Traced) -> str:

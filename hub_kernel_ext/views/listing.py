@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import PurePath
 from textwrap import dedent
 
+from hub_kernel_ext.base.columns import to_right
 from hub_kernel_ext.base.words import tr, tr_later, trc, trn
 from hub_kernel_ext.records.analysis import KernelAnalysis, Line, Wait
 from hub_kernel_ext.records.finding import CELL, Place
@@ -111,9 +112,7 @@ def listing_text(rows: list[ListedLine]) -> list[str]:
         elif row.is_heading:
             table.append(("",) * 5 + (f"[{row.text}]",))
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    padded = (
-        [" " * (width - cell_len(cell)) + cell for cell, width in zip(row[:-1], widths, strict=False)] for row in table
-    )
+    padded = ([to_right(cell, width) for cell, width in zip(row[:-1], widths, strict=False)] for row in table)
     return ["  ".join([*cells, row[-1]]).rstrip() for cells, row in zip(padded, table, strict=True)]
 
 

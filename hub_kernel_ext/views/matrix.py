@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hub_kernel_ext.base.words import commas
+from hub_kernel_ext.base.words import clauses
 from hub_kernel_ext.records.trace import Span
 from hub_kernel_ext.views.words import spans
 
@@ -17,7 +17,7 @@ class Rectangle(NamedTuple):
     def words(self, element: int = 1) -> str:
         """'rows 48 to 63, columns 32 to 63', where a column of the rectangle is `element` times finer."""
         columns = (self.column // element, -(-(self.column + self.columns) // element))
-        return commas([spans("row", [(self.row, self.row + self.rows)]), spans("column", [columns])])
+        return clauses([spans("row", [(self.row, self.row + self.rows)]), spans("column", [columns])])
 
 
 def rectangles_of(ranges: Iterable[Span], width: int) -> list[Rectangle]:

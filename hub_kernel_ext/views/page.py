@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hub_kernel_ext.base.errors import ArgumentError
-from hub_kernel_ext.base.words import commas, tr, tr_later, trn
+from hub_kernel_ext.base.words import clauses, commas, labelled, tr, tr_later, trn, with_aside
 from hub_kernel_ext.records.comparison import Comparison
 from hub_kernel_ext.records.finding import Finding
 from hub_kernel_ext.records.run import RunRecord
@@ -73,7 +73,7 @@ def findings_bundle(findings: Sequence[Finding], is_evidence: bool = False) -> d
 def failure_bundle(error: BaseException) -> dict[str, str]:
     heading = Heading("bad", type(error).__name__)
     html = render("failure.html", heading=heading, message=str(error))
-    return {"text/html": html, "text/plain": shortened(f"{heading.words}: {error}", LONGEST_PROSE)}
+    return {"text/html": html, "text/plain": shortened(labelled(heading.words, error), LONGEST_PROSE)}
 
 
 def notice_bundle(heading: Heading, message: str) -> dict[str, str]:
@@ -102,12 +102,12 @@ def run_html(run: RunRecord, show: Sequence[str] | None = None, core: int | None
 
 
 def run_text(run: RunRecord) -> str:
-    lines = [f"{heading_of(run).words} ({commas(_facts(run))})"]
+    lines = [with_aside(heading_of(run).words, clauses(_facts(run)))]
     last = _last_trace(run)
     for comparison in _first_comparisons(run):
         lines += result.result_text(comparison, last)
     lines += [*caveats_of(run), *_findings_text(run.findings)]
-    lines += [shortened(f"{label}: {value}") for label, value in notes_of(run)[:MOST_NOTES]]
+    lines += [shortened(labelled(label, value)) for label, value in notes_of(run)[:MOST_NOTES]]
     return "\n".join([*lines, excerpt(run.stdout)]).rstrip("\n")
 
 

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from hub_kernel_ext.records.finding import Place
 
 # A label says how wide its track must be, and views.css hides it on a narrower one. Every track has the first width.
@@ -119,7 +121,7 @@ def ticks(begin: float, end: float, unit: str = "", least_step: float = 0) -> li
 
 
 def _pixels(text: str) -> float:
-    return CHARACTER_PIXELS * len(text) + 2
+    return CHARACTER_PIXELS * cell_len(text) + 2
 
 
 def _fitted(text: str, track_pixels: float) -> Label | None:

@@ -1,7 +1,7 @@
 """Compare: the timelines of several runs, on one time scale."""
 
 from hub_kernel_ext.base.errors import ArgumentError
-from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.base.words import clauses, commas, tr, with_aside
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.records.trace import Core
 from hub_kernel_ext.views.bottleneck import bottleneck
@@ -37,12 +37,12 @@ def compare(*runs: RunRecord, **named: RunRecord) -> View:
     lines: list[str] = []
     for (label, run), time, is_measured in zip(labelled, times, measured, strict=True):
         launch, heading = commas(launch_names(run)), heading_of(run)
-        flaw = f" ({heading.words.lower()})" if heading.look == "bad" else ""
+        flaw = heading.words.lower() if heading.look == "bad" else ""
         took = time_taken(microseconds(time, decimals), is_measured)
-        note = commas([took, _against(time, times[0])] if lines else [took]) + flaw
+        note = with_aside(clauses([took, _against(time, times[0])] if lines else [took]), flaw)
         bars = [Mark("wrong" if flaw else "S", launch, [Bar(0, time / max(times))])]
         totals.tracks.append(Track(shortened(label, LONGEST_NAME), bars, note, launch))
-        lines.append(f"{totals.tracks[-1].label}: {launch}, {took}{flaw}")
+        lines.append(labelled(totals.tracks[-1].label, with_aside(clauses([launch, took]), flaw)))
     if traces and any(measured):
         totals.remarks.append(tr("The measured times are the NPU's. The timelines come from the simulator."))
     columns = [(label, _column(traces[label], cores, cycles)) for label, cores in slowest.items() if cores]

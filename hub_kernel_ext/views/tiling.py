@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from hub_kernel_ext.base.words import commas, tr, tr_later, trc, trn
+from hub_kernel_ext.base.words import clauses, labelled, tr, tr_later, trc, trn
 from hub_kernel_ext.records.trace import Span, Sweep
 from hub_kernel_ext.views.footprint import Footprint
 from hub_kernel_ext.views.matrix import Rectangle, rectangles_of, region
@@ -85,19 +85,19 @@ def strip_track(footprint: Footprint, writes: bool, most: int = MOST_BLOCKS) -> 
         left, width, *_ = bar(block.begin, block.end)
         parts = width * (high - low) / block.tile_bytes if block.tile_bytes else 1
         tiles = [spans("tile", [block.tiles])] if block.tiles and footprint.doer == "core" else []
-        who = commas([numbered(footprint.doer, cores), *tiles])
+        who = clauses([numbered(footprint.doer, cores), *tiles])
         where = region([block[:2]], element=footprint.element)
         where = where if block.solid else tr("parts of {region}", region=where)
         look = _shade(writes, cores) + ("" if block.solid else " sparse")
         placed = _labelled(Bar(left, width, top=level / depth, height=1 / depth, parts=parts), footprint, cores)
-        track.marks.append(Mark(look, f"{who}: {where}", [placed]))
+        track.marks.append(Mark(look, labelled(who, where), [placed]))
     for fault, ranges in _faults(footprint, writes).items():
         gap = (high - low) / 400
         while len(ranges) > MOST_FAULT_MARKS:
             ranges, gap = merged(ranges, gap), gap * 2
         for span in ranges:
             track.marks.append(
-                Mark(fault, f"{region([span], 0, footprint.element)}: {tr(LEGEND[fault])}", [bar(*span)])
+                Mark(fault, labelled(region([span], 0, footprint.element), tr(LEGEND[fault])), [bar(*span)])
             )
     return track
 
@@ -120,10 +120,10 @@ def matrix_track(footprint: Footprint, writes: bool, width: int, most: int = MOS
         return _labelled(box, footprint, cores) if cores and lines * at.rows / height >= 0.6 else box
 
     for tile, cores in tiles.items():
-        tooltip = f"{numbered(footprint.doer, cores)}: {tile.words(footprint.element)}"
+        tooltip = labelled(numbered(footprint.doer, cores), tile.words(footprint.element))
         track.marks.append(Mark(f"{_shade(writes, cores)} boxed", tooltip, [bar(tile, cores)]))
     track.marks += (
-        Mark(fault, f"{at.words(footprint.element)}: {tr(LEGEND[fault])}", [bar(at)]) for fault, at in faulty
+        Mark(fault, labelled(at.words(footprint.element), tr(LEGEND[fault])), [bar(at)]) for fault, at in faulty
     )
     return track
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
-from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.base.words import commas, labelled, tr
 from hub_kernel_ext.views.heading import Heading
 from hub_kernel_ext.views.page import failure_bundle
 from hub_kernel_ext.views.render import render
@@ -131,4 +131,4 @@ def _request() -> dict[str, Any]:
 
 def _notice(words: str, message: str) -> Bundle:
     html = render("failure.html", heading=Heading("warn", words), message=message)
-    return {"text/html": html, "text/plain": f"{words}: {message}"}
+    return {"text/html": html, "text/plain": labelled(words, message)}

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from hub_kernel_ext.base.errors import Interrupted
-from hub_kernel_ext.base.words import commas, sentences, tr, trn
+from hub_kernel_ext.base.words import clauses, sentences, tr, trn, with_aside, with_full_stop
 from hub_kernel_ext.records.failures import CheckFailure, Failure
 from hub_kernel_ext.runs.run import Run
 from hub_kernel_ext.views.heading import Heading, heading_of
@@ -113,7 +113,7 @@ class _Search(Search):
         else:
             remarks.append(tr("It passed when it was tried again. Seed the function's random numbers."))
         headline = tr("Fails for {case}", case=self.space.label(point))
-        cause = "" if isinstance(trial.error, Failure | None) else trial.why().rstrip(".") + "."
+        cause = "" if isinstance(trial.error, Failure | None) else with_full_stop(trial.why())
         message = f"{headline}\n{sentences(cause, *remarks)}"
         return CheckFailure(message, self.space.case(point), trial.run, trial.findings), trial.error
 
@@ -147,7 +147,9 @@ class Checked(View):
         tracks = [_coverage(axis, {point[number] for point in points}) for number, axis in enumerate(space.axes)]
         picture = Picture(tracks=tracks, items=doubts, legend=[("V", tr("tried"))])
         html = render("pictures.html", heading=heading, facts=facts, pictures=[picture], footnote="")
-        super().__init__({"text/html": html, "text/plain": "\n".join([f"{heading.words} ({commas(facts)})", *doubts])})
+        super().__init__(
+            {"text/html": html, "text/plain": "\n".join([with_aside(heading.words, clauses(facts)), *doubts])}
+        )
 
 
 def _doubt(verdict: Heading, space: Space, points: list[Point]) -> str:

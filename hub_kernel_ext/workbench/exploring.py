@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, configuration, find, setti
 from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
-from hub_kernel_ext.base.cache import cache_folder
+from hub_kernel_ext.base.folders import cache_folder
 from hub_kernel_ext.workbench.boundaries import OFFSETS, is_wide, position_near, units_at
 from hub_kernel_ext.workbench.space import Point, Space, moved
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from hub_kernel_ext.base.words import commas, tr, trn
+from hub_kernel_ext.base.words import clauses, commas, labelled, tr, trn, with_aside, without_full_stop
 from hub_kernel_ext.runs.run import Run
 from hub_kernel_ext.views.analysis import kernels_of
 from hub_kernel_ext.views.digits import decimals_apart
@@ -61,12 +61,14 @@ class Tuning(View):
             facts.insert(0, time_taken(microseconds(first.time_us or 0), first.is_measured))
             ranking = _ranking(space, times, _remarks(first, run))
             pictures = [ranking, *_by_parameter(space, times, list(ordered))]
-            lines = [*(f"  {track.label}: {track.note}" for track in ranking.tracks), *ranking.remarks]
+            lines = [*(f"  {labelled(track.label, track.note)}" for track in ranking.tracks), *ranking.remarks]
         if failures := _failures(space, {point: each.failure for point, each in ordered.items() if each.failure}):
             pictures.append(failures)
             lines += [failures.caption, *(f"  {item}" for item in failures.items)]
         html = render("pictures.html", heading=heading, facts=facts, pictures=pictures, footnote="")
-        super().__init__({"text/html": html, "text/plain": "\n".join([f"{heading.words} ({commas(facts)})", *lines])})
+        super().__init__(
+            {"text/html": html, "text/plain": "\n".join([with_aside(heading.words, clauses(facts)), *lines])}
+        )
 
 
 def _remarks(best: Result, run: Run) -> list[str]:
@@ -92,7 +94,7 @@ def _ranking(space: Space, times: dict[Point, float], remarks: list[str]) -> Pic
             microseconds(times[point], decimals),
             times[point] / least,
         )
-        note = time if ratio < 1.005 else commas([time, tr("{ratio} × as long", ratio=format(ratio, ".2f"))])
+        note = time if ratio < 1.005 else clauses([time, tr("{ratio} × as long", ratio=format(ratio, ".2f"))])
         is_last = point == points[-1] and len(points) > len(shown)
         mark = Mark("V" if point == points[0] else "S", label, [Bar(0, 1 / ratio)])
         picture.tracks.append(Track(label, [mark], note, tr("the slowest") if is_last else ""))
@@ -132,7 +134,7 @@ def _columns(number: int, axis: Axis, times: dict[Point, float], tried: list[Poi
             marks.append(
                 Mark(
                     "V" if time == least else "S",
-                    f"{label}: {microseconds(time, 2)}",
+                    labelled(label, microseconds(time, 2)),
                     [Bar(*place, "", 0.7 - height, height)],
                 )
             )
@@ -151,6 +153,6 @@ def _failures(space: Space, failures: dict[Point, str]) -> Picture | None:
     items = []
     for cause, settings in list(by_cause.items())[:_MOST_CAUSES]:
         more = [tr("and {count} more", count=len(settings) - _MOST_NAMED)] * (len(settings) > _MOST_NAMED)
-        items.append(f"{cause.rstrip('.')}: {commas([*settings[:_MOST_NAMED], *more])}")
+        items.append(labelled(without_full_stop(cause), commas([*settings[:_MOST_NAMED], *more])))
     caption = trn("{count} setting failed:", "{count} settings failed:", len(failures))
     return Picture(caption, items=items) if failures else None

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from deploy.trial import Learner, trial_hub
-from hub_kernel_ext.base.cache import cache_folder
+from hub_kernel_ext.base.folders import cache_folder
 
 pytestmark = pytest.mark.skipif(not shutil.which("configurable-http-proxy"), reason="needs configurable-http-proxy")
 

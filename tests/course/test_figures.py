@@ -9,7 +9,9 @@ from helpers import ROOT, command
 
 from figures.board import Figure
 from figures.board.canvas import DoesNotFit
-from figures.collection import drawings, labels_of
+from figures.collection import drawings, path_of, svg_of
+from hub_kernel_ext.base.language import languages
+from hub_kernel_ext.base.rewording import messages_of
 
 FOLDER = ROOT / "notebooks/figures"
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -25,8 +27,8 @@ def texts_of(svg):
 
 
 def test_the_stored_figures_are_those_of_their_sources():
-    stored = {path.stem: path.read_text() for path in FOLDER.glob("*.svg")}
-    drawn = {each.name: each.svg() for each in drawings()}
+    stored = {path: path.read_text() for path in FOLDER.parent.glob("**/figures/*.svg")}
+    drawn = {path_of(each, name): svg_of(each, name) for each in drawings() for name in languages()}
     assert [name for name in stored | drawn if stored.get(name) != drawn.get(name)] == [], "run `make outputs`"
 
 
@@ -42,7 +44,7 @@ def test_a_workspace_has_them(tmp_path):
 
 def test_every_word_outside_code_can_be_translated():
     for drawing in drawings():
-        root = ElementTree.fromstring(drawing.svg(dict.fromkeys(labels_of(drawing), "文").__getitem__))
+        root = ElementTree.fromstring(drawing.svg(dict.fromkeys(messages_of(drawing.svg), "文").__getitem__))
         words = [each.text or "" for each in root.iter("{http://www.w3.org/2000/svg}tspan") if not each.get("class")]
         assert [each for each in words if re.search("[A-Za-z]{2}", each)] == [], drawing.name
 

@@ -15,7 +15,7 @@ from helpers import ROOT, build, cell, command
 
 from hub_kernel_ext import HubError
 from hub_kernel_ext.backends import choose_backend
-from hub_kernel_ext.base.cache import cache_folder
+from hub_kernel_ext.base.folders import cache_folder
 
 PROGRAM = '#include <cstdio>\n#include "value.h"\nint main() { printf("%d", VALUE + EXTRA); }\n'
 RUN = [sys.executable, "-m", "hub_kernel_ext.cli", "run", "p.asc", "-DEXTRA=0"]

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from textwrap import fill, indent
+from textwrap import indent
 from typing import NamedTuple
 
-from hub_kernel_ext.base.words import commas, tr
+from hub_kernel_ext.base.columns import wrap
+from hub_kernel_ext.base.words import clauses, labelled, tr, with_aside
 
 WIDTH = 88
 
@@ -36,8 +37,8 @@ class Section(NamedTuple):
         for name, *facts, sentence in self.rows:
             if facts and facts[-1]:
                 facts[-1] = tr("default {value}", value=facts[-1])
-            label = f"{name} ({commas(filter(None, facts))})" if any(facts) else name
-            lines.append(wrapped(tr("{label}: {value}", label=label, value=sentence), "  ", "      "))
+            label = with_aside(name, clauses(filter(None, facts)))
+            lines.append(wrapped(labelled(label, sentence), "  ", "      "))
         lines += [wrapped(each, "  - ", "    ") for each in self.items]
         return "\n".join(filter(None, lines))
 
@@ -53,7 +54,7 @@ _BAR = r"\|"
 
 
 def wrapped(sentence: str, first: str = "", later: str = "") -> str:
-    return fill(sentence.replace("`", ""), WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+    return wrap(sentence.replace("`", ""), WIDTH, first, later)
 
 
 def wrapped_code(line: str, width: int = WIDTH - 2) -> str:

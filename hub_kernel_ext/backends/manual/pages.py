@@ -13,7 +13,8 @@ from hub_kernel_ext.backends.manual.chip_facts import chip_rows, chips_of_form, 
 from hub_kernel_ext.backends.manual.forms import Parameter
 from hub_kernel_ext.backends.manual.layout import Section, wrapped, wrapped_code
 from hub_kernel_ext.backends.manual.topics import Topic, members_of
-from hub_kernel_ext.base.words import commas, sentences, tr, translated
+from hub_kernel_ext.base.rewording import with_comments
+from hub_kernel_ext.base.words import commas, labelled, sentences, tr, translated
 
 # A page shows the fields of the structs that its call takes, unless they would bury the rest.
 _MOST_STRUCTS, _MOST_FIELDS = 4, 14
@@ -33,7 +34,7 @@ class Page:
     @property
     def text(self) -> str:
         body = "\n\n".join(each.text() for each in self.sections)
-        return wrapped(f"{self.title}: {self.summary}") + (f"\n{body}" if body else "")
+        return wrapped(labelled(self.title, self.summary)) + (f"\n{body}" if body else "")
 
 
 def page_about(topic: Topic, soc: str | None = None, *, stands_alone: bool = True) -> Page:
@@ -191,7 +192,7 @@ def _labelled_forms(topic: Topic, architecture: str) -> Iterator[str]:
 
 
 def _example(topic: Topic, example: Example) -> Iterator[Section]:
-    paragraphs = example.code.strip("\n").split("\n\n")
+    paragraphs = with_comments(example.code, translated).strip("\n").split("\n\n")
     if example.kind in ("program", "operator"):
         chosen = [dedent(each) for each in paragraphs if re.search(rf"\b{topic.word}\b", each)]
         yield Section(tr("Example, from a longer one"), code="\n// ...\n".join(chosen[:2]))

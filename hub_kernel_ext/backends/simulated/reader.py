@@ -14,8 +14,9 @@ from ascendc_front_end.model import File, Precompile, Read, Reading, Threads
 from hub_kernel_ext.backends.simulated import preludes, spellings
 from hub_kernel_ext.backends.simulated.toolkit import Toolkit
 from hub_kernel_ext.backends.simulated.ub_arrays import static_edits
-from hub_kernel_ext.base.cache import cache_folder, digest, digest_of_code, store
+from hub_kernel_ext.base.cache import digest, digest_of_code, store
 from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.folders import cache_folder
 from hub_kernel_ext.base.progress import working
 from hub_kernel_ext.base.words import tr
 from hub_kernel_ext.toolchain import front_end

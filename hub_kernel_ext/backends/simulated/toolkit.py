@@ -12,8 +12,9 @@ from pathlib import Path
 from ascendc_sim import sanitizers
 from ascendc_sim.build import LIBRARY_NAME, NINJA, ROOT, Extent, Mode, Simulator
 from ascendc_sim.chips import Chip
-from hub_kernel_ext.base.cache import cache_folder, digest, place_of, store, workshop
+from hub_kernel_ext.base.cache import digest, place_of, store, workshop
 from hub_kernel_ext.base.errors import UsageError
+from hub_kernel_ext.base.folders import cache_folder
 from hub_kernel_ext.base.progress import show_progress, working
 from hub_kernel_ext.base.words import commas, sentences, tr, tr_later
 from hub_kernel_ext.toolchain.tools import run_tool

@@ -15,6 +15,7 @@ import msgspec
 
 from hub_kernel_ext.backends import reporting
 from hub_kernel_ext.backends.npu.cann import installed_version
+from hub_kernel_ext.base.columns import to_left, to_right
 from hub_kernel_ext.base.storage import JsonOutput
 from hub_kernel_ext.base.words import commas, tr, tr_later
 from hub_kernel_ext.cli.parity.trial import Result, State
@@ -90,7 +91,7 @@ def row_of(result: Result) -> str:
 
 
 def _row(*cells: str) -> str:
-    return "{:<52} {:<12}{:<12}{:>13}{:>13}".format(*cells)
+    return "".join([*map(to_left, (f"{cells[0]} ", *cells[1:3]), (53, 12, 12)), *map(to_right, cells[3:], (13, 13))])
 
 
 def summary(results: Sequence[Result]) -> str:

@@ -6,9 +6,11 @@ from textwrap import dedent
 from typing import Any
 
 import numpy as np
+from rich.cells import cell_len
 
+from hub_kernel_ext.base.columns import to_right
 from hub_kernel_ext.base.errors import ArgumentError
-from hub_kernel_ext.base.words import commas, listed, tr, tr_later, trn
+from hub_kernel_ext.base.words import clauses, listed, tr, tr_later, trn, with_aside
 from hub_kernel_ext.records.finding import Place
 from hub_kernel_ext.records.steps import Operand, Step
 from hub_kernel_ext.views.digits import Number, told_apart
@@ -90,7 +92,7 @@ def step_bundle(
         hidden=trn("Not shown: {count} more buffer.", "Not shown: {count} more buffers.", hidden) if hidden else "",
         table=table,
     )
-    text = [f"{title} ({commas(facts)})", action, *(finding.text() for finding in findings)]
+    text = [with_aside(title, clauses(facts)), action, *(finding.text() for finding in findings)]
     return {"text/html": html, "text/plain": "\n".join(text + (_table_text(table) if buffer else []))}
 
 
@@ -147,8 +149,8 @@ def _register_row(register: Lanes) -> dict[str, Any]:
 
 
 def _table_text(table: Table) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*table.rows, strict=True)]
-    return [table.caption, *("  ".join(map(str.rjust, row, widths)).rstrip() for row in table.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*table.rows, strict=True)]
+    return [table.caption, *("  ".join(map(to_right, row, widths)).rstrip() for row in table.rows)]
 
 
 def _action(call: Step, buffers: dict[int, Held], used: list[Lanes]) -> str:

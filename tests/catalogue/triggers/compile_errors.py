@@ -17,6 +17,8 @@ __global__ __vector__ void refused(GM_ADDR x) {
   uint32_t shape[] = {1, 16};
 """
 SOURCES = {
+    "compile-error.full-width": "int a = 1；",
+    "compile-error.full-width-space": "int\u3000a = 1;",
     "compile-error.namespace": "struct Op { TPipe pipe; };",
     "compile-error.enumerator": "AscendC::TBuf<VECCALC>* buffer;",
     "compile-error.syntax": "int open = (1;",

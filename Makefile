@@ -15,7 +15,8 @@ SANITIZED_TESTS := instructions cube library checker timing operators runtime vi
 	simulator/test_sanitizers.py
 AARCH64_TESTS := instructions cube library checker timing simt reg vec operators/test_projects.py simulator/test_coupled_chips.py
 
-.PHONY: setup lab test test-all test-aarch64 sanitize quick lint outputs benchmarks messages translations compile-commands no-scratch
+.PHONY: setup wheels lab test test-all test-aarch64 sanitize quick lint outputs benchmarks messages translations \
+	compile-commands no-scratch
 
 # With warnings as errors. A learner's build, as in `make lab`, must not stop at a newer compiler's warning.
 test test-all quick outputs benchmarks: export ASCENDC_SIM_BUILD = strict
@@ -35,6 +36,10 @@ endif
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet $(TORCH) --editable '.[dev]'
 	echo $(TORCH) > $@
+
+# For a machine without a network. An editable install is built with hatchling and editables.
+wheels:
+	$(PYTHON) -m pip download --quiet --dest wheels $(TORCH) '.[dev]' editables
 
 lab: setup
 	$(BIN)/ascendc-hub lab $(addprefix --lang ,$(HUB_LANG)) $(LAB_OPTIONS)

@@ -43,11 +43,23 @@ def _ems(letter: str, is_code: bool, bold: bool) -> float:
 def lines_of(label: str, width: float, size: float, *, bold: bool) -> list[Line]:
     lines: list[Line] = []
     for paragraph in label.split("\n"):
-        lines.append([])
-        for word in _words(paragraph):
-            if lines[-1] and width_of([*lines[-1], *word], size, bold=bold) > width:
-                lines.append([])
-            lines[-1] += word
+        words = list(_words(paragraph))
+        filled = _filled(words, width, size, bold)
+        if len(filled) > 1 and re.search(f"[{_WIDE}]", paragraph):
+            # Chinese may break anywhere. It reads best after a comma, and with no character left alone on a line.
+            narrower = (_filled(words, each, size, bold) for each in range(int(width / 2), int(width) + 1))
+            alike = [each for each in (*narrower, filled) if len(each) == len(filled)]
+            filled = max(alike, key=lambda each: sum(line[-1].text.rstrip().endswith(tuple(_CLOSING)) for line in each))
+        lines += filled
+    return lines
+
+
+def _filled(words: list[Line], width: float, size: float, bold: bool) -> list[Line]:
+    lines: list[Line] = [[]]
+    for word in words:
+        if lines[-1] and width_of([*lines[-1], *word], size, bold=bold) > width:
+            lines.append([])
+        lines[-1] += word
     return lines
 
 

@@ -65,6 +65,13 @@ def course_server(tmp_path_factory):
         yield found
 
 
+@pytest.fixture
+def chinese_course(browser, tmp_path):
+    program = ["hub_kernel_ext.cli", "lab", "--dir", ".", "--lang", "zh"]
+    with serving(tmp_path, program, "none") as found, visiting(browser, found) as lab:
+        yield lab
+
+
 @pytest.fixture(scope="session")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -52,8 +52,8 @@ def test_every_word_outside_code_can_be_translated():
 def test_a_label_is_wrapped_at_spaces_and_between_chinese_characters_and_stays_text():
     figure = Figure(200, 200, str)
     figure.text(4, 40, "one `a < b`, two three", width=84)
-    figure.text(4, 120, "搬入数据，然后计算", width=54)
-    assert texts_of(figure.svg()) == ["one a < b,", "two three", "搬入数", "据，然后", "计算"]
+    figure.text(4, 120, "搬入数据，然后计算", width=110)
+    assert texts_of(figure.svg()) == ["one a < b,", "two three", "搬入数据，", "然后计算"]
 
 
 @pytest.mark.parametrize(

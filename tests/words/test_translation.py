@@ -51,7 +51,7 @@ def translation(messages, tmp_path_factory):
         if message.pluralizable:
             message.string = tuple(map(made_up, message.id))
         else:
-            is_prose = {"account", "title", "manual"} & set(message.auto_comments)
+            is_prose = {"account", "title", "manual", "comment"} & set(message.auto_comments)
             message.string = message.id.translate(FULL_WIDTH) if is_prose else made_up(message.id)
     messages.locale = "en"
     with open(path := tmp_path_factory.mktemp("words") / "made up.po", "wb") as file:

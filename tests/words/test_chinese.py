@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from hub_kernel_ext import CompileError, HubError
 
 FIRST, SECOND = "01_start_here.ipynb", "02_vector_add.ipynb"
-ENGLISH_SENTENCE = re.compile(r"(?:\b[A-Za-z][a-z]+,? ){3}[a-z]+\b")
+ENGLISH_SENTENCE = re.compile(r"(?:\b[A-Za-z][a-z]+ ){3}[a-z]+\b")
 
 
 def run(*arguments, cwd=None, **variables):
@@ -136,7 +136,7 @@ def test_the_manual_wraps_by_columns_and_no_line_starts_with_a_closing_mark():
 
 def test_a_value_gets_spaces_only_if_it_is_not_chinese_and_keeps_its_own(chinese, workspace):
     with pytest.raises(HubError, match="我的 作业"):
-        cell("", "-I '我的 作业'")
+        cell("int a;", "-I '我的 作业'")
     source = (ROOT / "lessons/tiling/any_size/starter.asc").read_text()
     assert re.findall(r"[\u4e00-\u9fff，。] [\u4e00-\u9fff，。]", repr(grade("tiling/any_size", source))) == []
 

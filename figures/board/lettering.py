@@ -48,10 +48,16 @@ def lines_of(label: str, width: float, size: float, *, bold: bool) -> list[Line]
         if len(filled) > 1 and re.search(f"[{_WIDE}]", paragraph):
             # Chinese may break anywhere. It reads best after a comma, and with no character left alone on a line.
             narrower = (_filled(words, each, size, bold) for each in range(int(width / 2), int(width) + 1))
-            alike = [each for each in (*narrower, filled) if len(each) == len(filled)]
-            filled = max(alike, key=lambda each: sum(line[-1].text.rstrip().endswith(tuple(_CLOSING)) for line in each))
+            halves = ((words[:at], words[at:]) for at in range(1, len(words)) if _ends_a_clause(words[at - 1]))
+            cut = ([line for half in each for line in _filled(half, width, size, bold)] for each in halves)
+            alike = [each for each in (*narrower, *cut, filled) if len(each) == len(filled)]
+            filled = max(alike, key=lambda each: sum(map(_ends_a_clause, each)))
         lines += filled
     return lines
+
+
+def _ends_a_clause(line: Line) -> bool:
+    return line[-1].text.rstrip().endswith(tuple(_CLOSING))
 
 
 def _filled(words: list[Line], width: float, size: float, bold: bool) -> list[Line]:

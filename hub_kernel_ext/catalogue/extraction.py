@@ -21,7 +21,8 @@ def extract(file: BinaryIO, *_keywords: object, **_options: object) -> Iterator[
     elif folder.name == "examples":
         yield from _comments(each["code"] for each in table.values())
     else:
-        yield from ((0, None, text, [key]) for key, text in _texts(table, "") if text and key not in _NOT_WORDS and not key.endswith(".severity"))
+        texts = ((key, text) for key, text in _texts(table, "") if text and not key.endswith(".severity"))
+        yield from ((0, None, text, [key]) for key, text in texts if key not in _NOT_WORDS)
         yield from _comments(table.get(key, "") for key in ("wrong", "right"))
 
 

@@ -1,7 +1,7 @@
 """Compare: the timelines of several runs, on one time scale."""
 
 from hub_kernel_ext.base.errors import ArgumentError
-from hub_kernel_ext.base.words import clauses, commas, tr, with_aside
+from hub_kernel_ext.base.words import clauses, commas, labelled, tr, with_aside
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.records.trace import Core
 from hub_kernel_ext.views.bottleneck import bottleneck
@@ -19,23 +19,23 @@ MOST_RUNS = 4
 
 def compare(*runs: RunRecord, **named: RunRecord) -> View:
     """Shows two to four runs' timelines side by side: `compare(before, after)` or `compare(single=a, double=b)`."""
-    labelled = [*((tr("run {number}", number=number), run) for number, run in enumerate(runs, 1)), *named.items()]
-    if not 2 <= len(labelled) <= MOST_RUNS:
-        raise ArgumentError(tr("compare takes 2 to {most} runs, not {count}.", most=MOST_RUNS, count=len(labelled)))
-    traces = {label: last_trace(run, "compare") for label, run in labelled if not _is_only_measured(run)}
+    by_label = [*((tr("run {number}", number=number), run) for number, run in enumerate(runs, 1)), *named.items()]
+    if not 2 <= len(by_label) <= MOST_RUNS:
+        raise ArgumentError(tr("compare takes 2 to {most} runs, not {count}.", most=MOST_RUNS, count=len(by_label)))
+    traces = {label: last_trace(run, "compare") for label, run in by_label if not _is_only_measured(run)}
     slowest = {label: slowest_cores(trace) for label, trace in traces.items()}
     cycles = _common_cycles([(readable_cycles(cores[0]), cores[0].work) for cores in slowest.values() if cores])
     # A measured time beside an estimate would compare the device with the cost model.
-    are_all_measured = all(run.measured_us for _, run in labelled)
-    measured = [are_all_measured or _is_only_measured(run) for _, run in labelled]
+    are_all_measured = all(run.measured_us for _, run in by_label)
+    measured = [are_all_measured or _is_only_measured(run) for _, run in by_label]
     times = [
         (run.measured_us if real else run.estimated_us) or 0.0
-        for (_, run), real in zip(labelled, measured, strict=True)
+        for (_, run), real in zip(by_label, measured, strict=True)
     ]
     decimals = decimals_apart(times)
     totals = Picture()
     lines: list[str] = []
-    for (label, run), time, is_measured in zip(labelled, times, measured, strict=True):
+    for (label, run), time, is_measured in zip(by_label, times, measured, strict=True):
         launch, heading = commas(launch_names(run)), heading_of(run)
         flaw = heading.words.lower() if heading.look == "bad" else ""
         took = time_taken(microseconds(time, decimals), is_measured)

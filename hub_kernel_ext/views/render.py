@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from hub_kernel_ext.base.words import commas, sentences, tr, trc, trn
+from hub_kernel_ext.base.words import commas, labelled, sentences, tr, trc, trn
 from hub_kernel_ext.views.words import shortened
 
 if TYPE_CHECKING:
@@ -53,4 +53,5 @@ def _environment() -> "Environment":
     )
     environment.filters |= {"prose": _prose, "shortened": shortened, "unbroken": _unbroken}
     environment.globals |= {"tr": tr, "trc": trc, "trn": trn, "commas": commas, "sentences": sentences}
+    environment.globals["labelled"] = labelled
     return environment

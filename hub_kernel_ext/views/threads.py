@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from hub_kernel_ext.base.words import sentences, tr, trc, trn
+from hub_kernel_ext.base.words import labelled, sentences, tr, trc, trn
 from hub_kernel_ext.records.finding import Place
 from hub_kernel_ext.records.trace import ThreadPlace, Threads
 from hub_kernel_ext.views.picture import Bar, Mark, Picture, Track
@@ -160,7 +160,7 @@ def _track(access: Access, pieces: list[tuple[int, int, int]], width: int) -> Tr
         Mark("S", tooltip, [Bar(0, boxes / width, parts=boxes)]),
         Mark("out" if place.writes else "in", tooltip, bars),
     ]
-    return Track(f"{access.where}: {access.name}", marks, access.verdict, access.way)
+    return Track(labelled(access.where, access.name), marks, access.verdict, access.way)
 
 
 def _remarks(trace: Traced, threads: Threads, accesses: list[Access]) -> list[str]:

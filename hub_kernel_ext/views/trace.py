@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from hub_kernel_ext.base.errors import ArgumentError
-from hub_kernel_ext.base.words import tr, tr_later
+from hub_kernel_ext.base.words import labelled, tr, tr_later
 from hub_kernel_ext.records.run import RunRecord
 from hub_kernel_ext.records.trace import Core, Trace
 from hub_kernel_ext.views.footprint import Footprint
@@ -56,7 +56,7 @@ class Traced:
         origin = self.record.origins[index]
         if origin.place is None:
             return str(origin.call)
-        return f"{shortened(str(origin.place), LONGEST_NAME)}: {shortened(origin.place.text.strip(), 100)}"
+        return labelled(shortened(str(origin.place), LONGEST_NAME), shortened(origin.place.text.strip(), 100))
 
 
 def last_trace(run: object, purpose: str) -> Traced:

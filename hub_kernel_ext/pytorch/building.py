@@ -37,7 +37,8 @@ def with_torch(build: Build) -> Build:
             "-ltorch_python",
             *([] if is_named else [f"-D{NAME_MACRO}={module}"]),
         ]
-    return replace(build, additions=replace(build.additions, flags=flags, first_flags=own.first_flags))
+    additions = replace(build.additions, flags=flags, first_flags=own.first_flags, needs=own.needs)
+    return replace(build, additions=additions)
 
 
 @cache

@@ -1,6 +1,6 @@
 """What a build is for, and what we add to the learner's source to make it so."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -37,4 +37,5 @@ class Additions:
     is_device_only: bool = False  # no host code is built from the source
     flags: Sequence[str] = ()  # part of the key as text, so a path must change with its content
     first_flags: Sequence[str] = ()  # the same, for what must come before the back end's own flags
+    needs: Sequence[Callable[[], object]] = ()  # each makes a cache entry that the flags name, if it has been dropped
     service: Service | None = None

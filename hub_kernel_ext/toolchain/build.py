@@ -75,6 +75,8 @@ class Build:
 
     def product(self) -> Path:
         """The program or library, built again if the cache has dropped it. Raises CompileError."""
+        for make in self.additions.needs:
+            make()
         product = store(self.key, self._compile) / _PRODUCT
         self.options.backend.acl_library()
         return product

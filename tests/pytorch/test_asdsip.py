@@ -1,14 +1,18 @@
 """The torch_sip bindings over the AscendSiP stand-in, against NumPy."""
 
 import itertools
+import os
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import cell, kinds
+from helpers import ROOT, cell, kinds
 
 from hub_kernel_ext import KernelError, last_run
+from hub_kernel_ext.base.folders import cache_folder
 from hub_kernel_ext.base.paths import KERNELS
 
 
@@ -126,3 +130,21 @@ def test_a_small_workspace_is_a_finding(sip, random):
     with pytest.raises(KernelError) as caught:
         sip.fft_by_hand(random(8, 2).npu(), "small workspace")
     assert kinds(caught.value.run) == ["gm-out-of-bounds"]
+
+
+AFTER_A_PURGE = """import helpers, os, pathlib, shutil, hub_kernel_ext as hub
+torch = hub.import_torch()
+helpers.cell((helpers.ROOT / "kernels/torch_sip/asd_mul.cpp").read_text())
+for entry in pathlib.Path(os.environ["ASCENDC_HUB_CACHE"]).glob("build-*/"):
+    shutil.rmtree(entry)
+x = torch.randn(100, dtype=torch.complex64)
+assert torch.allclose(torch.ops.torch_sip.asd_mul(x.npu(), x.npu()).cpu(), x * x)
+"""
+
+
+@pytest.mark.exhaustive
+def test_an_operator_outlives_the_cache_entries_that_it_was_linked_with(torch, tmp_path):
+    caches = {"ASCENDC_HUB_CACHE": str(tmp_path), "ASCENDC_HUB_PREBUILT": str(cache_folder())}
+    environment = {**os.environ, **caches, "PYTHONPATH": str(ROOT / "tests")}
+    result = subprocess.run([sys.executable, "-c", AFTER_A_PURGE], env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr

@@ -1,8 +1,8 @@
 """PyTorch extensions against our stand-ins for torch_npu and AscendSiP."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from ascendc_sim.build import STAND_INS
@@ -39,11 +39,15 @@ class SimulatedTorch(TorchSupport):
         flags += [] if sources.mentions("PYBIND11_MODULE") else ["-Wl,-z,defs"]
         if sources.mentions("dlopen", "EXEC_NPU_CMD"):
             flags += ["-include", "operator_libraries.h", "-Wl,--wrap=dlopen,--no-as-needed", "-ldl"]
+        header = partial(self._header, preludes.torch_headers(sources))
+        needs: list[Callable[[], object]] = [partial(outlined_torch, self.tools), self.device_library, header]
         if uses_asdsip(sources):
-            flags.append(str(self._asdsip()))
+            asdsip = self._asdsip()
+            flags.append(str(asdsip.product()))
+            needs.append(asdsip.product)
         # A compiler takes one precompiled header, and only as the first. torch's saves more than the simulator's.
-        header = self._header(preludes.torch_headers(sources))
-        return Additions(flags=flags, first_flags=["-include", str(header), "-include", "torch/library.h"])
+        first_flags = ["-include", str(header()), "-include", "torch/library.h"]
+        return Additions(flags=flags, first_flags=first_flags, needs=needs)
 
     def device_library(self) -> Path:
         torch, text = installed_torch(), (STAND_INS / "torch_device.cpp").read_text()
@@ -61,10 +65,10 @@ class SimulatedTorch(TorchSupport):
         flags = [*outlined_torch(self.tools)[0], *torch.compile_flags, "-pthread"]
         return self.tools.precompiled(headers, flags, label, self._refusal(), torch.fingerprint)
 
-    def _asdsip(self) -> Path:
+    def _asdsip(self) -> Build:
         main = replace(SourceFile.of_path(STAND_INS / "asdsip/api.cpp"), is_library=True)
         additions = Additions(flags=[*self.tools.simulator.warning_flags, str(self.device_library())])
-        return Build(Sources(main, libraries=[_INCLUDE]), Target.LIBRARY, Options(self.backend), additions).product()
+        return Build(Sources(main, libraries=[_INCLUDE]), Target.LIBRARY, Options(self.backend), additions)
 
     def _refusal(self) -> str:
         compiler = self.tools.simulator.compiler

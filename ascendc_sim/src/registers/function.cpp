@@ -82,7 +82,7 @@ class VectorFunction final : public AuxiliaryScalar {
     }
   }
 
-  [[gnu::always_inline]] const Provenance* run(const Call& call, const int64_t* words, Site site, uint64_t key) {
+  const Provenance* run(const Call& call, const int64_t* words, Site site, uint64_t key) {
     Line* line = latest_ != nullptr ? latest_->successor : nullptr;
     if (__builtin_expect(line == nullptr || line->key != key || line->calls == 0, 0)) line = &find(call, site, key);
     latest_ = line;

@@ -8,9 +8,12 @@ from playwright.sync_api import expect
 
 LESSON = "01_start_here.ipynb"
 ENGLISH_SENTENCE = re.compile(r"(?:\b[A-Za-z][a-z]+,? ){2}[a-z]{2,}\b")
+# JupyterLab's language pack lacks a few of JupyterLab's own sentences.
+OURS = ".jp-Notebook, .ah-course"
 # All text and tooltips, but for code, of which only the comments are ours to translate.
-WORDS = """() => {
-    const page = document.body.cloneNode(true);
+WORDS = """selector => {
+    const page = document.createElement("div");
+    page.append(...[...document.querySelectorAll(selector)].map(each => each.cloneNode(true)));
     page.querySelectorAll("style, script, code").forEach(each => each.remove());
     page.querySelectorAll(".cm-line, pre, .code").forEach(each => {
         if (!each.closest(".jp-RenderedText")) each.textContent = /(?:\\/\\/|# ).*/.exec(each.textContent)?.[0] ?? "";
@@ -31,7 +34,7 @@ def test_a_lesson_a_mistake_a_hint_a_pass_and_a_marking_have_no_english_sentence
     exercise = lab.cell("--exercise start_here/roll_call")
     expect(exercise).to_contain_text("还没通过")
     exercise.locator("summary", has_text="提示").first.click()
-    english = ENGLISH_SENTENCE.findall(lab.page.evaluate(WORDS))
+    english = ENGLISH_SENTENCE.findall(lab.page.evaluate(WORDS, OURS))
 
     lab.replace(exercise, "0, 8", "AscendC::GetBlockIdx()，AscendC::GetBlockNum()")
     lab.run(exercise)
@@ -40,7 +43,7 @@ def test_a_lesson_a_mistake_a_hint_a_pass_and_a_marking_have_no_english_sentence
     lab.run(exercise)
     expect(exercise).to_contain_text("参考答案")
     expect(lab.page.locator(".ah-course .ah-passed")).to_have_count(1)
-    english += ENGLISH_SENTENCE.findall(lab.page.evaluate(WORDS))
+    english += ENGLISH_SENTENCE.findall(lab.page.evaluate(WORDS, OURS))
 
     lab.command("docmanager:save")
     (tmp_path / "作业/梅").mkdir(parents=True)
@@ -50,4 +53,5 @@ def test_a_lesson_a_mistake_a_hint_a_pass_and_a_marking_have_no_english_sentence
     page = lab.page.context.new_page()
     page.goto((tmp_path / "作业/marks.html").as_uri())
     expect(page.locator(".passed")).to_have_text("通过")
-    assert english + ENGLISH_SENTENCE.findall(page.evaluate(WORDS) + marked.stdout + marked.stderr) == []
+    english += ENGLISH_SENTENCE.findall(page.evaluate(WORDS, "body") + marked.stdout + marked.stderr)
+    assert english == []

@@ -19,7 +19,7 @@ NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 def shown_in(path):
     prose = "\n".join(cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "markdown")
-    return re.findall(r"!\[[^\]]{20,}\]\(figures/(\w+)\.svg\)", prose)
+    return re.findall(r"!\[.{20,}?\]\(figures/(\w+)\.svg\)", prose)
 
 
 def texts_of(svg):

@@ -12,4 +12,4 @@ def test_vector_work_is_within_a_tenth_and_the_manual_shows_every_row():
     errors = [abs(row.error) for row in rows if row.name.endswith("_vector")]
     assert len(errors) == 9
     assert max(errors) < 0.1
-    assert CALIBRATE["table"](rows) in (ROOT / "docs/registers.md").read_text()
+    assert CALIBRATE["table"](rows) in (ROOT / "docs/ascend950.md").read_text()

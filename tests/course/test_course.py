@@ -13,7 +13,7 @@ from helpers import ROOT, command
 
 import hub_kernel_ext
 
-LESSONS = sorted(path.name for path in (ROOT / "lessons").iterdir() if path.is_dir())
+LESSONS = sorted({path.parts[-3] for path in ROOT.glob("lessons/*/*/exercise.toml")})
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 

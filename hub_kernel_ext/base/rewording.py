@@ -17,7 +17,7 @@ _PYTHON = re.compile(rf'(?P<kept>^[%!].*)|(?P<string>"""(?s:.*?)"""|{_QUOTED})|(
 _COMMENT = re.compile(r"([ \t]*(?://+|#+) ?)(.*)")
 _WORD = re.compile(r"(?<![\w%\\])[A-Za-z][a-z]+(?![\w(])")
 _CODE = re.compile(r"(?:file:|namespace\b|noqa|fmt:|clang-format)|.*(?:[(=].*;|[{}])$")
-_PHRASE = re.compile(r"[a-z]{2}[:,]? +\S|\S +[A-Za-z][a-z]{2}")
+_PHRASE = re.compile(r"[a-z]{2}[:,]? +\S|\S +[A-Za-z][a-z]{2}|^[a-z]{3,}: *$")
 
 
 def with_comments(source: str, translate: Translate, *, is_python: bool = False, strings: bool = False) -> str:

@@ -1,10 +1,13 @@
 """The Chinese edition says all that the English says today."""
 
+from functools import partial
+
 import pytest
 from babel.messages.catalog import Catalog
 from helpers import ROOT
 
 from hub_kernel_ext.base.language import speaking
+from hub_kernel_ext.base.rewording import messages_of, with_comments
 from hub_kernel_ext.course.editions import edition_of
 from hub_kernel_ext.course.notebooks import read_notebook
 from translations.extraction import templates
@@ -63,3 +66,19 @@ def test_a_faulty_translation_is_named(english, note, stored, fault):
 def test_a_page_whose_english_has_changed_is_named(tmp_path):
     (page := tmp_path / "page.md").write_text("你好。\n<!-- translates README.md 0123456789ab -->")
     assert "README.md has changed" in "".join(faults_of_page(page))
+
+
+@pytest.mark.parametrize(
+    "literal, is_asked",
+    [
+        ("two words", True),
+        ("scores: ", True),
+        ("refused:", True),
+        ("float16", False),
+        ("x:", False),
+        ("{rows}:", False),
+    ],
+)
+def test_a_cells_phrases_and_labels_are_translated_and_its_names_are_not(literal, is_asked):
+    asked = messages_of(partial(with_comments, f'print("{literal}")', is_python=True, strings=True))
+    assert asked == [literal] * is_asked

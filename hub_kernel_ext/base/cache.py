@@ -24,7 +24,6 @@ _COMPLETE = "complete"
 _REPAIRED = "repaired"
 # The folder may be shared with files that are not ours.
 _OUR_LOCK = re.compile(r"[a-z-]+-[0-9a-f]{24}\.lock")
-_MOST_ENTRIES = 5000
 _LARGE_BYTES = 4 << 20
 # Another process may be between finding an entry and opening it.
 _GRACE_SECONDS = 5
@@ -138,10 +137,11 @@ def _last_use_and_size(lock: Path) -> tuple[float, int, Path]:
 
 def _trim(folder: Path) -> None:
     """Removes what killed builds left, and the entries least recently used."""
-    total, most = 0, limits().cache_bytes
+    total, most = 0, limits()
     for count, (used, size, lock) in enumerate(sorted(map(_last_use_and_size, _locks(folder)), reverse=True)):
         total += size
-        if size < 0 or ((total > most or count >= _MOST_ENTRIES) and time.time() - used > _GRACE_SECONDS):
+        is_over = total > most.cache_bytes or count >= most.cache_entries
+        if size < 0 or (is_over and time.time() - used > _GRACE_SECONDS):
             _drop(lock, used)
 
 

@@ -18,6 +18,7 @@ class Limits:
     host_bytes: int = 4 << 30
     output_bytes: int = 1_000_000
     cache_bytes: int = 2 << 30
+    cache_entries: int = 5000
     checked_bytes: int = 1 << 30  # of a launch's arrays, for the simulator to check it before a device runs it
     kept_bytes: int = 512 << 20  # of the latest launches' arrays together, so that they can be repeated
     timed_launches: int = 5

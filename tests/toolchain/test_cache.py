@@ -92,6 +92,20 @@ def test_the_cache_is_bounded_and_a_dropped_kernel_is_built_again(cache, monkeyp
     assert x[0] == 1
 
 
+def test_the_number_of_entries_is_bounded(cache, monkeypatch):
+    source = "__global__ __vector__ void store(__gm__ int32_t* x) { x[0] = VALUE; }"
+    for value in (1, 2, 3):
+        build(source, f"-DVALUE={value}")
+    assert len(products(cache)) == 3
+    for path in cache.glob("*/*"):
+        os.utime(path, (0, 0))
+    monkeypatch.setenv("ASCENDC_HUB_CACHE_ENTRIES", "2")
+    # These builds fit, but each is now large enough to start a trim.
+    monkeypatch.setenv("ASCENDC_HUB_CACHE_BYTES", str(32 * min(products(cache)).stat().st_size))
+    build(source, "-DVALUE=4")
+    assert len(products(cache)) == 1
+
+
 def test_a_cache_that_cannot_be_written_is_named(cache):
     cache.write_text("a file is in the way")
     with pytest.raises(HubError, match="ASCENDC_HUB_CACHE"):

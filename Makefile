@@ -22,6 +22,9 @@ AARCH64_TESTS := instructions cube library checker timing simt reg vec operators
 test test-all quick outputs benchmarks: export ASCENDC_SIM_BUILD = strict
 outputs: export ASCENDC_HUB_LANG = en
 sanitize: export ASCENDC_SIM_BUILD = sanitized
+# The tests build more than a learner's cache keeps, and would build much of it twice.
+test test-all sanitize: export ASCENDC_HUB_CACHE_BYTES = 8e9
+test test-all sanitize: export ASCENDC_HUB_CACHE_ENTRIES = 20000
 
 setup: .venv/installed
 	$(BIN)/ascendc-hub doctor
@@ -57,8 +60,9 @@ quick: lint setup
 	$(PYTEST) $(addprefix tests/,$(QUICK_TESTS))
 
 # The tests that exercise the simulator's library, with it under ASan and UBSan. After `make test`, cells are cached.
+# Calibration repeats, at full size, instructions that the others try.
 sanitize: setup
-	$(PYTEST) $(addprefix tests/,$(SANITIZED_TESTS))
+	$(PYTEST) --ignore-glob '*/test_calibration*.py' $(addprefix tests/,$(SANITIZED_TESTS))
 
 # The simulator's tests, cross-compiled and under qemu-user. On Debian: apt install qemu-user g++-aarch64-linux-gnu
 test-aarch64: .venv/installed build/aarch64/usr/bin/python3

@@ -8,12 +8,19 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from hub_kernel_ext import Kernel, KernelError
 
 ROOT = Path(__file__).parent.parent
+
+
+def sampled(values, always):
+    """Parameters, of which `make test` runs only those in `always`."""
+    assert set(always) <= set(values)
+    return [pytest.param(value, marks=() if value in always else pytest.mark.exhaustive) for value in values]
 
 
 @cache

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 import pytest
-from helpers import ROOT, command
+from helpers import ROOT, command, sampled
 from playwright.sync_api import expect
 
 
@@ -102,7 +102,7 @@ def expect_no_tick(output, words):
     assert output.locator(".ah .head").count() <= 1
 
 
-@pytest.mark.parametrize("lesson", SLIPS)
+@pytest.mark.parametrize("lesson", sampled(SLIPS, ["01_start_here", "10_clamp_operator"]))
 def test_a_broken_kernel_loses_its_tick(lab, lesson):
     assert command("init", lab.folder / lesson).returncode == 0
     lab.open(f"{lesson}/{lesson}.ipynb")

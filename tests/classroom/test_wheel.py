@@ -7,6 +7,7 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from helpers import ROOT
 
 from deploy.trial import free_port, running, wait_for
@@ -44,7 +45,8 @@ def listing(folder):
     return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
 
 
-def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlighting(tmp_path):
+@pytest.mark.parametrize("last_lesson", ["debugging", pytest.param("matmul", marks=pytest.mark.exhaustive)])
+def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlighting(tmp_path, last_lesson):
     environment = install(build_wheel(tmp_path), tmp_path / "venv")
     environment |= {"CXX": "clang++"} if shutil.which("clang++") else {}
     environment |= {"ASCENDC_HUB_CACHE": str(tmp_path / "cache"), "ASCENDC_SIM_BUILD": "plain"}
@@ -59,7 +61,7 @@ def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlightin
 
     # The first library has no Matmul, which is built when a source needs it.
     assert list((tmp_path / "cache").glob("classic-simulator-*")) == []
-    lessons = ["start_here", "tiling", "debugging", "matmul"]
+    lessons = ["start_here", "tiling", last_lesson]
     result = subprocess.run(
         [program, "verify", *lessons], cwd=tmp_path, env=environment, capture_output=True, text=True
     )

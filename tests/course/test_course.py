@@ -9,17 +9,20 @@ from itertools import pairwise
 import nbformat
 import papermill
 import pytest
-from helpers import ROOT, command
+from helpers import ROOT, command, sampled
 
 import hub_kernel_ext
 
 LESSONS = sorted({path.parts[-3] for path in ROOT.glob("lessons/*/*/exercise.toml")})
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+# Four lessons take as long to build as all the rest. Verifying one exercise also checks every cell of its notebook.
+SAMPLES = ["atvc_reduce_sum/mean", "practice_easy/sinh", "practice_medium/layer_norm", "practice_hard/batch_dense"]
+QUICK_LESSONS = sorted(set(LESSONS) - {name.partition("/")[0] for name in SAMPLES})
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_verify(lesson):
-    result = command("verify", lesson, cwd=ROOT / "notebooks")
+@pytest.mark.parametrize("name", sampled(LESSONS + SAMPLES, QUICK_LESSONS + SAMPLES))
+def test_verify(name):
+    result = command("verify", name, cwd=ROOT / "notebooks")
     assert result.returncode == 0, result.stdout + result.stderr
 
 

@@ -5,19 +5,16 @@ from importlib.util import find_spec
 import papermill
 import pytest
 import stand_in
-from helpers import ROOT
+from helpers import ROOT, sampled
 
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))[1:]
-# Between them these take every route to a device: kernels, programs, operators, PyTorch, Matmul and another chip.
-ALWAYS = ("start_here", "debugging", "reductions", "clamp_operator", "pytorch", "real_npu", "registers", "cube_vector")
-
-
-def case_of(path):
-    return pytest.param(path, id=path.stem, marks=() if path.stem.endswith(ALWAYS) else pytest.mark.exhaustive)
+NOTEBOOKS = sorted(path.stem for path in ROOT.glob("notebooks/*.ipynb"))[1:]
+# Between them these take every route to a device: kernels, programs, operators, Matmul and another chip.
+ALWAYS = ("01_start_here", "04_debugging", "10_clamp_operator", "15_matmul", "17_real_npu", "18_registers")
 
 
-@pytest.mark.parametrize("path", list(map(case_of, NOTEBOOKS)))
-def test_a_lesson_runs_to_its_end_and_no_fault_reaches_the_device(path, toolkit, workspace, monkeypatch):
+@pytest.mark.parametrize("lesson", sampled(NOTEBOOKS, ALWAYS))
+def test_a_lesson_runs_to_its_end_and_no_fault_reaches_the_device(lesson, toolkit, workspace, monkeypatch):
+    path = ROOT / f"notebooks/{lesson}.ipynb"
     needs_torch = "import_torch" in path.read_text("utf-8")
     needs_torch_npu = "TORCH_LIBRARY" in path.read_text("utf-8")
     if needs_torch and not find_spec("torch"):

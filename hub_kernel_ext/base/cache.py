@@ -58,8 +58,9 @@ def store(key: str, fill: Callable[[Path], None]) -> Path:
             advice = tr("Old builds have been dropped, so try again. If it recurs: {advice}", advice=advice)
         cause = tr("The build cache in {folder} cannot be written: {why}.", folder=entry.parent, why=error.strerror)
         raise UsageError(sentences(cause, advice)) from error
-    # Listing the cache costs more than a small entry is worth, so only one in sixteen does it.
-    if size > min(_LARGE_BYTES, limits().cache_bytes // 64) or key.endswith("0"):
+    # Listing the cache costs more than a small entry is worth, so the chance of doing it grows with the size.
+    draw = int(digest(key)[:4], 16) / 0x10000
+    if size > draw * min(_LARGE_BYTES, limits().cache_bytes // 64):
         _trim(entry.parent)
     return entry
 

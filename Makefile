@@ -11,7 +11,7 @@ PYTEST := $(BIN)/python -m pytest -q -n auto --dist loadscope --durations 15
 CXX_FILES = $(shell git ls-files '*.h' '*.cpp' ':!lessons' ':!notebooks' ':!tests/released')
 QUICK_TESTS := words manual/test_entries.py workbench notebook runtime runs views timing instructions cube checker/test_cases.py \
 	front_end/test_spellings.py simulator/test_cpp_globals.py simulator/test_cpp_layers.py simulator/test_cpp_words.py
-SANITIZED_TESTS := instructions cube library checker timing operators runtime views workbench templates catalogue simt reg vec \
+SANITIZED_TESTS := instructions cube library checker timing operators runtime views workbench catalogue simt reg vec \
 	simulator/test_sanitizers.py
 AARCH64_TESTS := instructions cube library checker timing simt reg vec operators/test_projects.py simulator/test_coupled_chips.py
 

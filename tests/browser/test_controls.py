@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 from workbench_helpers import SOURCE, line_of
 
@@ -25,6 +26,7 @@ def shows(cell, text):
     expect(cell.locator(".ah .head")).to_contain_text(text)
 
 
+@pytest.mark.exhaustive
 def test_controls_outlive_the_page_and_say_when_their_kernel_has_ended(lab):
     name = "reload.ipynb"
     lab.create(name, SETUP, EXPLORE, "display(view)", "step(run_twice())")

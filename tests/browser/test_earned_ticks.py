@@ -102,7 +102,7 @@ def expect_no_tick(output, words):
     assert output.locator(".ah .head").count() <= 1
 
 
-@pytest.mark.parametrize("lesson", sampled(SLIPS, ["01_start_here", "10_clamp_operator"]))
+@pytest.mark.parametrize("lesson", sampled(SLIPS, ["01_start_here"]))
 def test_a_broken_kernel_loses_its_tick(lab, lesson):
     assert command("init", lab.folder / lesson).returncode == 0
     lab.open(f"{lesson}/{lesson}.ipynb")

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pytest
 from helpers import ROOT
 from playwright.sync_api import expect
 
@@ -11,6 +12,7 @@ from hub_kernel_ext.course.exercise import all_exercises
 PAGE = "returning/00_course.ipynb"
 
 
+@pytest.mark.exhaustive
 def test_progress_is_brought_up_to_date_or_marked(lab):
     folder = lab.folder / "returning"
     (folder / ".ascendc-hub").mkdir(parents=True)

@@ -1,6 +1,7 @@
 """Findings are marked at their lines, and their places lead there."""
 
 import nbformat
+import pytest
 from exercise_helpers import solution_of
 from playwright.sync_api import expect
 
@@ -59,6 +60,7 @@ def test_a_mark_stays_with_its_line_and_its_cell(course):
     expect_marks(course)
 
 
+@pytest.mark.exhaustive
 def test_a_deleted_cells_twin_is_not_marked(course):
     course.create("twins.ipynb", SETUP, KERNEL, KERNEL, LAUNCH)
     course.run_at(0, 1, 3)
@@ -82,6 +84,7 @@ HTML(f"<a href='{Place('cell', 6, 'x[0] = 1;').link}'>listed</a>")"""
     course.wait_for_cursor(0, "x[0] = 1;")
 
 
+@pytest.mark.exhaustive
 def test_files_live_views_and_exercises_are_marked(course):
     header = f"%%ascendc_file 'my headers/fill.h'\n{BODY}"
     answer = "%%ascendc --exercise vector_add/subtract\n" + solution_of("vector_add/subtract", ("Sub(", "Subtract("))
@@ -104,6 +107,7 @@ def test_files_live_views_and_exercises_are_marked(course):
     (course.folder / ".ascendc-hub/progress.json").unlink()
 
 
+@pytest.mark.exhaustive
 def test_a_click_reaches_a_far_cell_of_an_untrusted_notebook_and_a_file(course):
     (course.folder / "far").mkdir()
     (course.folder / "far/disk.h").write_text("\n" * 200 + "int broken = nothing;\n")

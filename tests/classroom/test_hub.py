@@ -59,6 +59,7 @@ def test_two_learners_each_run_a_kernel_and_neither_reaches_the_other(tmp_path):
         assert "/hub/login" in Learner(hub, "stranger").session.get(f"{learners[0].server}/lab").url
 
 
+@pytest.mark.exhaustive
 def test_under_tls_a_kernel_runs_and_a_learner_who_leaves_the_group_loses_the_session(tmp_path):
     certificate, key = self_signed(tmp_path)
     variables = {"ASCENDC_HUB_TLS_CERT": certificate, "ASCENDC_HUB_TLS_KEY": key}

@@ -56,6 +56,7 @@ def test_a_hanging_notebook_is_stopped(tmp_path):
     assert "ran out of time" in marks(tmp_path)["sleeper"]["problems"]
 
 
+@pytest.mark.exhaustive
 def test_an_interrupted_run_resumes(tmp_path):
     log, gate, folder = tmp_path / "log", tmp_path / "gate", tmp_path / "class"
     hand_in(folder / "a.ipynb", RIGHT, f"print('a', file=open({str(log)!r}, 'a'), flush=True)")

@@ -4,10 +4,12 @@ import json
 import os
 import shutil
 
+import pytest
 from class_helpers import ID, LESSONS, answer, mark, notebook, write
 from helpers import ROOT, command
 
 
+@pytest.mark.exhaustive
 def test_a_result_follows_the_files_the_exercise_and_what_is_installed(tmp_path, monkeypatch):
     folder, log, own = tmp_path / "class", tmp_path / "log", tmp_path / "lessons" / ID
     shutil.copytree(LESSONS / ID, own)

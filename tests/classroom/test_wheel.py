@@ -1,4 +1,4 @@
-"""The wheel, installed outside the checkout. With clang++ where there is one, since all other tests use g++."""
+"""The wheel, installed outside the checkout."""
 
 import os
 import shutil
@@ -45,11 +45,8 @@ def listing(folder):
     return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
 
 
-@pytest.mark.parametrize("last_lesson", ["debugging", pytest.param("matmul", marks=pytest.mark.exhaustive)])
-def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlighting(tmp_path, last_lesson):
+def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlighting(tmp_path):
     environment = install(build_wheel(tmp_path), tmp_path / "venv")
-    environment |= {"CXX": "clang++"} if shutil.which("clang++") else {}
-    environment |= {"ASCENDC_HUB_CACHE": str(tmp_path / "cache"), "ASCENDC_SIM_BUILD": "plain"}
     program, port, before = tmp_path / "venv/bin/ascendc-hub", free_port(), listing(tmp_path / "venv")
     subprocess.run([program, "doctor"], cwd=tmp_path, env=environment, check=True)
 
@@ -59,9 +56,22 @@ def test_the_wheel_gives_a_lab_with_the_course_the_simulator_and_the_highlightin
         assert "03_tiling.ipynb" in wait_for(f"{address}/api/contents?token=trial").text
         assert '"name": "ascendc-hub"' in wait_for(f"{address}/lab?token=trial").text
 
+    subprocess.run([program, "verify", "start_here"], cwd=tmp_path, env=environment, check=True)
+    assert listing(tmp_path / "venv") == before, "an installation must work read-only"
+
+
+@pytest.mark.exhaustive
+def test_a_first_start_builds_only_what_is_needed(tmp_path):
+    """With clang++ where there is one, since all other tests use g++."""
+    environment = install(build_wheel(tmp_path), tmp_path / "venv")
+    environment |= {"CXX": "clang++"} if shutil.which("clang++") else {}
+    environment |= {"ASCENDC_HUB_CACHE": str(tmp_path / "cache"), "ASCENDC_SIM_BUILD": "plain"}
+    program, before = tmp_path / "venv/bin/ascendc-hub", listing(tmp_path / "venv")
+    subprocess.run([program, "doctor"], cwd=tmp_path, env=environment, check=True)
+
     # The first library has no Matmul, which is built when a source needs it.
     assert list((tmp_path / "cache").glob("classic-simulator-*")) == []
-    lessons = ["start_here", "tiling", last_lesson]
+    lessons = ["start_here", "tiling", "debugging", "matmul"]
     result = subprocess.run(
         [program, "verify", *lessons], cwd=tmp_path, env=environment, capture_output=True, text=True
     )

@@ -15,8 +15,15 @@ import hub_kernel_ext
 
 LESSONS = sorted({path.parts[-3] for path in ROOT.glob("lessons/*/*/exercise.toml")})
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-# Four lessons take as long to build as all the rest. Verifying one exercise also checks every cell of its notebook.
-SAMPLES = ["atvc_reduce_sum/mean", "practice_easy/sinh", "practice_medium/layer_norm", "practice_hard/batch_dense"]
+# These lessons take longer to build than all the rest. Verifying one exercise also checks every cell of its notebook.
+SAMPLES = [
+    "atvoss_muls/axpy",
+    "pytorch/any_view",
+    "atvc_reduce_sum/mean",
+    "practice_easy/sinh",
+    "practice_medium/layer_norm",
+    "practice_hard/batch_dense",
+]
 QUICK_LESSONS = sorted(set(LESSONS) - {name.partition("/")[0] for name in SAMPLES})
 
 

@@ -14,6 +14,7 @@ EXERCISES = (
 )
 
 
+@pytest.mark.exhaustive
 def test_in_a_workspace_the_passing_answers_generate_the_references_tokens(workspace):
     pytest.importorskip("torch")
     command("init", workspace)

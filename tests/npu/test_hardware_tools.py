@@ -36,6 +36,7 @@ def build_run_and_check(project, toolkit):
     return subprocess.run(["bash", "-ec", script], cwd=project, env=environment, capture_output=True, text=True)
 
 
+@pytest.mark.exhaustive
 def test_a_solved_exercise_exports_to_a_project_whose_check_can_fail(toolkit, workspace):
     assert "No passing answer" in command("export", "tiling/leaky", "out").stderr
     command("grade", "tiling/leaky", ROOT / "lessons/tiling/leaky/solution.asc")

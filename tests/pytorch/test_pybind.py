@@ -7,6 +7,9 @@ from operator_helpers import clamp_project, write_project
 
 from hub_kernel_ext import CompileError, HubError, last_run
 
+# Reading pybind11's headers takes a minute.
+pytestmark = pytest.mark.exhaustive
+
 BINDING = """#include <torch/extension.h>
 #include "pytorch_npu_helper.hpp"
 at::Tensor clamp(const at::Tensor& x, double low) {
